@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
+
+.PHONY: run test lint bench lock qt-libraries
+
+run: .venv/.app qt-libraries
+	$(BIN)/gd-visualizer $(ARGS)
+
+test: .venv/.dev qt-libraries
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.dev qt-libraries
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# Only maintainers need uv, and only here.
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header \
+		--no-annotate --output-file requirements.lock pyproject.toml
+
+qt-libraries:
+	@sh scripts/system-packages.sh qt
+
+$(BIN)/pip:
+	@PYTHON=$(PYTHON) sh scripts/system-packages.sh venv
+	$(PYTHON) -m venv .venv
+
+.venv/.app: pyproject.toml requirements.lock | $(BIN)/pip
+	@echo "Installing the app's Python packages into .venv"
+	$(INSTALL) .
+	@touch $@
+
+.venv/.dev: pyproject.toml requirements.lock | $(BIN)/pip
+	@echo "Installing the app's and the tests' Python packages into .venv"
+	$(INSTALL) '.[dev]'
+	@touch $@ .venv/.app

@@ -1,0 +1,1 @@
+"""See and tune gradient descent on your own data."""

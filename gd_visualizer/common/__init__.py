@@ -1,0 +1,1 @@
+"""What every layer shares: errors, limits, types, and how numbers are written."""

@@ -1,0 +1,1 @@
+"""Files and generators to a table, and a table to the design matrix."""

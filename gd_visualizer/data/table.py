@@ -1,0 +1,76 @@
+"""A table as read: typed columns, and what was assumed to get them. Needs NumPy only."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.types import Floats
+from gd_visualizer.settings import ReadSettings
+
+GAP_CODE = -1
+
+
+@dataclass(frozen=True, eq=False)
+class NumberColumn:
+    name: str
+    values: Floats  # NaN marks a gap; a column with nothing in it is all NaN
+    notes: tuple[str, ...] = ()  # shown when the column is used
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+
+@dataclass(frozen=True, eq=False)
+class TextColumn:
+    name: str
+    codes: NDArray[np.int32]  # positions in `levels`, or GAP_CODE
+    levels: Sequence[str]  # the distinct cells, each of which occurs
+    is_date: bool = False  # dates and times stay as text
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+
+Column = NumberColumn | TextColumn
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    columns: tuple[Column, ...]  # at least one, of equal length, with distinct names
+    lines: Sequence[int] | NDArray[np.integer]  # each row's line in the file, from 1
+    notes: tuple[str, ...] = ()
+    has_row_labels: bool = False  # the first column has no name, under a header
+    path: Path | None = None
+    reading: ReadSettings = field(default_factory=ReadSettings)  # with the guesses filled in
+    sheets: tuple[str, ...] = ()  # a workbook's sheets, or an archive's arrays
+
+    @property
+    def rows(self) -> int:
+        return len(self.lines)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def column(self, key: str) -> Column:
+        return self.columns[position_of(key, self.names)]
+
+
+def position_of(key: str, names: Sequence[str], noun: str = "column") -> int:
+    """Find `key` among `names` by name, else by position from 1. Returns an index from 0."""
+    if key in names:
+        return names.index(key)
+    if key.isdecimal() and 1 <= int(key) <= len(names):
+        return int(key) - 1
+    from difflib import get_close_matches
+
+    if close := get_close_matches(key, names, n=1):
+        raise InputError(f"There is no {noun} “{key}”. Did you mean “{close[0]}”?")
+    shown = ", ".join(names[:12]) + (", …" if len(names) > 12 else "")
+    raise InputError(f"There is no {noun} “{key}”. The {noun}s are: {shown}.")

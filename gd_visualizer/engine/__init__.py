@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: the summary, the problem it poses, and descent on it."""
