@@ -1,0 +1,99 @@
+"""A stream of bytes -> blocks of whole UTF-8 lines, each ending in a line feed."""
+
+import codecs
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from io import BufferedIOBase
+from typing import IO
+
+import numpy as np
+
+from gd_visualizer.common.errors import InputError
+
+CHUNK_BYTES = 4 * 1024**2
+# Headers are too short for a longer list: with cp949 in it, GBK reads as Korean.
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+_SAMPLE_BYTES = 16 * 1024
+_LONGEST_LINE = 64 * 1024**2
+NOT_TEXT = (
+    "The file is not text, a workbook, Parquet or a NumPy array. Save the table as CSV, or, if "
+    "it is text, set the encoding (--encoding)."
+)
+
+
+@dataclass
+class TextStream:
+    open: Callable[[], AbstractContextManager[IO[bytes] | BufferedIOBase]]
+    size: int  # once unpacked
+    encoding: str | None  # stays None for as long as every byte has been ASCII
+
+    def blocks(self) -> Iterator[tuple[bytes, float]]:
+        """Each block, with the share of the stream read so far."""
+        rest = b""
+        for position, (chunk, done) in enumerate(self._utf8_chunks()):
+            text = rest + (chunk if position else chunk.removeprefix(codecs.BOM_UTF8))
+            # A carriage return at the very end may be half of a Windows line end.
+            end = text.rfind(b"\n") + 1 or text.rfind(b"\r", 0, -1) + 1
+            rest = text[end:]
+            if len(rest) > _LONGEST_LINE:
+                raise InputError(
+                    f"A line is past the limit of {_LONGEST_LINE // 1024**2} MB. "
+                    "Save the table with one row on each line."
+                )
+            if end:
+                yield _with_line_feeds(text[:end]), done
+        if rest := rest.rstrip(b"\x1a"):  # the end-of-file mark of DOS
+            yield _with_line_feeds(rest + b"\n"), 1.0
+
+    def _utf8_chunks(self) -> Iterator[tuple[bytes, float]]:
+        decoder = None
+        done = 0
+        with self.open() as stream:
+            while chunk := stream.read(CHUNK_BYTES) + stream.readline(CHUNK_BYTES):
+                done += len(chunk)
+                is_ascii = chunk.isascii()
+                if self.encoding is None and not is_ascii:
+                    self.encoding = _encoding_of(chunk)
+                if self.encoding and not (is_ascii and self.encoding == "utf-8"):
+                    decoder = decoder or codecs.getincrementaldecoder(self.encoding)()
+                    chunk = self._recoded(decoder, chunk, final=done >= self.size)
+                yield chunk, min(done / max(self.size, 1), 1.0)
+
+    def _recoded(self, decoder: codecs.IncrementalDecoder, chunk: bytes, final: bool) -> bytes:
+        try:
+            return decoder.decode(chunk, final).encode()
+        except UnicodeError:
+            raise InputError(
+                f"The file is not all {self.encoding} text: it is in another encoding, or cut "
+                "short. Set the encoding (--encoding), or save the file again as UTF-8."
+            ) from None
+
+
+def count_of(character: str, block: bytes) -> int:
+    """Like `bytes.count`, but faster, and without holding the GIL."""
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))
+
+
+def _with_line_feeds(block: bytes) -> bytes:
+    return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
+
+
+def _encoding_of(chunk: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(
+        _telling_part(chunk), cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise InputError(NOT_TEXT)
+    return codecs.lookup(match.encoding).name
+
+
+def _telling_part(chunk: bytes) -> bytes:
+    """Whole characters from the lines that are not ASCII: only those tell encodings apart."""
+    if chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return chunk[:4]
+    lines = [line for line in chunk.splitlines(keepends=True) if not line.isascii()]
+    count = np.searchsorted(np.cumsum([len(line) for line in lines]), _SAMPLE_BYTES) + 1
+    return b"".join(lines[:count])

@@ -1,0 +1,48 @@
+"""Decides from the first rows how each column is best gathered."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from gd_visualizer.common.errors import InputError
+from gd_visualizer.data.reading.decimal_mark import Evidence, table_mark
+from gd_visualizer.data.reading.gathering import Plain
+from gd_visualizer.data.reading.layout import Layout
+from gd_visualizer.data.reading.naming import distinct_names
+from gd_visualizer.data.reading.sample import Kind, Sample
+from gd_visualizer.data.table import position_of
+from gd_visualizer.settings import ReadSettings
+
+
+@dataclass
+class Plan:
+    columns: list[Plain]
+    mark: str | None  # the table's decimal mark, if the first rows tell it
+
+
+def make_plan(sample: Sample, layout: Layout, reading: ReadSettings) -> Plan:
+    """A wrong guess at a column's type costs a second pass, never a wrong table."""
+    width = len(layout.names)
+    is_body = sample.lines >= layout.first_line
+    kinds, point, comma = (
+        cells[is_body].T[:width] for cells in (sample.kinds, sample.point, sample.comma)
+    )
+    numbers = ((kinds == Kind.NUMBER) | (kinds == Kind.MEASURE)).sum(axis=1)
+    others = (kinds >= Kind.WORD).sum(axis=1) - numbers
+    evidence = {
+        at: Evidence.of(point[at], comma[at])
+        for at in range(len(kinds))
+        if numbers[at] >= others[at]
+    }
+    mark = table_mark(list(evidence.values()), reading)
+    columns = [Plain.NONE] * width
+    for at, found in evidence.items():
+        own_mark = found.mark or (mark if found.open else None)
+        columns[at] = Plain(own_mark) if own_mark else Plain.WHOLE
+
+    # Which nameless columns are empty, and so which position is which, is only known at the end.
+    shown = [at for at in range(len(kinds)) if layout.names[at] or kinds[at].any()]
+    names, _ = distinct_names([layout.names[at] for at in shown])
+    for key in reading.categories:
+        with suppress(InputError):
+            columns[shown[position_of(key, names)]] = Plain.NONE
+    return Plan(columns, mark)
