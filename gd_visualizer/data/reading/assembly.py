@@ -42,7 +42,11 @@ class _Pass:
     def __init__(self, grid: Grid, layout: Layout, plan: Plan, progress: Progress) -> None:
         self._grid, self._layout, self._plan, self._progress = grid, layout, plan, progress
         body = gather(
-            grid, layout.first_line, plan.columns, lambda done: progress(_GATHERING_SHARE * done)
+            grid,
+            layout.first_line,
+            plan.columns,
+            plan.numeric,
+            lambda done: progress(_GATHERING_SHARE * done),
         )
         self._lines, self._cell_counts = body.lines, body.cell_counts
         self._notes = [*grid.notes, *layout.notes]

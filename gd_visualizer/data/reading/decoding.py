@@ -76,18 +76,25 @@ def count_of(character: str, block: bytes) -> int:
 
 
 def _with_line_feeds(block: bytes) -> bytes:
-    return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
+    if b"\r" not in block:
+        return block
+    codes = np.frombuffer(block, np.uint8)
+    followers = codes.take(np.flatnonzero(codes == ord("\r")) + 1, mode="clip")
+    if (followers == ord("\n")).all():
+        return block.replace(b"\r", b"")  # several times faster than replacing pairs
+    return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _encoding_of(chunk: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(
+    matches = from_bytes(
         _telling_part(chunk), cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    )
+    if not matches:
         raise InputError(NOT_TEXT)
-    return codecs.lookup(match.encoding).name
+    # They come best first, but a lone "£" in UTF-8 scores better as a Chinese character.
+    return codecs.lookup(min(matches, key=lambda match: match.encoding != "utf_8").encoding).name
 
 
 def _telling_part(chunk: bytes) -> bytes:

@@ -1,7 +1,7 @@
 """Delimited text as a grid, read a block at a time."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from io import BytesIO
 from itertools import chain, islice
@@ -13,7 +13,7 @@ from gd_visualizer.common import limits
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Progress
 from gd_visualizer.data.reading.decoding import NOT_TEXT, TextStream, count_of
-from gd_visualizer.data.reading.grid import Block, Grid, Row, take_head
+from gd_visualizer.data.reading.grid import NOT_NUMERIC, Block, Grid, Numeric, Row, take_head
 from gd_visualizer.data.reading.separator import guess_separator
 from gd_visualizer.data.reading.splitting import normalized, split_leniently, split_regular
 from gd_visualizer.settings import ReadSettings
@@ -63,7 +63,7 @@ class TextGrid(Grid):
                 yield block[start:end]
                 start = end
 
-    def blocks(self, first_line: int, width: int, numeric: Collection[int]) -> Iterator[Block]:
+    def blocks(self, first_line: int, width: int, numeric: Numeric) -> Iterator[Block]:
         self._check_size(first_line, width)
         done = 0.0
 
@@ -81,8 +81,8 @@ class TextGrid(Grid):
         later = texts()
         for text in later:
             split = split_regular(text, self._separator, width, numeric)
-            if split is None and numeric:
-                numeric = ()  # one gap mark or stray word foretells more
+            if split is None and numeric.gaps:
+                numeric = NOT_NUMERIC  # one stray word foretells more
                 split = split_regular(text, self._separator, width, numeric)
             if split is not None:
                 cells, counts = split

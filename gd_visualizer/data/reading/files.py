@@ -74,9 +74,8 @@ def open_grid(path: Path, reading: ReadSettings, progress: Progress) -> Grid:
     if magic.startswith(b"\x93NUMPY"):
         return npy_grid(path, reading)
     if magic.startswith(b"\x1f\x8b"):
-        stream = TextStream(
-            partial(gzip.GzipFile, path), gzip_size(path, progress), reading.encoding
-        )
+        size = gzip_size(path, progress)
+        stream = TextStream(partial(gzip.GzipFile, path), size, reading.encoding)
     else:
         stream = TextStream(lambda: path.open("rb"), path.stat().st_size, reading.encoding)
     return TextGrid(stream, reading, progress)

@@ -9,7 +9,7 @@ import polars as pl
 
 from gd_visualizer.common.limits import MAX_CELLS, check_cells
 from gd_visualizer.common.types import Floats, Indices, Progress
-from gd_visualizer.data.reading.grid import Grid
+from gd_visualizer.data.reading.grid import Grid, Numeric
 from gd_visualizer.data.reading.spelling import as_text
 
 
@@ -40,11 +40,12 @@ class Body:
     cell_counts: Indices  # of each row's line
 
 
-def gather(grid: Grid, first_line: int, plans: Sequence[Plain], progress: Progress) -> Body:
+def gather(
+    grid: Grid, first_line: int, plans: Sequence[Plain], numeric: Numeric, progress: Progress
+) -> Body:
     width = len(plans)
     columns = [Gathered() for _ in plans]
     lines, counts = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
-    numeric = {at for at, plan in enumerate(plans) if plan is Plain.WITH_POINT}
     start = 0
     for block in grid.blocks(first_line, width, numeric):
         cells, kept = _without_empty_rows(_trimmed(block.cells, plans))

@@ -1,6 +1,6 @@
 """What every format is reduced to: rows of cells, with nothing yet decided about them."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -33,6 +33,16 @@ class Block:
     cell_counts: Indices | None = None  # of each line, unless all fit the table
 
 
+class Numeric(NamedTuple):
+    """Columns that a source may hand over as numbers, where it can parse them faster."""
+
+    mark: str  # their decimal mark
+    gaps: Mapping[int, str]  # by position, each one's usual gap mark, or ""
+
+
+NOT_NUMERIC = Numeric(".", {})
+
+
 class Grid:
     """A source of cells, which can be gone through more than once."""
 
@@ -43,8 +53,8 @@ class Grid:
     notes: tuple[str, ...] = ()
     line_word = "line"
 
-    def blocks(self, first_line: int, width: int, numeric: Collection[int]) -> Iterator[Block]:
-        """The rows from `first_line` on. `numeric` columns may come as numbers already."""
+    def blocks(self, first_line: int, width: int, numeric: Numeric) -> Iterator[Block]:
+        """The rows from `first_line` on."""
         raise NotImplementedError
 
 
@@ -73,7 +83,7 @@ class FrameGrid(Grid):
             part.columns
         ].iter_rows()
 
-    def blocks(self, first_line: int, width: int, numeric: Collection[int]) -> Iterator[Block]:
+    def blocks(self, first_line: int, width: int, numeric: Numeric) -> Iterator[Block]:
         height = self._cells.height
         step = max(_BLOCK_CELLS // width, 1)
         for start in range(first_line - 1, height, step):

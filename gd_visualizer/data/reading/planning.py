@@ -3,9 +3,12 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+import numpy as np
+
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.data.reading.decimal_mark import Evidence, table_mark
 from gd_visualizer.data.reading.gathering import Plain
+from gd_visualizer.data.reading.grid import Numeric
 from gd_visualizer.data.reading.layout import Layout
 from gd_visualizer.data.reading.naming import distinct_names
 from gd_visualizer.data.reading.sample import Kind, Sample
@@ -17,6 +20,13 @@ from gd_visualizer.settings import ReadSettings
 class Plan:
     columns: list[Plain]
     mark: str | None  # the table's decimal mark, if the first rows tell it
+    gaps: dict[int, str]  # a gap mark seen in each column that has one
+
+    @property
+    def numeric(self) -> Numeric:
+        plain = Plain(self.mark or ".")
+        chosen = (at for at, found in enumerate(self.columns) if found is plain)
+        return Numeric(plain.value, {at: self.gaps.get(at, "") for at in chosen})
 
 
 def make_plan(sample: Sample, layout: Layout, reading: ReadSettings) -> Plan:
@@ -45,4 +55,5 @@ def make_plan(sample: Sample, layout: Layout, reading: ReadSettings) -> Plan:
     for key in reading.categories:
         with suppress(InputError):
             columns[shown[position_of(key, names)]] = Plain.NONE
-    return Plan(columns, mark)
+    marked = np.argwhere((sample.kinds == Kind.GAP) & is_body[:, None]).tolist()
+    return Plan(columns, mark, {at: sample.rows[row].cells[at] for row, at in marked})

@@ -53,8 +53,10 @@ def _splits(rows: list[Row]) -> bool:
 
 def _is_one_column(splitting: dict[str, list[Row]], head_by: Callable[[str], list[Row]]) -> bool:
     """Whether this is one name above numbers such as 1,5 or 1 234."""
-    if any(len(rows[0].cells) > 1 for rows in splitting.values()) or ";" in splitting:
-        return False
+    for separator, (first, *rest) in splitting.items():
+        is_title = " " in first.cells[0] and len({len(row.cells) for row in rest}) == 1
+        if len(first.cells) > 1 or is_title or separator == ";":
+            return False
     kinds = Sample(head_by(";")).kinds[:, 0]
     return bool(kinds[0] == Kind.WORD and (kinds[1:] != Kind.WORD).all())
 

@@ -1,7 +1,7 @@
 """Blocks of lines -> cells: by Polars where a block is regular, else by the `csv` module."""
 
 import csv
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
@@ -9,7 +9,7 @@ import polars as pl
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Indices
 from gd_visualizer.data.reading.decoding import count_of
-from gd_visualizer.data.reading.grid import Row
+from gd_visualizer.data.reading.grid import Numeric, Row
 
 BLANKS = " "  # the separator that stands for any run of spaces and tabs
 _SPACE, _LINE_FEED, _QUOTE = b' \n"'
@@ -28,7 +28,7 @@ def normalized(block: bytes, separator: str) -> bytes:
 
 
 def split_regular(
-    block: bytes, separator: str, width: int, numeric: Collection[int]
+    block: bytes, separator: str, width: int, numeric: Numeric
 ) -> tuple[pl.DataFrame, Indices | None] | None:
     """One row for each line, and the lines' cell counts if some may be short.
 
@@ -37,6 +37,9 @@ def split_regular(
     has_quotes = b'"' in block
     if not separator.isascii() or (has_quotes and not _has_strict_quotes(block, separator)):
         return None
+    if numeric.mark == "," and (separator == "," or b"." in block):
+        return None  # with decimal commas, Polars would still read 1.234 as a fraction
+    gaps = {str(at): gap for at, gap in numeric.gaps.items() if gap}
     # Rows may end in spare separators, which the header lacks.
     length = max(width, int(_cell_counts(block[: block.find(b"\n") + 1], separator)[0]))
     try:
@@ -44,8 +47,12 @@ def split_regular(
             block,
             has_header=False,
             separator=separator,
-            schema={str(at): pl.Float64 if at in numeric else pl.String for at in range(length)},
+            schema={
+                str(at): pl.Float64 if at in numeric.gaps else pl.String for at in range(length)
+            },
             quote_char='"' if has_quotes else None,
+            decimal_comma=numeric.mark == ",",
+            null_values=gaps or None,
             missing_columns="insert",
         )
     except (pl.exceptions.PolarsError, OSError):  # text can begin like a compressed file
@@ -58,6 +65,8 @@ def split_regular(
         return cells, None
     if cells.height != count_of("\n", block):
         return None
+    if gaps and cells.select(pl.all_horizontal(pl.all().is_null()).any()).item():
+        return None  # a row of gap marks must not pass for an empty one
     return cells, np.minimum(_cell_counts(block, separator), width)
 
 

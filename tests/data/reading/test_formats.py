@@ -1,0 +1,137 @@
+"""Every format and dialect gives the table that was written."""
+
+import csv
+import gzip
+import io
+import subprocess
+import sys
+import zipfile
+from datetime import date
+from unittest.mock import patch
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gd_visualizer.data.reading import decoding, read_pasted, read_table, table_from_frame
+from gd_visualizer.settings import ReadSettings
+
+COLUMNS = {
+    "day": [date(2020, 1, 2), date(2020, 1, 3), date(2021, 5, 6)],
+    "kind": ["a", None, "None"],
+    "ok": [True, False, True],
+    "rooms": [1, 2, 2],
+    "y": [0.1234567890123456, None, 1e-12],
+}
+EXPECTED = {**COLUMNS, "day": [str(day) for day in COLUMNS["day"]]}
+CSV = pl.DataFrame(COLUMNS).write_csv()
+
+
+def write_workbook(path, **sheets):
+    with xlsxwriter.Workbook(path, {"default_date_format": "dd/mm/yy"}) as workbook:
+        for name, rows in sheets.items():
+            sheet = workbook.add_worksheet(name)
+            for line, row in enumerate(rows):
+                sheet.write_row(line, 1, row)
+    return path
+
+
+def zipped(members):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def test_formats_agree(read, cells, tmp_path):
+    pl.DataFrame(COLUMNS).write_parquet(tmp_path / "t[1].parquet")
+    rows = [list(COLUMNS), *zip(*COLUMNS.values(), strict=True)]
+    packed = gzip.compress(CSV.encode()), zipped({"t.csv": CSV})
+    sources = CSV, *packed, tmp_path / "t[1].parquet", write_workbook(tmp_path / "t.xlsx", t=rows)
+    tables = [read(source) for source in sources]
+    tables += [table_from_frame(make(COLUMNS)) for make in (dict, pd.DataFrame, pl.DataFrame)]
+    for table in [*tables, read_pasted(CSV.replace(",", "\t"))]:
+        assert cells(table) == EXPECTED
+        assert table.column("day").is_date
+        assert table.notes == ()
+    for source in sources:
+        assert cells(read(source, categories=("rooms",)))["rooms"] == ["1", "2", "2"]
+
+
+def test_the_sheet_with_the_table_is_chosen(read, cells, tmp_path):
+    data = [[], ["x", "y"], [1.234, 1], ["2,5", 2], ["0,5", 4], ["0,7", 5]]
+    table = read(write_workbook(tmp_path / "t.xlsx", notes=[["Read me"]], data=data))
+    assert cells(table)["x"] == [1.234, 2.5, 0.5, 0.7]
+    assert (table.reading.sheet, table.sheets) == ("data", ("notes", "data"))
+    assert list(table.lines) == [3, 4, 5, 6]
+
+
+def test_arrays(read, cells, tmp_path):
+    features = np.array([[1, 2], [3, 5]], ">i4")
+    np.save(tmp_path / "t.npy", features)
+    assert cells(read(tmp_path / "t.npy")) == {"column 1": [1, 3], "column 2": [2, 5]}
+    np.savez(tmp_path / "t.npz", X=features, y=[0.5, 7], seed=3)
+    assert cells(read(tmp_path / "t.npz")) == {"X1": [1, 3], "X2": [2, 5], "y": [0.5, 7]}
+    assert read(tmp_path / "t.npz", sheet="y").names == ["y"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("utf-8", ["x", "£"]),
+        ("utf-8-sig", ["Größe", "价格"]),
+        ("utf-16", ["Größe", "价格"]),
+        ("gbk", ["面积", "价格"]),
+        ("cp1252", ["Fläche (m²)", "Preis €"]),
+    ],
+)
+def test_encodings(read, encoding, names):
+    assert read((",".join(names) + "\n1,2\n3,5\n").encode(encoding)).names == names
+
+
+numbers = st.floats(allow_nan=False, allow_infinity=False)
+labels = st.text('ab ,;"|\n', max_size=6).map(lambda text: f"k{text}z")
+
+
+@given(
+    rows=st.lists(st.tuples(labels, st.none() | numbers, numbers), min_size=1, max_size=12),
+    separator=st.sampled_from(",;\t|"),
+    mark=st.sampled_from(".,"),
+    ending=st.sampled_from(["\n", "\r\n"]),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    chunk=st.sampled_from([64, 4096]),
+)
+def test_any_dialect_reads_back(
+    read, cells, rows, separator, mark, ending, quoting, encoding, chunk
+):
+    rows = [("first", 0.5, 0.25), *rows]
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator=ending, quoting=quoting)
+    writer.writerow(["label", "x", "y"])
+    for label, *values in rows:
+        spelled = ["" if value is None else repr(value).replace(".", mark) for value in values]
+        writer.writerow([label, *spelled])
+    with patch.object(decoding, "CHUNK_BYTES", chunk):
+        table = read(text.getvalue().encode(encoding), keep_totals=True)
+    assert list(zip(*cells(table).values(), strict=True)) == rows
+
+
+def test_progress_can_cancel(tmp_path):
+    def cancel(fraction):
+        if fraction > 0:
+            raise KeyboardInterrupt
+
+    (tmp_path / "t.csv").write_text(CSV)
+    with pytest.raises(KeyboardInterrupt):
+        read_table(tmp_path / "t.csv", ReadSettings(), cancel)
+
+
+def test_importing_does_not_load_polars():
+    code = "import sys, gd_visualizer.data.reading; sys.exit('polars' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
