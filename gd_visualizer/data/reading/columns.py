@@ -105,6 +105,8 @@ class ColumnMaker:
                 f"{self._first(draft, draft.is_word)}, though it has {counted(numbers, 'number')}. "
                 "To make those cells gaps, read it as numbers (--number).",
             )
+        if len(cells) <= _LAZY_LEVELS:
+            notes += _look_alike_notes(name, cells)
         return TextColumn(name, codes, levels, is_date, notes)
 
     def _number_notes(self, name: str, draft: Draft) -> Iterator[str]:
@@ -144,6 +146,18 @@ def gap_values(gaps: Sequence[str], mark: str) -> Floats:
     meanings = interpret(pl.Series([gap.strip() for gap in gaps]))
     values = meanings.values(mark)
     return values[~np.isnan(values)]
+
+
+def _look_alike_notes(name: str, levels: pl.Series) -> tuple[str, ...]:
+    """Levels that differ only in case may be slips, or may be meant: only the user knows."""
+    keys = levels.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s|\.$", "")
+    if not len(repeated := keys.filter(keys.is_duplicated())):
+        return ()
+    alike = [quoted(level) for level in levels.filter(keys == repeated[0])]
+    return (
+        f"In column {quoted(name)}, {listed(alike)} count as different categories. "
+        "If they are the same, spell them alike in the file.",
+    )
 
 
 def _is_boolean(draft: Draft) -> bool:

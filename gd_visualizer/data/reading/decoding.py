@@ -1,4 +1,4 @@
-"""A stream of bytes -> blocks of whole UTF-8 lines, each ending in a line feed."""
+"""A stream of bytes -> blocks of whole UTF-8 lines, each ending in LF or CR LF."""
 
 import codecs
 from collections.abc import Callable, Iterator
@@ -14,6 +14,7 @@ from gd_visualizer.common.errors import InputError
 CHUNK_BYTES = 4 * 1024**2
 # Headers are too short for a longer list: with cp949 in it, GBK reads as Korean.
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+_PIECE_BYTES = 32 * 1024
 _SAMPLE_BYTES = 16 * 1024
 _LONGEST_LINE = 64 * 1024**2
 NOT_TEXT = (
@@ -62,7 +63,10 @@ class TextStream:
 
     def _recoded(self, decoder: codecs.IncrementalDecoder, chunk: bytes, final: bool) -> bytes:
         try:
-            return decoder.decode(chunk, final).encode()
+            # Small pieces stay in the processor's cache, and hold the GIL only briefly.
+            pieces = (chunk[at : at + _PIECE_BYTES] for at in range(0, len(chunk), _PIECE_BYTES))
+            recoded = [decoder.decode(piece).encode() for piece in pieces]
+            return b"".join([*recoded, decoder.decode(b"", final).encode()])
         except UnicodeError:
             raise InputError(
                 f"The file is not all {self.encoding} text: it is in another encoding, or cut "
@@ -81,7 +85,7 @@ def _with_line_feeds(block: bytes) -> bytes:
     codes = np.frombuffer(block, np.uint8)
     followers = codes.take(np.flatnonzero(codes == ord("\r")) + 1, mode="clip")
     if (followers == ord("\n")).all():
-        return block.replace(b"\r", b"")  # several times faster than replacing pairs
+        return block  # Polars reads Windows line ends as they are
     return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 

@@ -121,7 +121,7 @@ def _refuse_other_formats(opening: bytes) -> None:
     for name, signature in _OTHER_FORMATS.items():
         if re.match(signature, opening):
             raise InputError(f"This is {name}, not a table of cells. Save the table as CSV.")
-    start = re.sub(rb"\0+(?=[,;\t\n])", b"", opening[:4096])  # padded cells are still text
+    start = re.sub(rb"\0+(?=[,;\t\r\n])", b"", opening[:4096])  # padded cells are still text
     if len(_CONTROL.findall(start)) > len(start) / 20:
         raise InputError(NOT_TEXT)
 

@@ -64,6 +64,8 @@ def _series(name: str, column: Any) -> pl.Series:
         )
     if array.dtype.kind == "M":
         return pl.Series(array.astype("datetime64[us]"))
+    if array.dtype.kind == "m":
+        return pl.Series(array.astype("timedelta64[us]"))
     is_missing = np.asarray(column.isna()) if hasattr(column, "isna") else np.zeros(len(array))
     cells = [
         None if missing or cell is None or cell != cell else cell

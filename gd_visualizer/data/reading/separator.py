@@ -13,7 +13,7 @@ from gd_visualizer.data.reading.splitting import BLANKS
 # Those that are rarer inside a cell come first, and win a near tie.
 _CANDIDATES = ("\t", ";", "|", ",", BLANKS, "，")
 _NEAR_TIE = 0.9
-_DECLARATION = re.compile(rb'"?sep=([^\w"\n])"?\n', re.IGNORECASE)  # a first line, for Excel
+_DECLARATION = re.compile(rb'"?sep=([^\w"\n])"?\r?\n', re.IGNORECASE)  # for Excel
 _RUN_OF_NUMBERS = r"\d[\s,;|，]+[-+]?\d.*[\s,;|，]|^[-+\d.,eE]+[\s,;|，]+[-+\d.,eE]+$"
 
 

@@ -12,7 +12,7 @@ from gd_visualizer.data.reading.decoding import count_of
 from gd_visualizer.data.reading.grid import Numeric, Row
 
 BLANKS = " "  # the separator that stands for any run of spaces and tabs
-_SPACE, _LINE_FEED, _QUOTE = b' \n"'
+_SPACE, _RETURN, _LINE_FEED, _QUOTE = b' \r\n"'
 
 
 def normalized(block: bytes, separator: str) -> bytes:
@@ -21,7 +21,7 @@ def normalized(block: bytes, separator: str) -> bytes:
         block = block.replace(b"\0", b"")
     if separator != BLANKS:
         return block
-    codes = np.frombuffer(block.replace(b"\t", b" "), np.uint8)
+    codes = np.frombuffer(block.replace(b"\t", b" ").replace(b"\r", b""), np.uint8)
     repeated = codes == _SPACE
     repeated[1:] &= (codes[:-1] == _SPACE) | (codes[:-1] == _LINE_FEED)
     return bytes(codes[~repeated]).replace(b" \n", b"\n")
@@ -80,7 +80,7 @@ def split_leniently(
         text: bytes | None = block
         while text is not None:
             for line in text.decode().split("\n")[:-1]:
-                pending.append(line + "\n")
+                pending.append(line.removesuffix("\r") + "\n")
                 yield pending[-1]
             text = next(later, None) if pending else None
 
@@ -109,7 +109,7 @@ def _has_strict_quotes(block: bytes, separator: str) -> bool:
         return False
     # The block ends in a line feed, so index -1 serves as what comes before its start.
     outside = np.concatenate([codes[quotes[::2] - 1], codes[quotes[1::2] + 1]])
-    return bool(np.isin(outside, [ord(separator), _LINE_FEED, _QUOTE]).all())
+    return bool(np.isin(outside, [ord(separator), _RETURN, _LINE_FEED, _QUOTE]).all())
 
 
 def _cell_counts(block: bytes, separator: str) -> Indices:

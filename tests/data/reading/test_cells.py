@@ -63,3 +63,8 @@ def test_settings_override_guesses(read, cells):
 def test_many_levels(read, cells):
     labels = [f"id{row}" for row in range(10_001)]
     assert cells(read(column_of(*labels)))["v"] == labels
+
+
+def test_levels_that_look_alike_are_pointed_out(read):
+    (note,) = read(column_of("north", "south", "North.")).column("v").notes
+    assert "“north” and “North.”" in note

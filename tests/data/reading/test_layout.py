@@ -20,8 +20,9 @@ BODY = "1,2.5\n3,4\n7,9\n"
         "# x,y\n" + BODY,
     ],
 )
-def test_plain_tables_need_no_notes(read, cells, text):
-    table = read(text)
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_plain_tables_need_no_notes(read, cells, text, ending):
+    table = read(text.replace("\n", ending))
     assert cells(table) == XY
     assert table.notes == ()
     assert not table.has_row_labels
