@@ -76,4 +76,6 @@ def _score(sample: Sample) -> float:
     # Titles and comments count for nothing, but a header that is not split tells against.
     first = int(has_number.argmax())
     header_is_split = first == 0 or lengths[first - 1] > 1
-    return float(scores[len(scores) // 2 :].mean()) * (1.0 if header_is_split else 0.85)
+    later = slice(len(scores) // 2, None)
+    regularity = 0.2 + 0.8 * (lengths[later] == usual).mean()
+    return float(scores[later].mean() * regularity) * (1.0 if header_is_split else 0.85)

@@ -63,6 +63,7 @@ def test_rows_that_are_not_data_are_left_out_with_a_note(read, cells, text, said
         ("#,a,b\n1,2,3\n2,5,6\n", ["#", "a", "b"], 2),
         ("Lot,Size,\nid,w,h\n1,2,3\n2,5,6\n", ["id", "w", "h"], 2),
         ("floor area\n1,5\n2\n", ["floor area"], 2),
+        ("a\tb\n" + "".join(f"k\t{'see 1 2 ' * n}it\n" for n in range(9)), ["a", "b"], 9),
         ("name,colour\nAda,red\n", ["name", "colour"], 1),
     ],
 )
