@@ -36,6 +36,9 @@ def guess_separator(block: bytes, head_by: Callable[[str], list[Row]]) -> str:
         return ","
     if _is_one_column(splitting, head_by):
         return ";"
+    regular = [mark for mark, rows in splitting.items() if _is_regular(rows)]
+    if regular and BLANKS in splitting and not _is_regular(splitting[BLANKS][1:]):
+        splitting.pop(BLANKS, None)  # they are the spaces in prose, numbers and all
     if len(splitting) == 1 and not failure:
         return next(iter(splitting))
     scores = {mark: _score(Sample(rows)) for mark, rows in splitting.items()}
@@ -49,6 +52,10 @@ def _splits(rows: list[Row]) -> bool:
     """Whether more is split than a title or a name with a space in it."""
     lower_half = rows[len(rows) // 2 :]
     return 3 * sum(len(row.cells) > 1 for row in lower_half) > len(lower_half)
+
+
+def _is_regular(rows: list[Row]) -> bool:
+    return len(rows) > 1 and len({len(row.cells) for row in rows}) == 1
 
 
 def _is_one_column(splitting: dict[str, list[Row]], head_by: Callable[[str], list[Row]]) -> bool:
