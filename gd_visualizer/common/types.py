@@ -1,6 +1,7 @@
 """Type names that every layer uses."""
 
 from collections.abc import Callable
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,3 +15,17 @@ Progress = Callable[[float], None]
 
 def no_progress(fraction: float) -> None:
     """The progress callback for callers that show none."""
+
+
+class RowSource(Protocol):
+    """Training rows, handed over a block at a time so that the table is never copied whole."""
+
+    @property
+    def rows(self) -> int: ...
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The features' names."""
+
+    def block(self, rows: slice | Indices) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The features, of shape (k, n), and the target, of shape (k,), of these rows."""
