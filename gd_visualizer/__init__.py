@@ -1,1 +1,27 @@
 """See and tune gradient descent on your own data."""
+
+from gd_visualizer.common.errors import ConvergenceWarning, DivergenceError, InputError
+from gd_visualizer.engine.textbook import compute_cost, compute_gradient
+from gd_visualizer.model.estimator import LinearRegression
+from gd_visualizer.model.exports import export
+from gd_visualizer.model.fit import Fit, fit_table
+from gd_visualizer.model.model import Model, load_model
+from gd_visualizer.settings import DescentSettings, DesignSettings, ReadSettings, Settings
+
+__all__ = [
+    "ConvergenceWarning",
+    "DescentSettings",
+    "DesignSettings",
+    "DivergenceError",
+    "Fit",
+    "InputError",
+    "LinearRegression",
+    "Model",
+    "ReadSettings",
+    "Settings",
+    "compute_cost",
+    "compute_gradient",
+    "export",
+    "fit_table",
+    "load_model",
+]

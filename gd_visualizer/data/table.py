@@ -1,7 +1,8 @@
 """A table as read: typed columns, and what was assumed to get them. Needs NumPy only."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,18 @@ class NumberColumn:
     def __len__(self) -> int:
         return len(self.values)
 
+    @cached_property
+    def gaps(self) -> int:
+        return int(np.count_nonzero(np.isnan(self.values)))
+
+    @cached_property
+    def extent(self) -> tuple[float, float]:
+        """The lowest and the highest value; NaN for an empty column."""
+        return float(np.fmin.reduce(self.values)), float(np.fmax.reduce(self.values))
+
+    def is_gap(self) -> NDArray[np.bool_]:
+        return np.asarray(np.isnan(self.values))
+
 
 @dataclass(frozen=True, eq=False)
 class TextColumn:
@@ -35,8 +48,24 @@ class TextColumn:
     def __len__(self) -> int:
         return len(self.codes)
 
+    @cached_property
+    def gaps(self) -> int:
+        return int(np.count_nonzero(self.is_gap()))
+
+    def is_gap(self) -> NDArray[np.bool_]:
+        return np.asarray(self.codes == GAP_CODE)
+
 
 Column = NumberColumn | TextColumn
+
+
+@dataclass(frozen=True)
+class Truth:
+    """The parameters that a generated table was made from."""
+
+    target: str
+    intercept: float
+    weights: Mapping[str, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +78,7 @@ class Table:
     path: Path | None = None
     reading: ReadSettings = field(default_factory=ReadSettings)  # with the guesses filled in
     sheets: tuple[str, ...] = ()  # a workbook's sheets, or an archive's arrays
+    truth: Truth | None = None
 
     @property
     def rows(self) -> int:

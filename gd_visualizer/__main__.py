@@ -1,0 +1,5 @@
+import sys
+
+from gd_visualizer.cli import main
+
+sys.exit(main())

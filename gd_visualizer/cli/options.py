@@ -1,0 +1,111 @@
+"""The command line's flags. Each is stored under the name of the setting that it sets."""
+
+import argparse
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, NoReturn
+
+from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.wording import parse_count, parse_number
+from gd_visualizer.engine.optimizers import OPTIMIZERS
+from gd_visualizer.model.exports import FORMATS
+from gd_visualizer.settings import AUTO, DescentSettings, DesignSettings, ReadSettings, Settings
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message.rstrip('.')}. See “{self.prog} --help”.")
+
+
+def window_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="gd-visualizer",
+        usage="%(prog)s [FILE] [SETTINGS] [--start]\n"
+        "       %(prog)s fit FILE [SETTINGS] [--json] [--output PATH]...",
+        description="See and tune gradient descent. Opens the window; “fit” runs without it.",
+    )
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table to open")
+    parser.add_argument("--start", action="store_true", help="begin the run at once")
+    _add_settings(parser)
+    return parser
+
+
+def fit_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="gd-visualizer fit",
+        usage="%(prog)s FILE [SETTINGS] [--json] [--output PATH]...",
+        description="Fit a linear regression by gradient descent, and report on it.",
+    )
+    parser.add_argument("file", type=Path, metavar="FILE", help="the table to learn from")
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+    parser.add_argument(
+        "--output",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="PATH",
+        help=f"save the model as {', '.join(FORMATS)}; repeats",
+    )
+    _add_settings(parser)
+    return parser
+
+
+def settings_from(options: argparse.Namespace) -> Settings:
+    def given(kind: type) -> dict[str, Any]:
+        values = {field.name: getattr(options, field.name) for field in fields(kind)}
+        return {
+            k: tuple(v) if isinstance(v, list) else v for k, v in values.items() if v is not None
+        }
+
+    return Settings(
+        ReadSettings(**given(ReadSettings)),
+        DesignSettings(**given(DesignSettings)),
+        DescentSettings(**given(DescentSettings)),
+    )
+
+
+def _typed(parse: Callable[[str], float], *, or_auto: bool = False) -> Callable[[str], float | str]:
+    def convert(text: str) -> float | str:
+        try:
+            return AUTO if or_auto and text.lower() == AUTO else parse(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from error
+
+    return convert
+
+
+def _add_settings(parser: argparse.ArgumentParser) -> None:
+    whole, real = _typed(parse_count), _typed(parse_number)
+    column: dict[str, Any] = {"action": "append", "metavar": "COL"}
+    switch_off: dict[str, Any] = {"action": "store_const", "const": False}
+
+    add = parser.add_argument_group("columns", "COL is a name, else a position from 1").add_argument
+    add("--target", metavar="COL", help="the column to predict")
+    add("--feature", dest="features", **column, help="use only these columns; repeats")
+    add("--ignore", **column, help="leave a column out; repeats")
+    add("--category", dest="categories", **column, help="treat a column as categories; repeats")
+    add("--number", dest="numbers", **column, help="treat a column as numbers; repeats")
+
+    add = parser.add_argument_group("preparation").add_argument
+    add("--missing", choices=["fill", "drop"], help="fill gaps (default), or drop their rows")
+    add("--degree", type=whole, metavar="D", help="use powers 1 to D of each numeric feature")
+    add("--no-standardize", dest="standardize", **switch_off, help="descend on the raw features")
+    add("--no-intercept", dest="intercept", **switch_off, help="fit through the origin")
+    add("--validation", type=real, metavar="FRACTION", help="hold out this share of the rows")
+    add("--seed", type=whole, metavar="N", help="for the validation split (default 0)")
+
+    add = parser.add_argument_group("descent", "each is automatic unless given").add_argument
+    add("--alpha", type=_typed(parse_number, or_auto=True), metavar="A", help="the learning rate")
+    add("--iterations", type=_typed(parse_count, or_auto=True), metavar="N", help="steps to take")
+    add("--optimizer", choices=[AUTO, *OPTIMIZERS], help="the update rule")
+    add("--momentum", type=_typed(parse_number, or_auto=True), metavar="BETA", help="from 0 to 1")
+
+    add = parser.add_argument_group("reading", "each is worked out unless given").add_argument
+    add("--sheet", help="a workbook's sheet, by name or position")
+    add("--encoding", help="such as utf-8, gbk or cp1251")
+    add("--separator", help="one character, or tab or space")
+    add("--decimal", metavar="MARK", help="the decimal mark, . or ,")
+    add("--header-row", type=whole, metavar="N", help="the line with the names; 0 for none")
+    add("--gap", dest="gaps", action="append", metavar="MARK", help="means “no value”; repeats")
+    add("--keep-totals", action="store_const", const=True, help="keep rows that look like totals")

@@ -1,0 +1,49 @@
+"""Spot numbers that stand for "no reading", like −200 or −999, before they bend the fit."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from gd_visualizer.common.wording import count, listing
+from gd_visualizer.data.table import Column, NumberColumn
+
+_TYPICAL_MARK = re.compile(r"-?9{2,}(\.9+)?|-[1-9]0{2,}|-?(8{3,}|7{3,})|-32768|32767|65535")
+
+
+@dataclass(frozen=True)
+class SuspectMark:
+    mark: str
+    cells: int
+    columns: tuple[str, ...]
+
+    @property
+    def warning(self) -> str:
+        return (
+            f"{self.mark} fills {count(self.cells, 'cell')} of {listing(self.columns, 3)}, far "
+            f"from the other values. If it means “no reading”, make it a gap (--gap={self.mark})."
+        )
+
+
+def find_suspect_marks(columns: Iterable[Column]) -> list[SuspectMark]:
+    found: dict[str, dict[str, int]] = {}
+    for column in columns:
+        if isinstance(column, NumberColumn):
+            for extreme in set(column.extent):
+                mark = f"{extreme:.15g}"
+                if _TYPICAL_MARK.fullmatch(mark) and (cells := _stands_apart(column, extreme)):
+                    found.setdefault(mark, {})[column.name] = cells
+    totals = {mark: sum(cells.values()) for mark, cells in found.items()}
+    return [SuspectMark(m, total, tuple(found[m])) for m, total in totals.items() if total > 1]
+
+
+def _stands_apart(column: NumberColumn, extreme: float) -> int:
+    """How many cells hold `extreme`, if it is far from the column's other values."""
+    is_extreme = column.values == extreme
+    others = column.values[~is_extreme & ~column.is_gap()]
+    if not others.size:
+        return 0
+    low, high = others.min(), others.max()
+    is_apart = max(low - extreme, extreme - high) > high - low > 0 or extreme < 0 <= low
+    return int(np.count_nonzero(is_extreme)) if is_apart else 0

@@ -1,0 +1,131 @@
+"""Which column is the target, which are features, and why the others are left out."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.wording import listing
+from gd_visualizer.data.table import Column, NumberColumn, Table, TextColumn
+from gd_visualizer.settings import DesignSettings
+
+NOT_CHOSEN = "not chosen"
+_MOST_LEVELS = 100
+_TARGET_NAMES = ("y", "target", "label")
+_IDENTIFIER = re.compile(
+    r"(?i:(id|idx|index|no\.?|nr\.?|#|row|row[ _]?(no\.?|number)|unnamed: ?0|序号|编号|.+[ _.-]id))"
+    r"|.*[a-z](Id|ID)"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Roles:
+    target: NumberColumn
+    features: tuple[Column, ...]  # in the file's order
+    left_out: Mapping[str, str]  # name: why
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def notes(self) -> list[str]:
+        by_reason: dict[str, list[str]] = {}
+        for name, reason in self.left_out.items():
+            if reason != NOT_CHOSEN:
+                by_reason.setdefault(reason, []).append(name)
+        return [f"Left out {listing(names, 12)}: {why}." for why, names in by_reason.items()]
+
+
+def assign_roles(table: Table, settings: DesignSettings, *, intercept: bool) -> Roles:
+    ignored = {table.column(key).name for key in settings.ignore}
+    named = None if settings.features is None else {table.column(k).name for k in settings.features}
+    unsuited = {
+        column.name: reason
+        for column in table.columns
+        if (reason := why_unsuited(column, table, intercept=intercept))
+    }
+    if settings.target is None:
+        target = _default_target(table, unsuited, passed_over=ignored | (named or set()))
+    else:
+        target = table.column(settings.target)
+    if isinstance(target, TextColumn):
+        raise InputError(
+            f"The target “{target.name}” holds text, such as “{next(iter(target.levels), '')}”, "
+            "and regression predicts numbers. Choose a numeric target (--target)."
+        )
+    if target.gaps == table.rows:
+        raise InputError(f"The target “{target.name}” is empty. Choose another (--target).")
+    if named is not None and target.name in named:
+        raise InputError(f"“{target.name}” cannot be both the target and a feature.")
+
+    left_out = {}
+    for name in table.names:
+        if name in ignored or (named is not None and name not in named):
+            left_out[name] = NOT_CHOSEN
+        elif named is None and name in unsuited:
+            left_out[name] = unsuited[name]
+    left_out.pop(target.name, None)
+    features = tuple(c for c in table.columns if c is not target and c.name not in left_out)
+    if not features:
+        raise InputError(
+            f"There is no feature to predict “{target.name}” from{_reasons(left_out)}. "
+            "Choose at least one (--feature)."
+        )
+    passed_over = [
+        f"“{name}” is {why}, so “{target.name}” is the target instead."
+        for name, why in left_out.items()
+        if settings.target is None and name.lower() in _TARGET_NAMES and why == "constant"
+    ]
+    return Roles(target, features, left_out, tuple(passed_over))
+
+
+def why_unsuited(column: Column, table: Table, *, intercept: bool) -> str | None:
+    """Why `column` is used only if it is named."""
+    if column.gaps == table.rows:
+        return "empty"
+    if _is_identifier(column, table):
+        return "an identifier"
+    if isinstance(column, NumberColumn):
+        low, high = column.extent
+        return "constant" if low == high and (intercept or low != 1) else None
+    if column.is_date:
+        return "dates or times"
+    if len(column.levels) == 1 and not column.gaps:
+        return "constant"
+    if len(column.levels) > min(_MOST_LEVELS, table.rows / 2):
+        return "text with too many distinct values"
+    return None
+
+
+def _is_identifier(column: Column, table: Table) -> bool:
+    if table.has_row_labels and column is table.columns[0]:
+        return True
+    if not _IDENTIFIER.fullmatch(column.name):
+        return False
+    # A price index or a reading of NO has fractions; an identifier does not.
+    return isinstance(column, TextColumn) or not (np.mod(column.values[:1000], 1) > 0).any()
+
+
+def _default_target(table: Table, unsuited: Mapping[str, str], passed_over: set[str]) -> Column:
+    free = [c for c in table.columns if c.name not in unsuited and c.name not in passed_over]
+    for name in _TARGET_NAMES:
+        for column in free:
+            if column.name.lower() == name:
+                return column
+    for column in reversed(free):
+        if isinstance(column, NumberColumn):
+            return column
+    if table.rows == 1:
+        raise InputError(
+            "The table has only one row, so every column is constant. To fit it anyway, name the "
+            "target and the features (--target, --feature)."
+        )
+    text = {column.name: "text" for column in free}
+    raise InputError(
+        f"There is no numeric column to use as the target{_reasons({**unsuited, **text})}."
+    )
+
+
+def _reasons(left_out: Mapping[str, str]) -> str:
+    reasons = [f"“{name}” is {why}" for name, why in left_out.items() if why != NOT_CHOSEN]
+    return f": {', '.join(reasons[:6])}{', …' if len(reasons) > 6 else ''}" if reasons else ""

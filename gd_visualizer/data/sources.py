@@ -1,0 +1,86 @@
+"""Where a table comes from: a file, pasted cells, a generator, or a Python caller's object."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.types import Progress
+from gd_visualizer.data import reading
+from gd_visualizer.data.table import NumberColumn, Table
+from gd_visualizer.settings import ReadSettings
+
+
+@dataclass(frozen=True, eq=False)
+class FileSource:
+    path: Path
+
+    @property
+    def name(self) -> str:
+        return self.path.name
+
+    def read(self, settings: ReadSettings, progress: Progress) -> Table:
+        return reading.read_table(self.path, settings, progress)
+
+
+@dataclass(frozen=True, eq=False)
+class PastedSource:
+    text: str
+    name: str = "Pasted cells"
+
+    def read(self, settings: ReadSettings, progress: Progress) -> Table:
+        return replace(reading.read_pasted(self.text, settings, progress), name=self.name)
+
+
+@dataclass(frozen=True, eq=False)
+class MadeSource:
+    """A table of numbers that the program makes itself."""
+
+    name: str
+    make: Callable[[Progress], Table]
+
+    def read(self, settings: ReadSettings, progress: Progress) -> Table:
+        table = replace(self.make(progress), name=self.name)
+        if settings == ReadSettings():
+            return table
+        columns = {c.name: c.values for c in table.columns if isinstance(c, NumberColumn)}
+        return reading.table_from_frame(columns, self.name, settings)
+
+
+Source = FileSource | PastedSource | MadeSource
+
+
+def to_table(
+    source: Any,
+    settings: ReadSettings | None = None,
+    *,
+    columns: Sequence[str] | None = None,
+    categories: Sequence[str] = (),
+) -> Table:
+    """`columns` names the columns of a bare array; `categories` are read as text."""
+    if isinstance(source, Table):
+        return source
+    settings = settings or ReadSettings()
+    settings = replace(settings, categories=(*settings.categories, *categories))
+    if isinstance(source, str | PathLike):
+        return reading.read_table(Path(source), settings)
+    if not isinstance(source, Mapping) and not hasattr(source, "columns"):
+        source = _named_columns(source, columns)
+    return reading.table_from_frame(source, settings=settings)
+
+
+def _named_columns(rows: Any, names: Sequence[str] | None) -> dict[str, Any]:
+    array = rows if isinstance(rows, np.ndarray) else np.array(rows, dtype=object)
+    if array.ndim != 2:
+        raise InputError("Give a file, a data frame, a dict of columns or rows of equal length.")
+    names = names or [f"column {position + 1}" for position in range(array.shape[1])]
+    if array.shape[1] != len(names):
+        raise InputError(f"The rows have {array.shape[1]} values, but {len(names)} are needed.")
+    return {
+        name: column.tolist() if array.dtype == object else column
+        for name, column in zip(names, array.T, strict=True)
+    }

@@ -1,0 +1,134 @@
+"""A table made ready for descent: roles, encoding, rows and their summaries."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.limits import check_design
+from gd_visualizer.common.types import Floats, Progress, no_progress
+from gd_visualizer.data.design import Design, Encoder
+from gd_visualizer.data.encoding import Feature, in_raw_powers, learn_feature
+from gd_visualizer.data.gap_marks import SuspectMark, find_suspect_marks
+from gd_visualizer.data.roles import Roles, assign_roles
+from gd_visualizer.data.rows import Split, gap_notes, required_columns, split_rows, without_unseen
+from gd_visualizer.data.table import Table
+from gd_visualizer.engine.notes import problem_notes
+from gd_visualizer.engine.problem import Metrics, Problem
+from gd_visualizer.engine.summary import Summary, summarize
+from gd_visualizer.settings import Settings
+
+_NOTHING_VARIES = "Each chosen feature has a single level in the training rows. Choose others."
+
+
+@dataclass(frozen=True, eq=False)
+class _Pass:
+    """What a pass over the rows learned. It serves any subset of its columns on the same rows."""
+
+    key: tuple[object, ...]
+    split: Split
+    features: dict[str, Feature]
+    training: Summary
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    table: Table
+    roles: Roles
+    features: tuple[Feature, ...]
+    training: Design
+    problem: Problem
+    validation: Design | None
+    validation_summary: Summary | None
+    suspect_marks: tuple[SuspectMark, ...]
+    preparation_notes: tuple[str, ...]
+    last_pass: _Pass
+
+    @property
+    def warnings(self) -> list[str]:
+        """The notes that may well mean a wrong model."""
+        return [*self.roles.warnings, *(suspect.warning for suspect in self.suspect_marks)]
+
+    @cached_property
+    def notes(self) -> list[str]:
+        used = (self.roles.target, *self.roles.features)
+        return [
+            *self.warnings,
+            *self.table.notes,
+            *(note for column in used for note in column.notes),
+            *self.roles.notes,
+            *self.preparation_notes,
+            *problem_notes(self.problem),
+        ]
+
+    def coefficients(self, theta: Floats) -> Floats:
+        """Descent's θ as the intercept and weights for the data's own columns and units."""
+        return in_raw_powers(self.features, self.problem.to_data_units(theta))
+
+    def validation_metrics(self, theta: Floats) -> Metrics | None:
+        held = self.validation_summary
+        return None if held is None else self.problem.metrics(theta, held)
+
+
+def prepare(
+    table: Table,
+    settings: Settings,
+    progress: Progress = no_progress,
+    previous: Dataset | None = None,
+) -> Dataset:
+    """Make `table` ready. The rows are not read again if `previous` has already covered them."""
+    descent = settings.descent
+    roles = assign_roles(table, settings.design, intercept=descent.intercept)
+    learned = _pass_for(table, roles, settings, progress, previous.last_pass if previous else None)
+    features = tuple(learned.features[column.name] for column in roles.features)
+    encoder = Encoder(table, features)
+    training = Design(encoder, roles.target.values, learned.split.training)
+    summary = learned.training
+    if len(features) < len(learned.features):
+        owners = [f.column for f in learned.features.values() for _ in range(f.width)]
+        wanted = {feature.column for feature in features}
+        kept = [at for at, owner in enumerate(owners) if owner in wanted]
+        summary = summary.select(kept, encoder.names)
+    if not encoder.names:
+        raise InputError(_NOTHING_VARIES)
+    notes = [*learned.split.notes, *gap_notes(roles.features, learned.split.training)]
+
+    validation = None
+    if learned.split.validation is not None:
+        held, unseen = without_unseen(learned.split.validation, roles.features, features)
+        notes += unseen
+        validation = Design(encoder, roles.target.values, held) if held.size else None
+    return Dataset(
+        table,
+        roles,
+        features,
+        training,
+        Problem(summary, standardize=descent.standardize, intercept=descent.intercept),
+        validation,
+        None if validation is None else summarize(validation, progress),
+        tuple(find_suspect_marks((roles.target, *roles.features))),
+        tuple(notes),
+        learned,
+    )
+
+
+def _pass_for(
+    table: Table, roles: Roles, settings: Settings, progress: Progress, last: _Pass | None
+) -> _Pass:
+    design = settings.design
+    centred = design.degree > 1 and settings.descent.standardize and settings.descent.intercept
+    required = tuple(required_columns(roles, design))
+    key = (roles.target, required, design.validation, design.seed, design.degree, centred)
+    if last and last.key == key and all(c.name in last.features for c in roles.features):
+        return last
+
+    split = split_rows(roles, design)
+    rows = slice(None) if split.training is None else split.training
+    features = {}
+    for done, column in enumerate(roles.features):
+        progress(0.3 * done / len(roles.features))
+        features[column.name] = learn_feature(column, rows, degree=design.degree, centred=centred)
+    check_design(table.rows, width := sum(feature.width for feature in features.values()))
+    if not width:
+        raise InputError(_NOTHING_VARIES)
+    training = Design(Encoder(table, [*features.values()]), roles.target.values, split.training)
+    return _Pass(key, split, features, summarize(training, lambda f: progress(0.3 + 0.7 * f)))

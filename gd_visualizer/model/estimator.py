@@ -1,0 +1,139 @@
+"""Linear regression on arrays, in scikit-learn's manner."""
+
+import warnings
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gd_visualizer.common.errors import ConvergenceWarning, DivergenceError, InputError
+from gd_visualizer.common.types import Floats
+from gd_visualizer.common.wording import listing
+from gd_visualizer.engine.arrays import ArrayRows, as_features, column_names, require_finite
+from gd_visualizer.engine.notes import problem_notes
+from gd_visualizer.engine.problem import Problem
+from gd_visualizer.engine.run import Run, Status
+from gd_visualizer.engine.summary import summarize
+from gd_visualizer.engine.tuning import make_plan
+from gd_visualizer.engine.verdict import judge
+from gd_visualizer.settings import AUTO, Auto, DescentSettings
+
+
+class LinearRegression:
+    """Fits h(x) = b + w·x by gradient descent. With no settings it runs to the optimum.
+
+    After `fit`: `theta` (intercept first), `intercept_` and `coef_`, all in the data's own
+    units; `status_`, `verdict_`, `notes_`, `cost_`, `n_iter_`, `alpha_`, `alpha_limit_`,
+    `exact_theta_` and `cost_history_`.
+
+    >>> model = LinearRegression().fit([[1], [2], [3]], [3, 5, 7])
+    >>> model.theta.round(6)
+    array([1., 2.])
+    """
+
+    def __init__(
+        self,
+        alpha: float | Auto = DescentSettings.alpha,
+        num_iterations: int | Auto = DescentSettings.iterations,
+        *,
+        standardize: bool = DescentSettings.standardize,
+        fit_intercept: bool = DescentSettings.intercept,
+        optimizer: str = DescentSettings.optimizer,
+        momentum: float | Auto = DescentSettings.momentum,
+    ) -> None:
+        self.alpha = alpha
+        self.num_iterations = num_iterations
+        self.standardize = standardize
+        self.fit_intercept = fit_intercept
+        self.optimizer = optimizer
+        self.momentum = momentum
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn from X of shape (m, n) and y of shape (m,) or (m, 1).
+
+        Raises `DivergenceError` if α is past the stability limit.
+        """
+        settings = DescentSettings(
+            alpha=self.alpha,
+            iterations=self.num_iterations,
+            standardize=bool(self.standardize),
+            intercept=bool(self.fit_intercept),
+            optimizer=self.optimizer,
+            momentum=self.momentum,
+        )
+        summary = summarize(ArrayRows.of(X, y))
+        problem = Problem(summary, standardize=settings.standardize, intercept=settings.intercept)
+        run = Run(problem, make_plan(problem, settings))
+        theta = run.theta_at(run.last)
+        status = run.status_of(theta)
+        if status is Status.DIVERGED:
+            raise DivergenceError(judge(run, run.last, settings).sentence)
+
+        self._run, self._settings, self._names = run, settings, column_names(X)
+        self.theta = problem.to_data_units(theta)
+        self.status_ = status.value
+        self.cost_ = problem.cost(theta)
+        self.n_iter_ = run.last
+        self.n_features_in_ = len(summary.names)
+        self.alpha_ = run.plan.alpha
+        self.alpha_limit_ = problem.alpha_limit
+        if status is Status.UNFINISHED and settings.iterations == AUTO:
+            warnings.warn(self.verdict_, ConvergenceWarning, stacklevel=2)
+        return self
+
+    @property
+    def intercept_(self) -> float:
+        return float(self.theta[0])
+
+    @property
+    def coef_(self) -> Floats:
+        return self.theta[1:]
+
+    @property
+    def exact_theta_(self) -> Floats:
+        """The direct least-squares solution, for comparison."""
+        return self._run.problem.to_data_units(self._run.problem.optimum)
+
+    @property
+    def verdict_(self) -> str:
+        return judge(self._run, self.n_iter_, self._settings).sentence
+
+    @property
+    def notes_(self) -> list[str]:
+        return [*problem_notes(self._run.problem), *self._run.plan.notes]
+
+    @property
+    def cost_history_(self) -> tuple[Floats, Floats]:
+        """Iterations and their costs: every one for a short run, thinned for a long one."""
+        return self._run.curve
+
+    def predict(self, X: ArrayLike) -> Floats:
+        """Predictions of shape (m,). A data frame's columns match by name."""
+        if not hasattr(self, "theta"):
+            raise InputError("This LinearRegression is not fitted yet. Call fit first.")
+        if self._names and (names := column_names(X)) and names != self._names:
+            if missing := [name for name in self._names if name not in names]:
+                raise InputError(f"X lacks {listing(missing)}, which the model was fitted on.")
+            X = X[list(self._names)]  # type: ignore[index, call-overload]
+        features = as_features(X, flat_is_row=self.n_features_in_ > 1)
+        if features.shape[1] != self.n_features_in_:
+            raise InputError(
+                f"X has {features.shape[1]} features, but LinearRegression is expecting "
+                f"{self.n_features_in_} features as input."
+            )
+        with np.errstate(all="ignore"):
+            predictions: Floats = features @ self.coef_ + self.intercept_
+        if not np.isfinite(predictions).all():
+            require_finite(ArrayRows(features, np.zeros(len(features)), self._run.problem.names))
+            raise InputError("X is so large that its predictions overflow.")
+        return predictions
+
+    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+        """R². For a constant y: 1 if the predictions equal it, else 0."""
+        rows = ArrayRows.of(self.predict(X), y)
+        predictions, target = rows.features[:, 0], rows.target.astype(np.float64)
+        if not np.isfinite(target).all():
+            require_finite(rows)
+        if not np.ptp(target):
+            return float(np.allclose(predictions, target, rtol=1e-8, atol=0))
+        return float(1 - np.square(target - predictions).mean() / target.var())

@@ -1,0 +1,146 @@
+"""A run on a dataset as it stands at one iteration, and the model and report that it gives."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from gd_visualizer.common.errors import DivergenceError
+from gd_visualizer.common.types import Floats
+from gd_visualizer.data.sources import to_table
+from gd_visualizer.engine.problem import Metrics
+from gd_visualizer.engine.run import Run, Status
+from gd_visualizer.engine.tuning import make_plan
+from gd_visualizer.engine.verdict import Verdict, judge
+from gd_visualizer.model.dataset import Dataset, prepare
+from gd_visualizer.model.model import FORMAT, VERSION, Model, Parameters, Training
+from gd_visualizer.settings import DescentSettings, Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    dataset: Dataset
+    settings: DescentSettings
+    run: Run
+    iteration: int
+
+    @cached_property
+    def theta(self) -> Floats:
+        """As descent sees it. `model` has it in the data's units."""
+        return self.run.theta_at(self.iteration)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return judge(self.run, self.iteration, self.settings)
+
+    @property
+    def status(self) -> Status:
+        return self.run.status_of(self.theta)
+
+    @property
+    def has_failed(self) -> bool:
+        """Diverged, or short of the optimum although the whole method was left automatic."""
+        return self.status is Status.DIVERGED or (
+            self.status is Status.UNFINISHED and self.settings.is_automatic
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.dataset.notes, *self.run.plan.notes]
+
+    @cached_property
+    def model(self) -> Model:
+        """Raises `DivergenceError` for a diverged run, which has no model."""
+        if self.status is Status.DIVERGED:
+            raise DivergenceError(self.verdict.sentence)
+        dataset, plan, problem = self.dataset, self.run.plan, self.dataset.problem
+        metrics, raw = problem.metrics(self.theta), self._named(dataset.coefficients(self.theta))
+        return Model(
+            format=FORMAT,
+            version=VERSION,
+            target=dataset.roles.target.name,
+            intercept=raw.intercept,
+            coefficients=raw.coefficients,
+            standardized=self._named(problem.to_standard_units(self.theta)),
+            features=dataset.features,
+            theta=tuple(problem.to_data_units(self.theta).tolist()),
+            training=Training(
+                status=self.status.value,
+                verdict=self.verdict.sentence,
+                data=dataset.table.name,
+                rows=problem.summary.rows,
+                optimizer=plan.optimizer.name,
+                alpha=plan.alpha,
+                momentum=plan.beta,
+                iterations=self.iteration,
+                standardize=problem.standardize,
+                fit_intercept=problem.intercept,
+                cost=metrics.cost,
+                r2=metrics.r2,
+                notes=tuple(self.notes),
+            ),
+        )
+
+    @property
+    def report(self) -> dict[str, Any]:
+        """What `fit --json` prints. Values that are not finite are None."""
+        problem, plan = self.dataset.problem, self.run.plan
+        report = {
+            "status": self.status.value,
+            "verdict": self.verdict.sentence,
+            "distance": self.verdict.distance,
+            "target": self.dataset.roles.target.name,
+            "rows": problem.summary.rows,
+            "optimizer": plan.optimizer.name,
+            "iterations": self.iteration,
+            "alpha": plan.alpha,
+            "momentum": plan.beta,
+            "alpha_limit": problem.alpha_limit,
+            **self._outcome(self.theta),
+            "exact": self._outcome(problem.optimum),
+            "notes": self.notes,
+        }
+        return {key: _finite(value) for key, value in report.items()}
+
+    def _outcome(self, theta: Floats) -> dict[str, Any]:
+        dataset = self.dataset
+        raw = self._named(dataset.coefficients(theta))
+        standard = self._named(dataset.problem.to_standard_units(theta))
+        held = dataset.validation_metrics(theta)
+        return {
+            **_scores(dataset.problem.metrics(theta)),
+            "intercept": raw.intercept,
+            "coefficients": raw.coefficients,
+            "standardized": {
+                "intercept": standard.intercept,
+                "coefficients": standard.coefficients,
+            },
+            "validation": held and {"rows": held.rows, **_scores(held)},
+        }
+
+    def _named(self, theta: Floats) -> Parameters:
+        intercept, *weights = (theta + 0.0).tolist()  # adding zero turns −0 into 0
+        return Parameters(intercept, dict(zip(self.dataset.problem.names, weights, strict=True)))
+
+
+def fit_table(table: Any, settings: Settings | None = None) -> Fit:
+    """Fit a file, a data frame or a dict of columns, as the command line and the window do.
+
+    >>> fit = fit_table({"x": [1, 2, 3], "y": [3, 5, 7]})
+    >>> round(fit.model.coefficients["x"], 6)
+    2.0
+    """
+    settings = settings or Settings()
+    dataset = prepare(to_table(table, settings.reading), settings)
+    run = Run(dataset.problem, make_plan(dataset.problem, settings.descent))
+    return Fit(dataset, settings.descent, run, run.last)
+
+
+def _scores(metrics: Metrics) -> dict[str, float | None]:
+    return {"cost": metrics.cost, "rmse": metrics.rmse, "r2": metrics.r2}
+
+
+def _finite(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    return None if isinstance(value, float) and not math.isfinite(value) else value

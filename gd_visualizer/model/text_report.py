@@ -1,0 +1,70 @@
+"""A fit in words, for the terminal and the window."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from gd_visualizer.common.wording import count, number
+from gd_visualizer.model.exports import INTERCEPT
+from gd_visualizer.model.fit import Fit
+
+
+def equation(target: str, names: Sequence[str], theta: Sequence[float], most: int) -> str:
+    """`y = 1 + 2·x`, cut short after `most` features."""
+    terms = [(theta[0], "")] if theta[0] else []
+    terms += [(weight, f"·{name}") for name, weight in zip(names[:most], theta[1:], strict=False)]
+    text = " ".join(
+        f"{'−' if w < 0 else '+'}\N{NO-BREAK SPACE}{number(abs(w))}{n}" for w, n in terms
+    )
+    text = "−" + text[2:] if text.startswith("−") else text[2:]
+    more = f" + {count(len(names) - most, 'more term')}" if len(names) > most else ""
+    return f"{target} = {text}{more}"
+
+
+def describe(fit: Fit) -> str:
+    report, plan = fit.report, fit.run.plan
+    exact = report["exact"]
+    momentum = f", β = {number(plan.beta)}" if plan.beta else ""
+    parameters: list[tuple[str, ...]] = [("", "learned", "exact", "standardized")]
+    columns = (report, exact, report["standardized"])
+    parameters.append((INTERCEPT, *(number(column["intercept"], 7) for column in columns)))
+    parameters += [
+        (name, *(number(column["coefficients"][name], 7) for column in columns))
+        for name in report["coefficients"]
+    ]
+    scores = []
+    for rows, ours, best in (
+        ("", report, exact),
+        ("validation ", report["validation"], exact["validation"]),
+    ):
+        for label, key in (("cost", "cost"), ("RMSE", "rmse"), ("R²", "r2")) if ours else ():
+            scores.append((rows + label, number(ours[key], 7), number(best[key], 7), ""))
+    lines = [
+        report["verdict"],
+        "",
+        f"Target “{report['target']}”, from {count(report['rows'], 'row')} "
+        f"and {count(len(report['coefficients']), 'feature')}.",
+        f"{plan.optimizer.label}, α = {number(plan.alpha)}{momentum}, "
+        f"{count(fit.iteration, 'iteration')}.",
+        "",
+        *_aligned([*parameters, ("", "", "", ""), *scores]),
+    ]
+    if report["notes"]:
+        lines += ["", *(f"Note: {note}" for note in report["notes"])]
+    return "\n".join(lines)
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    return [
+        (
+            name
+            + " " * (widths[0] - _width(name))
+            + "".join(cell.rjust(width + 3) for cell, width in zip(cells, widths[1:], strict=True))
+        ).rstrip()
+        for name, *cells in rows
+    ]
+
+
+def _width(text: str) -> int:
+    """Chinese characters take two cells of a terminal."""
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)

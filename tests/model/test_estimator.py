@@ -1,0 +1,155 @@
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from numpy.testing import assert_allclose
+from sklearn.metrics import r2_score
+
+from gd_visualizer import (
+    ConvergenceWarning,
+    DivergenceError,
+    InputError,
+    LinearRegression,
+    compute_cost,
+)
+from tests.problems import HOUSES_X, HOUSES_Y, least_squares, random_problem
+
+X, y = random_problem(0)
+NAMES = ["a", "b", "c"]
+
+
+@pytest.mark.parametrize(
+    ("features", "target"),
+    [
+        (X.tolist(), y.tolist()),
+        (X, y[:, None]),
+        (pd.DataFrame(X, columns=NAMES), pd.Series(y)),
+        (pl.DataFrame(X, schema=NAMES), pl.DataFrame({"y": y})),
+    ],
+)
+def test_defaults_give_the_least_squares_answer_for_any_container(features, target):
+    model = LinearRegression().fit(features, target)
+    assert model.status_ == "converged"
+    assert_allclose(model.theta, least_squares(X, y), rtol=1e-9)
+    assert_allclose(model.predict(features), model.intercept_ + X @ model.coef_)
+    assert model.score(features, target) == pytest.approx(r2_score(y, model.predict(X)))
+
+
+def test_a_frames_columns_match_by_name():
+    frame = pd.DataFrame(X, columns=NAMES)
+    model = LinearRegression().fit(frame, y)
+    assert_allclose(model.predict(frame[["c", "a", "b"]]), model.predict(X))
+    with pytest.raises(InputError, match="lacks “b”"):
+        model.predict(frame[["c", "a"]])
+
+
+def test_a_flat_list_is_one_feature():
+    model = LinearRegression().fit([1, 2, 3], [3, 5, 7])
+    assert_allclose(model.predict([4, 5]), [9, 11])
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize(
+    ("features", "target"),
+    [
+        pytest.param([[2.0, 3.0]], [7.0], id="one row"),
+        pytest.param(*random_problem(1, rows=4, features=9), id="more features than rows"),
+        pytest.param(np.c_[X, np.full(60, 0.7)], y, id="constant column"),
+        pytest.param(np.c_[X, np.zeros(60)], y, id="zero column"),
+        pytest.param(np.c_[X, X[:, 0] - 2 * X[:, 1]], y, id="dependent column"),
+        pytest.param(X, np.full(60, 4.2), id="constant target"),
+        pytest.param(X, np.zeros(60), id="zero target"),
+        pytest.param([[-1], [0], [1]], [1, -2, 1], id="optimum of zero"),
+    ],
+)
+def test_awkward_tables_converge_to_a_least_squares_fit(features, target, standardize, intercept):
+    model = LinearRegression(standardize=standardize, fit_intercept=intercept).fit(features, target)
+    Z = np.c_[np.full(len(target), float(intercept)), features]
+    assert model.status_ == "converged"
+    assert_allclose(model.predict(features), Z @ np.linalg.lstsq(Z, target)[0], atol=1e-8)
+    assert_allclose(model.theta, model.exact_theta_, atol=1e-8)
+    if not standardize:  # descent from zero finds the shortest optimum
+        assert_allclose(model.theta, np.linalg.lstsq(Z, target)[0], atol=1e-8)
+
+
+def test_dependent_columns_are_named_even_under_a_huge_offset():
+    big = X + 1e9
+    model = LinearRegression().fit(np.c_[big, big[:, 0] + big[:, 2]], y)
+    assert model.status_ == "converged"
+    assert "“x1”, “x3” and “x4” are not unique" in model.notes_[0]
+    assert model.coef_[1] == pytest.approx(least_squares(X, y)[2], rel=1e-5)
+
+
+def test_a_column_that_differs_only_by_rounding_is_constant():
+    model = LinearRegression().fit(np.c_[X, [0.3, 0.1 + 0.2] * 30], y)
+    assert_allclose(model.theta, [*least_squares(X, y), 0], atol=1e-9)
+
+
+@pytest.mark.parametrize("rows", [60, 6000])
+def test_huge_offsets_beside_tiny_scales(rows):
+    steps = np.random.default_rng(2).integers(0, 1000, (rows, 3))
+    features = steps * [1, 2.0**-40, 2.0**30] + [1.7e12, 0, 0]
+    model = LinearRegression().fit(features, steps @ [3, -2, 5] + 1e9)
+    assert model.status_ == "converged"
+    assert_allclose(model.theta, [1e9 - 3 * 1.7e12, 3, -2 * 2.0**40, 5 * 2.0**-30], rtol=1e-9)
+
+
+def test_divergence_names_the_largest_stable_alpha():
+    with pytest.raises(DivergenceError, match=r"largest stable α is 8\.377e-7"):
+        LinearRegression(1e-6, 1000, standardize=False).fit(HOUSES_X, HOUSES_Y)
+
+
+def test_falling_short_of_a_promised_convergence_warns():
+    with pytest.warns(ConvergenceWarning, match="cannot converge"):
+        model = LinearRegression(standardize=False).fit(X * [1e12, 1, 1], y)
+    assert model.status_ == "unfinished"
+
+
+@pytest.mark.parametrize(
+    ("features", "target", "words"),
+    [
+        ([], [], "empty"),
+        (X, y[:-1], "60 rows, but y has 59"),
+        (X, np.c_[y, y], "one column"),
+        ([[1, 2], [3]], [1, 2], "regular table"),
+        ([["a"], ["b"]], [1, 2], "numbers"),
+        ([[1j], [2j]], [1, 2], "real numbers"),
+        ([[1], [None]], [1, 2], "NaN"),
+        (np.ma.masked_equal([[1], [-9], [3]], -9), [1, 2, 3], "NaN"),
+        (np.zeros((2, 2001)), [1, 2], "limit of 2,000"),
+    ],
+)
+def test_bad_arrays_are_refused_by_name(features, target, words):
+    with pytest.raises(InputError, match=words):
+        LinearRegression().fit(features, target)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"alpha": 0}, {"alpha": np.nan}, {"alpha": "big"}, {"num_iterations": 1.5}, {"momentum": 1}],
+)
+def test_bad_settings_are_refused(settings):
+    with pytest.raises(InputError, match="must be"):
+        LinearRegression(**settings).fit(X, y)
+
+
+def test_predict_and_cost_refuse_gaps_and_wrong_widths():
+    model = LinearRegression().fit(X, y)
+    with pytest.raises(InputError, match="“x2” is NaN"):
+        model.predict([[1, np.nan, 3]])
+    with pytest.raises(InputError, match="2 features"):
+        model.predict(X[:, :2])
+    with pytest.raises(InputError, match="2 weights"):
+        compute_cost(X, y, [1, 2], 0)
+
+
+def test_the_package_imports_neither_qt_nor_polars():
+    script = (
+        "import sys, gd_visualizer as gd; gd.LinearRegression().fit([1, 2], [1, 2]);"
+        "print([name for name in ('PySide6', 'polars', 'scipy') if name in sys.modules])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
