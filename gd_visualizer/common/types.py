@@ -17,6 +17,11 @@ def no_progress(fraction: float) -> None:
     """The progress callback for callers that show none."""
 
 
+def part_of(progress: Progress, start: float, end: float) -> Progress:
+    """The callback for a task that takes the whole job from `start` to `end`."""
+    return lambda fraction: progress(start + fraction * (end - start))
+
+
 class RowSource(Protocol):
     """Training rows, handed over a block at a time so that the table is never copied whole."""
 

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from gd_visualizer.common.errors import InputError
 
 
-def number(value: float | None, digits: int = 4) -> str:
+def number(value: float | None, digits: int = 4, *, grouped: bool = True) -> str:
     """`value` to about `digits` significant digits: 0.0123, 221.5, 340,413, 5e-7."""
     if value is None or not math.isfinite(value):
         return "undefined"
-    if 10 ** (digits - 1) <= abs(value) < 1e12:
+    if grouped and 999.5 <= abs(value) < 1e12 and abs(value) >= 10 ** (digits - 1):
         return f"{value:,.0f}"
     return re.sub(r"e\+?(-?)0*", r"e\1", f"{value + 0.0:.{digits}g}")
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -58,13 +58,12 @@ def assign_roles(table: Table, settings: DesignSettings, *, intercept: bool) -> 
     if named is not None and target.name in named:
         raise InputError(f"“{target.name}” cannot be both the target and a feature.")
 
-    left_out = {}
-    for name in table.names:
-        if name in ignored or (named is not None and name not in named):
-            left_out[name] = NOT_CHOSEN
-        elif named is None and name in unsuited:
-            left_out[name] = unsuited[name]
-    left_out.pop(target.name, None)
+    left_out = {
+        name: NOT_CHOSEN if name in ignored else unsuited.get(name, NOT_CHOSEN)
+        for name in table.names
+        if name != target.name
+        and (name in ignored or (name in unsuited if named is None else name not in named))
+    }
     features = tuple(c for c in table.columns if c is not target and c.name not in left_out)
     if not features:
         raise InputError(
@@ -77,6 +76,22 @@ def assign_roles(table: Table, settings: DesignSettings, *, intercept: bool) -> 
         if settings.target is None and name.lower() in _TARGET_NAMES and why == "constant"
     ]
     return Roles(target, features, left_out, tuple(passed_over))
+
+
+def with_target(settings: DesignSettings, table: Table, name: str) -> DesignSettings:
+    """`settings` with another target, which stops being a feature."""
+    features = tuple(key for key in settings.features or () if table.column(key).name != name)
+    return replace(settings, target=name, features=features or None)
+
+
+def with_feature(
+    settings: DesignSettings, table: Table, roles: Roles, name: str, is_used: bool
+) -> DesignSettings:
+    """`settings`, which gave `roles`, with one column taken in or left out."""
+    keys = settings.features or [column.name for column in roles.features]
+    names = {table.column(key).name for key in keys} - {name} | ({name} if is_used else set())
+    features = tuple(each for each in table.names if each in names)
+    return replace(settings, target=roles.target.name, features=features, ignore=())
 
 
 def why_unsuited(column: Column, table: Table, *, intercept: bool) -> str | None:

@@ -34,13 +34,14 @@ class Forecast:
         self._journey = self._shares / np.sqrt(modes.curvatures)  # how far θ has to go on each
 
     @np.errstate(all="ignore")
-    def theta(self, iteration: int) -> Floats:
-        left, gone = self._decay.split(np.array(float(iteration)))
+    def theta(self, iterations: Floats | int) -> Floats:
+        """θ at one iteration, or a stack of them."""
+        left, gone = self._decay.split(np.asarray(iterations, dtype=np.float64)[..., None])
         left, gone = left * self._journey, gone * self._journey
         # Measuring from the nearer end of the journey keeps the most digits.
-        if self._modes.complete and left @ left < gone @ gone:
-            return self._problem.optimum - left @ self._modes.directions
-        return gone @ self._modes.directions
+        is_late = (np.vecdot(left, left) < np.vecdot(gone, gone))[..., None] & self._modes.complete
+        moves = np.where(is_late, -left, gone) @ self._modes.directions
+        return np.asarray(moves + is_late * self._problem.optimum)
 
     @np.errstate(all="ignore")
     def costs(self, iterations: Floats) -> Floats:

@@ -11,6 +11,7 @@ from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.descent import Plan, descend
 from gd_visualizer.engine.forecast import Forecast, alpha_limit
 from gd_visualizer.engine.problem import TOLERANCE, Problem
+from gd_visualizer.engine.summary import Summary
 
 _FEW_STEPS = 12  # these cost no more to take than to jump over
 _BLOW_UP = 1e6  # times the starting cost
@@ -72,6 +73,13 @@ class Run:
             early = np.geomspace(1, self.last, _CURVE_POINTS // 2)
             iterations = np.unique(np.concatenate((even, early)).round())
         return iterations, self.forecast.costs(iterations)
+
+    @np.errstate(all="ignore")
+    def costs_on(self, rows: Summary, iterations: Floats) -> Floats:
+        """The cost on other rows than the training ones."""
+        matrix, target = self.problem.squares_of(rows)
+        residuals = self.forecast.theta(iterations) @ matrix.T - target
+        return np.asarray(0.5 * np.vecdot(residuals, residuals))
 
     def _cost_at(self, iteration: int) -> float:
         return float(self.forecast.costs(np.array([float(iteration)]))[0])

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.limits import check_design
-from gd_visualizer.common.types import Floats, Progress, no_progress
+from gd_visualizer.common.types import Floats, Progress, no_progress, part_of
 from gd_visualizer.data.design import Design, Encoder
 from gd_visualizer.data.encoding import Feature, in_raw_powers, learn_feature
 from gd_visualizer.data.gap_marks import SuspectMark, find_suspect_marks
@@ -131,4 +131,4 @@ def _pass_for(
     if not width:
         raise InputError(_NOTHING_VARIES)
     training = Design(Encoder(table, [*features.values()]), roles.target.values, split.training)
-    return _Pass(key, split, features, summarize(training, lambda f: progress(0.3 + 0.7 * f)))
+    return _Pass(key, split, features, summarize(training, part_of(progress, 0.3, 1)))

@@ -8,16 +8,20 @@ from gd_visualizer.model.exports import INTERCEPT
 from gd_visualizer.model.fit import Fit
 
 
-def equation(target: str, names: Sequence[str], theta: Sequence[float], most: int) -> str:
-    """`y = 1 + 2·x`, cut short after `most` features."""
-    terms = [(theta[0], "")] if theta[0] else []
-    terms += [(weight, f"·{name}") for name, weight in zip(names[:most], theta[1:], strict=False)]
-    text = " ".join(
-        f"{'−' if w < 0 else '+'}\N{NO-BREAK SPACE}{number(abs(w))}{n}" for w, n in terms
-    )
-    text = "−" + text[2:] if text.startswith("−") else text[2:]
-    more = f" + {count(len(names) - most, 'more term')}" if len(names) > most else ""
-    return f"{target} = {text}{more}"
+def equation(target: str, names: Sequence[str], theta: Sequence[float], letters: int) -> str:
+    """`y = 1 + 2·x`, with as many terms as fit in about `letters`."""
+    text = f"{_shortened(target)} = {number(theta[0]).replace('-', '−', theta[0] < 0)}"
+    for shown, (name, weight) in enumerate(zip(names, theta[1:], strict=True)):
+        sign = "−" if weight < 0 else "+"
+        term = f" {sign}\N{NO-BREAK SPACE}{number(abs(weight))}·{_shortened(name)}"
+        if shown and _width(text + term) > letters:
+            return f"{text} + {len(names) - shown:,}\N{NO-BREAK SPACE}more"
+        text += term
+    return text
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= 20 else name[:19] + "…"
 
 
 def describe(fit: Fit) -> str:

@@ -1,0 +1,130 @@
+"""Every command, with its menu and shortcut. Buttons mirror these."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
+
+from gd_visualizer.data.examples import EXAMPLES
+from gd_visualizer.gui.state.playback import SPEEDS
+from gd_visualizer.gui.state.scene import Request
+from gd_visualizer.gui.state.session import Phase, Session
+from gd_visualizer.gui.theme import SCHEMES, Theme
+from gd_visualizer.gui.widgets.basics import tooltip
+from gd_visualizer.gui.widgets.field import Field
+from gd_visualizer.gui.widgets.icons import icon
+
+_RUN_TEXTS = {
+    Phase.READY: ("Run", "Start gradient descent."),
+    Phase.RUNNING: ("Pause", "Hold the run where it is."),
+    Phase.PAUSED: ("Resume", "Go on with the run."),
+    Phase.ENDED: ("Continue", "Go on from here for more iterations."),
+}
+
+
+class Actions(QObject):
+    """The window connects those that open a dialog."""
+
+    def __init__(self, window: QMainWindow, session: Session, theme: Theme) -> None:
+        super().__init__(window)
+        self._session, self._theme = session, theme
+        file, run, view, help_ = map(window.menuBar().addMenu, ("&File", "&Run", "&View", "&Help"))
+
+        self.open = _add(file, "&Open…", "Ctrl+O", "Open a table, or drop one on the window.")
+        self.generate = _add(file, "&Generate…", "Ctrl+G", "Make data from weights that you know.")
+        self.examples = file.addMenu("E&xamples")
+        self.examples.setToolTipsVisible(True)
+        for position, example in enumerate(EXAMPLES, 1):
+            request = Request(example.source, example.settings, example.lesson)
+            name, keys = example.source.name, f"Ctrl+{position}"
+            _add(self.examples, name, keys, example.lesson, partial(session.open, request))
+        file.addSeparator()
+        self.export = _add(file, "&Export…", "Ctrl+E", "")
+        file.addSeparator()
+        _add(file, "&Quit", "Ctrl+Q", "Close the window.", window.close)
+
+        self.run = _add(run, "Run", "Ctrl+R", "", self._run_or_pause)
+        self.run.setShortcuts([QKeySequence("Ctrl+R"), QKeySequence("F5")])
+        self.step = _add(run, "S&tep", "Ctrl+]", "Take one step.", self._step)
+        self.back = _add(run, "Step &back", "Ctrl+[", "Go back one step.", session.step_back)
+        self.stop = _add(run, "&Stop", "Ctrl+.", "End the run here.", session.stop)
+        self.reset = _add(run, "R&eset", "Ctrl+0", "Go back to the start.", session.reset)
+        run.addSeparator()
+        self._speeds = _one_of(
+            run.addMenu("S&peed"), SPEEDS, lambda s: session.set_speed(SPEEDS[s])
+        )
+
+        self.schemes = _one_of(view.addMenu("&Theme"), SCHEMES, theme.choose)
+        self.schemes[theme.scheme].setChecked(True)
+        self.about = _add(help_, "&About GD Visualizer", "F1", "How it works, in brief.")
+
+        session.state_changed.connect(self._show_state)
+        theme.changed.connect(self._show_state)
+        self._show_state()
+
+    def _run_or_pause(self) -> None:
+        if self._session.phase is Phase.RUNNING:
+            self._session.pause()
+        elif self._commit_typing():
+            self._session.play()
+
+    def _step(self) -> None:
+        if self._commit_typing():
+            self._session.step()
+
+    def _commit_typing(self) -> bool:
+        """A shortcut leaves the focus in a field, whose text has not been taken yet."""
+        field = QApplication.focusWidget()
+        return not isinstance(field, Field) or field.commit()
+
+    def _show_state(self) -> None:
+        session, colours, phase = self._session, self._theme.colours, self._session.phase
+        text, tip = _RUN_TEXTS[phase]
+        self.run.setText(text if session.can_advance else "Run")
+        self.run.setStatusTip(tip if session.can_advance else "Change α, or reset, to run again.")
+        self.run.setIcon(
+            icon("pause" if phase is Phase.RUNNING else "play", colours.on_accent, colours.faint)
+        )
+        has_begun = phase is not Phase.READY and not session.is_busy
+        self.run.setEnabled(session.can_advance)
+        for name, action, is_enabled in (
+            ("step", self.step, session.can_advance),
+            ("back", self.back, has_begun),
+            ("stop", self.stop, has_begun and phase is not Phase.ENDED),
+            ("reset", self.reset, has_begun),
+        ):
+            action.setEnabled(is_enabled)
+            action.setIcon(icon(name, colours.text, colours.faint))
+        for name, action in self._speeds.items():
+            action.setChecked(SPEEDS[name] == session.speed)
+
+        self.export.setEnabled(session.result is not None)
+        if session.result:
+            self.export.setStatusTip("Save the learned parameters.")
+        else:
+            reason = "A diverged run has no model to export." if has_begun else "Run first."
+            self.export.setStatusTip(reason)
+
+
+def _add(
+    menu: QMenu, text: str, keys: str, tip: str, command: Callable[[], object] | None = None
+) -> QAction:
+    action = menu.addAction(text)
+    action.setShortcut(QKeySequence(keys))
+    action.setStatusTip(tip)
+    action.setToolTip(tooltip(tip))
+    action.setIconVisibleInMenu(False)
+    if command:
+        action.triggered.connect(lambda: command())
+    return action
+
+
+def _one_of(menu: QMenu, names: Iterable[str], choose: Callable[[str], None]) -> dict[str, QAction]:
+    group = QActionGroup(menu)
+    actions = {name: _add(menu, name, "", "", partial(choose, name)) for name in names}
+    for action in actions.values():
+        action.setCheckable(True)
+        group.addAction(action)
+    return actions

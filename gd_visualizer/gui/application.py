@@ -1,0 +1,61 @@
+"""The process around the window: logging, unexpected errors, and a clean exit."""
+
+import gc
+import logging
+import signal
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QEvent, QStandardPaths
+from PySide6.QtWidgets import QApplication
+
+from gd_visualizer.data.examples import EXAMPLES
+from gd_visualizer.gui.state.scene import Request
+from gd_visualizer.gui.state.session import log
+from gd_visualizer.gui.window import Window
+from gd_visualizer.settings import Settings
+
+
+def run(application: QApplication, file: Path | None, settings: Settings, *, start: bool) -> int:
+    application.setApplicationName("gd-visualizer")
+    _keep_a_log()
+    window = Window()
+    sys.excepthook = lambda kind, error, trace: window.session.report_fault(error)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    if file:
+        window.open_file(file, settings, start=start)
+    else:
+        example = EXAMPLES[0]
+        request = Request(example.source, example.settings, example.lesson)
+        if settings != Settings():
+            request = replace(request, settings=settings, lesson="")
+        window.session.open(request, start=start)
+    window.show()
+
+    # Left to itself, Python may collect on a worker thread, and destroy Qt objects there.
+    collector = GarbageCollector(interval=0.25)
+    gc.freeze()  # what start-up made is here to stay, and need not be searched
+    status = application.exec()
+
+    collector.timer.stop()
+    sys.excepthook = sys.__excepthook__
+    window.session.shut_down()
+    window.deleteLater()
+    application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    return status
+
+
+def _keep_a_log() -> None:
+    log.addHandler(logging.StreamHandler())
+    folder = Path(
+        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    )
+    with suppress(OSError):  # a read-only home leaves the log on standard error alone
+        folder.mkdir(parents=True, exist_ok=True)
+        file = RotatingFileHandler(folder / "errors.log", "a", 1_000_000, 1, "utf-8")
+        file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        log.addHandler(file)

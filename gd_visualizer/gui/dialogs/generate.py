@@ -1,0 +1,87 @@
+"""Make data to order."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+
+from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.wording import parse_count, parse_number
+from gd_visualizer.data.generator import Recipe, generate
+from gd_visualizer.data.sources import MadeSource
+from gd_visualizer.gui.state.scene import Request
+from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.widgets.basics import button, column, described, form, label, row
+from gd_visualizer.gui.widgets.field import spelled
+from gd_visualizer.settings import Settings
+
+
+def _parse_weights(text: str) -> tuple[float, ...] | None:
+    """`1, 2, 3` or `1,2,3`; or with decimal commas, `0,5; 1,5` or `0,5 1,5`."""
+    text = text.strip("[]() ")
+    parts = re.split(r",?[;\s]+" if re.search(r"[;\s]", text) else ",", text)
+    return tuple(parse_number(part) for part in parts if part) or None
+
+
+def _parse_percent(text: str) -> float:
+    return parse_number(text.removesuffix("%")) / 100
+
+
+_FIELDS: dict[str, tuple[str, Callable[[str], Any], str]] = {
+    "rows": ("Rows", parse_count, "How many examples, such as 200 or 1e6."),
+    "features": ("Features", parse_count, "How many columns to predict from."),
+    "weights": ("True weights", _parse_weights, "One for each feature, such as 1, 2, 3."),
+    "intercept": ("True intercept", parse_number, "The target where every feature is zero."),
+    "noise": ("Noise", parse_number, "The standard deviation of the error added to the target."),
+    "correlation": ("Correlation", parse_number, "Between features. Near 1 it makes a valley."),
+    "scale_ratio": ("Scale ratio", parse_number, "The last feature's spread over the first's."),
+    "outliers": ("Outliers (%)", _parse_percent, "The share of rows whose target is far off."),
+    "seed": ("Seed", parse_count, "The same seed gives the same data."),
+}
+
+
+class GenerateDialog(QDialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Generate data")
+        self._session = session
+        self.fields: dict[str, QLineEdit] = {}
+        for key, (name, _, tip) in _FIELDS.items():
+            default = getattr(Recipe(), key)
+            text = "" if default is None else spelled(default)
+            self.fields[key] = described(QLineEdit(text), name, tip)
+        self.fields["weights"].setPlaceholderText("drawn at random")
+        self.error = label(style="error", wrap=True)
+        self.error.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+        self.confirm = button("Generate", "Make the data and load it.", self._generate, "primary")
+        self.confirm.setDefault(True)
+        layout = column(
+            label("y = intercept + weights · x + noise", "muted"),
+            form(*((field.accessibleName(), field) for field in self.fields.values())),
+            self.error,
+            row(None, button("Cancel", "Close without generating.", self.reject), self.confirm),
+            spacing=10,
+        )
+        layout.setContentsMargins(16, 14, 16, 14)
+        self.setLayout(layout)
+        self.setMinimumWidth(380)
+
+    def _generate(self) -> None:
+        try:
+            recipe = Recipe(**{key: self._value_of(key) for key in _FIELDS})
+        except InputError as error:
+            self.error.setText(str(error))
+            return
+        self.error.clear()
+        self._session.open(Request(MadeSource("Generated", partial(generate, recipe)), Settings()))
+        self.accept()
+
+    def _value_of(self, key: str) -> Any:
+        name, parse, _ = _FIELDS[key]
+        try:
+            return parse(self.fields[key].text().strip())
+        except InputError as error:
+            self.fields[key].setFocus()
+            raise InputError(f"{name}: {error}") from error

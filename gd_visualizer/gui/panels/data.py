@@ -1,0 +1,170 @@
+"""Where the data comes from, and which columns are learned from."""
+
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QMenu, QSizePolicy
+
+from gd_visualizer.common.wording import count, parse_count, parse_number
+from gd_visualizer.data.roles import NOT_CHOSEN, with_feature, with_target
+from gd_visualizer.data.table import NumberColumn
+from gd_visualizer.gui.actions import Actions
+from gd_visualizer.gui.panels.controls import Controls, Fold
+from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.widgets.basics import (
+    Choice,
+    Line,
+    button,
+    button_for,
+    column,
+    described,
+    form,
+    holding,
+    label,
+    row,
+    style_as_card,
+    tooltip,
+)
+
+_NAME = Qt.ItemDataRole.UserRole
+
+
+class DataPanel(QFrame):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session = session
+        self.title, self._shape = Line("title"), label(style="muted")
+        self._lesson = label(style="muted", wrap=True)
+        self.target = described(Choice(), "Target", "The column to predict.")
+        self.target.on_chosen(self._choose_target)
+        self.features = described(QListWidget(), "Features", "The columns to predict it from.")
+        self.features.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.features.setUniformItemSizes(True)
+        self.features.setMinimumHeight(84)
+        self.features.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.features.itemChanged.connect(self._toggle_feature)
+        self.features.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.features.customContextMenuRequested.connect(self._offer_shortcuts)
+        self._shortcuts = QMenu(self)
+
+        examples = button("Examples", "Small problems that each teach one thing.", str)
+        examples.setMenu(actions.examples)
+        every = button("All", "Use every suitable column.", self._use_all, "quiet")
+        self._columns = holding(
+            column(
+                form(("Target", self.target)),
+                row(label("Features"), None, every),
+                (self.features, 1),
+                self._preparation(),
+                spacing=4,
+            )
+        )
+        sources = row(button_for(actions.open), button_for(actions.generate), examples, spacing=4)
+        style_as_card(
+            self,
+            column(
+                row(label("DATA", "heading"), None),
+                sources,
+                row((self.title, 1), self._shape),
+                self._lesson,
+                (self._columns, 1),
+            ),
+        )
+        session.scene_changed.connect(self._show_scene)
+        session.state_changed.connect(self._show_roles)
+
+    def _preparation(self) -> Fold:
+        controls = Controls(self._session, "design")
+        self.missing = controls.choice(
+            "missing",
+            "Gaps",
+            "Fill a feature's gaps with its training mean, or leave those rows out.",
+            [("Fill in", "fill"), ("Drop their rows", "drop")],
+        )
+        self.degree = controls.field(
+            "degree", "Degree", "Add powers of each numeric feature, to fit curves.", parse_count
+        )
+        self.validation = controls.field(
+            "validation",
+            "Validation",
+            "The fraction of rows held out to test the model on, such as 0.2.",
+            parse_number,
+        )
+        self.seed = controls.field(
+            "seed", "Seed", "Another seed holds out other rows.", parse_count
+        )
+        fields = (self.missing, self.degree, self.validation, self.seed)
+        body = holding(form(*((field.accessibleName(), field) for field in fields)))
+        self.preparation = Fold("Preparation", "Gaps, powers and validation.", body)
+        return self.preparation
+
+    def _show_scene(self) -> None:
+        assert self._session.frame
+        stage = self._session.frame.stage
+        table, roles = stage.scene.dataset.table, stage.scene.dataset.roles
+        self.title.setText(table.name)
+        self.title.setToolTip(tooltip(str(table.path or table.name)))
+        self._shape.setText(f"{count(table.rows, 'row')}")
+        self._lesson.setText(stage.request.lesson)
+        self._lesson.setVisible(bool(stage.request.lesson))
+        self.target.offer((c.name, c.name) for c in table.columns if isinstance(c, NumberColumn))
+
+        others = [name for name in table.names if name != roles.target.name]
+        with QSignalBlocker(self.features):
+            if others != [item.data(_NAME) for item in self._items()]:  # else keep the scroll
+                self.features.clear()
+                self.features.addItems(others)
+            for name, item in zip(others, self._items(), strict=True):
+                why = roles.left_out.get(name, NOT_CHOSEN)
+                item.setText(name if why == NOT_CHOSEN else f"{name}  ({why})")
+                item.setToolTip(tooltip(item.text()))
+                item.setData(_NAME, name)
+
+    def _show_roles(self) -> None:
+        session = self._session
+        self._columns.setEnabled(not session.is_opening)
+        if session.frame and not session.is_busy:
+            roles = session.frame.stage.scene.dataset.roles
+            self.target.show_value(roles.target.name)
+            with QSignalBlocker(self.features):
+                for item in self._items():
+                    is_out = item.data(_NAME) in roles.left_out
+                    item.setCheckState(Qt.CheckState.Unchecked if is_out else Qt.CheckState.Checked)
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.features.item(index) for index in range(self.features.count())]
+
+    def _choose_target(self, name: str) -> None:
+        if (frame := self._session.frame) and name != frame.fit.dataset.roles.target.name:
+            dataset = frame.fit.dataset
+            self._session.use(with_target(self._session.settings.design, dataset.table, name))
+
+    def _toggle_feature(self, item: QListWidgetItem) -> None:
+        if frame := self._session.frame:
+            is_on = item.checkState() == Qt.CheckState.Checked
+            design = self._session.settings.design
+            self._session.use(
+                with_feature(
+                    design,
+                    frame.fit.dataset.table,
+                    frame.fit.dataset.roles,
+                    item.data(_NAME),
+                    is_on,
+                )
+            )
+
+    def _use_all(self) -> None:
+        self._use_features(None)
+
+    def _use_features(self, features: tuple[str, ...] | None) -> None:
+        self._session.change(
+            "design", target=self.target.currentText(), features=features, ignore=()
+        )
+
+    def _offer_shortcuts(self, position: QPoint) -> None:
+        if item := self.features.itemAt(position):
+            name = item.data(_NAME)
+            self._shortcuts.clear()
+            only = QAction("Use only this feature", self._shortcuts)
+            only.triggered.connect(lambda: self._use_features((name,)))
+            self._shortcuts.addAction(only)
+            self._shortcuts.popup(self.features.viewport().mapToGlobal(position))

@@ -1,0 +1,87 @@
+"""The bar along the bottom: the verdict with its remedy, or the progress of a load."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar
+
+from gd_visualizer.engine.run import Status
+from gd_visualizer.engine.verdict import Remedy
+from gd_visualizer.gui.state.session import Phase, Session
+from gd_visualizer.gui.theme import Theme
+from gd_visualizer.gui.widgets.basics import button, label, row, style_as_card
+
+_PATIENCE_MS = 150  # quicker work shows no progress bar, which would only flicker
+_OUTLOOKS = {
+    Status.CONVERGED: "Will converge",
+    Status.UNFINISHED: "Will end unfinished",
+    Status.DIVERGED: "Will diverge",
+}
+
+
+class StatusBar(QFrame):
+    def __init__(self, session: Session, theme: Theme) -> None:
+        super().__init__()
+        self._session, self._theme = session, theme
+        self._offered: Remedy | None = None
+        self._light = label("●")
+        self.sentence = label(wrap=True)
+        self.sentence.setFixedHeight(2 * self.fontMetrics().lineSpacing())
+        self.remedy = button("Remedy", "Change the settings to mend this, and run.", self._mend)
+        self.progress = QProgressBar(textVisible=False, maximum=1000)
+        self.progress.setFixedWidth(220)
+        self.cancel = button("Cancel", "Stop this, and keep what is on screen.", session.cancel)
+        layout = row(self._light, (self.sentence, 1), self.remedy, self.progress, self.cancel)
+        style_as_card(self, layout)
+        layout.setContentsMargins(10, 3, 10, 3)
+
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(self._show_work)
+        session.progressed.connect(lambda done: self.progress.setValue(round(1000 * done)))
+        session.state_changed.connect(self._show_state)
+        session.stage_changed.connect(self._show_verdict)
+        theme.changed.connect(self._show_state)
+        self._show_verdict()
+
+    def _show_state(self) -> None:
+        if not self._session.is_busy:
+            self._show_verdict()
+        elif not self._patience.isActive() and self.progress.isHidden():
+            self.progress.setValue(0)
+            self._patience.start()
+
+    def _show_work(self) -> None:
+        assert self._session.request
+        verb = "Opening" if self._session.is_opening else "Working on"
+        self._say(f"{verb} {self._session.request.source.name}…", None, None)
+        self.progress.show()
+        self.cancel.show()
+
+    def _show_verdict(self) -> None:
+        self._patience.stop()
+        self.progress.hide()
+        self.cancel.hide()
+        frame, phase = self._session.frame, self._session.phase
+        if frame is None:
+            self._say("Open a table, generate data or choose an example.", None, None)
+        elif phase is Phase.ENDED and frame.verdict:
+            self._say(frame.verdict.sentence, frame.verdict.status, frame.verdict.remedy)
+        else:
+            outlook = frame.stage.outlook
+            lead = {Phase.READY: "Press Run.", Phase.RUNNING: "Running."}.get(phase, "Paused.")
+            text = f"{lead} {_OUTLOOKS[outlook.status]}: {outlook.detail}"
+            self._say(text, outlook.status, outlook.remedy)
+
+    def _say(self, text: str, status: Status | None, remedy: Remedy | None) -> None:
+        colours = self._theme.colours
+        lights = {Status.CONVERGED: colours.good, Status.DIVERGED: colours.bad, None: colours.faint}
+        if (style := f"color: {lights.get(status, colours.warning)}") != self._light.styleSheet():
+            self._light.setStyleSheet(style)
+        self.sentence.setText(text)
+        self._offered = remedy
+        self.remedy.setVisible(remedy is not None)
+        if remedy:
+            self.remedy.setText(remedy.label)
+            self.remedy.setAccessibleName(remedy.label)
+
+    def _mend(self) -> None:
+        if self._offered and not self._session.is_busy:
+            self._session.run_with(self._offered.settings)

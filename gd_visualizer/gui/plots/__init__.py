@@ -1,0 +1,1 @@
+"""The plots. Each reads the session and never calls another."""

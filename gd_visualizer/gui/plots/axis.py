@@ -1,0 +1,65 @@
+"""An axis with few, readable ticks: no SI prefixes, and plain numbers on a log scale."""
+
+import math
+from collections.abc import Sequence
+
+import pyqtgraph as pg
+
+from gd_visualizer.common.wording import number
+
+_LOG_LIMIT = 300
+
+
+class Axis(pg.AxisItem):  # type: ignore[misc]
+    """On a log scale, the items are given log₁₀ of their values."""
+
+    def __init__(self, side: str) -> None:
+        super().__init__(side)
+        self.is_log = False
+        self.is_whole = False  # ticks only at whole numbers
+        self._pixels_per_tick = 38 if side == "left" else 64
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickLength=0, tickTextOffset=5, hideOverlappingLabels=side != "left")
+
+    def set_log(self, is_log: bool) -> None:
+        self.is_log = is_log
+        self.picture = None
+        self.update()
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        low, high = sorted((low, high))
+        most = max(size / self._pixels_per_tick, 2)
+        if not self.is_log:
+            return [self._even_ticks(low, high, most)]
+        low, high = max(low, -_LOG_LIMIT), min(high, _LOG_LIMIT)
+        if high - low < 0.8:
+            spacing, values = self._even_ticks(10**low, 10 ** max(low, high), most)
+            return [(spacing, [math.log10(value) for value in values if value > 0])]
+        stride = math.ceil((high - low) / most)
+        per_decade = most / (high - low)
+        leads = (1, 2, 5) if per_decade > 2.4 or high - low < 2 else (1,)
+        decades = range(math.floor(low / stride) * stride, math.ceil(high) + 1, stride)
+        ticks = [decade + math.log10(lead) for decade in decades for lead in leads]
+        return [(0.0, [tick for tick in ticks if low <= tick <= high])]
+
+    def _even_ticks(self, low: float, high: float, most: float) -> tuple[float, list[float]]:
+        if not 1e-300 < high - low < math.inf:
+            return 1.0, []
+        unit = 10.0 ** math.floor(math.log10((high - low) / most))
+        spacing = next(unit * n for n in (1, 2, 5, 10, 20) if unit * n * most >= (high - low) * 0.8)
+        spacing = max(spacing, 1.0) if self.is_whole else spacing
+        steps = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
+        return spacing, [step * spacing for step in steps]
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        shown = [10**value for value in values] if self.is_log else values
+        largest = max(map(abs, shown), default=0.0)
+        # Enough digits to tell neighbours apart, even under a huge offset.
+        digits = math.ceil(math.log10(largest / spacing)) + 1 if spacing and largest else 1
+        digits = min(max(digits, 1), 16)
+        return [
+            f"{value:.{digits}g}".replace("e+0", "e").replace("e+", "e")
+            if abs(value) >= 1e6 and digits < 5
+            else number(value, max(digits, 4))
+            for value in shown
+        ]

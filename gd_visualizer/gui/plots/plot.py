@@ -1,0 +1,171 @@
+"""What every plot shares: still axes, zoom that survives updates, and a hover readout."""
+
+from html import escape
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QColor, QPen, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from gd_visualizer.common.types import Floats
+from gd_visualizer.gui.plots.axis import Axis
+from gd_visualizer.gui.state.sample import Span
+from gd_visualizer.gui.state.scene import Frame
+from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.theme import Colours, Theme
+from gd_visualizer.gui.widgets.basics import Line, button, column, described, label, row
+
+_REACH = 50  # spans beyond the home view at which values are clamped; Qt cannot draw at infinity
+
+
+def pen(colour: str, width: float = 1.0, *, dashed: bool = False) -> QPen:
+    made = QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap)
+    made.setCosmetic(True)
+    if dashed:
+        made.setDashPattern([4, 4])
+    return made
+
+
+def translucent(colour: str, opacity: float) -> QColor:
+    made = QColor(colour)
+    made.setAlphaF(opacity)
+    return made
+
+
+class Plot(QWidget):
+    """Subclasses draw what lasts for a run in `draw_stage`, and what moves in `draw_frame`."""
+
+    def __init__(self, session: Session, theme: Theme, title: str, explanation: str) -> None:
+        super().__init__()
+        self.session, self.theme = session, theme
+        self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
+        self.canvas = pg.PlotWidget(
+            axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False
+        )
+        self.canvas.setAccessibleName(title)
+        self.canvas.setMinimumSize(200, 120)
+        self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.canvas.hideButtons()
+        self.canvas.showGrid(x=True, y=True, alpha=0.14)
+        self.view = self.canvas.getViewBox()
+        self.view.disableAutoRange()
+        self.home: tuple[Span, Span] = ((0, 1), (0, 1))
+        self._drawn: Frame | None = None
+        self._caption = ""
+        self._pointer: QPointF | None = None
+
+        self.caption = Line("muted")
+        self._go_home = button("Reset view", "Undo zooming and panning.", self.go_home, "quiet")
+        self._go_home.hide()
+        self.heading = described(label(title, "title"), title, explanation)
+        self.controls = row(self.heading, None, self._go_home, spacing=2)
+        self.setLayout(column(self.controls, (self.canvas, 1), self.caption, spacing=2))
+
+        self.view.sigRangeChangedManually.connect(self._go_home.show)
+        self.canvas.scene().sigMouseMoved.connect(self._on_hover)
+        self.canvas.scene().sigMouseClicked.connect(self._on_click)
+        session.scene_changed.connect(self._go_home.hide)
+        session.frame_changed.connect(self._catch_up)
+        theme.changed.connect(self.redraw)
+
+    @property
+    def colours(self) -> Colours:
+        return self.theme.colours
+
+    def draw_stage(self, frame: Frame) -> None:
+        raise NotImplementedError
+
+    def draw_frame(self, frame: Frame) -> str:
+        """Returns the caption."""
+        raise NotImplementedError
+
+    def read_out(self, frame: Frame, x: float, y: float) -> str:
+        """What is under the pointer, if anything."""
+        return ""
+
+    def clicked_at(self, frame: Frame, x: float, y: float) -> None:
+        """A plot that takes clicks overrides this."""
+
+    def redraw(self) -> None:
+        self._drawn = None
+        self.canvas.setBackground(self.colours.surface)
+        for axis in (self.x_axis, self.y_axis):
+            axis.setPen(pen(self.colours.border))
+            axis.setTickPen(pen(self.colours.muted))
+            axis.setTextPen(self.colours.muted)
+        self._catch_up()
+
+    def add(self, item: Any) -> Any:
+        self.view.addItem(item, ignoreBounds=True)
+        return item
+
+    def add_curve(self, *, wide: bool = False) -> Any:
+        curve = self.add(pg.PlotCurveItem(antialias=True, skipFiniteCheck=True))
+        # Qt strokes a wide path in quadratic time, and separate segments in linear time.
+        curve.setSegmentedLineMode("on" if wide else "off")
+        return curve
+
+    def label_axes(self, x: str, y: str) -> None:
+        for axis, text in ((self.x_axis, x), (self.y_axis, y)):
+            axis.setLabel(escape(text if len(text) <= 30 else text[:29] + "…"))
+
+    def set_home(self, x_span: Span, y_span: Span) -> None:
+        """Fix the axes, unless the user has zoomed or panned."""
+        self.home = x_span, y_span
+        if self._go_home.isHidden():
+            self.go_home()
+
+    def go_home(self) -> None:
+        self._go_home.hide()
+        self.view.setRange(xRange=self.home[0], yRange=self.home[1], padding=0)
+
+    def drawable(self, values: Floats, axis: int = 1) -> Floats:
+        low, high = self.home[axis]
+        reach = _REACH * (high - low)
+        return np.asarray(np.fmax(np.fmin(values, high + reach), low - reach))
+
+    def nearest(self, xs: Floats, ys: Floats, x: float, y: float, pixels: float = 10) -> int | None:
+        """The index of the point nearest to (x, y) on screen, if it is within `pixels`."""
+        width, height = self.view.viewPixelSize()
+        distances = np.hypot((xs - x) / width, (self.drawable(ys) - y) / height)
+        index = int(np.argmin(distances))
+        return index if distances[index] <= pixels else None
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._drawn is None:
+            self.redraw()
+        self._catch_up()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer = None
+        self._show_caption()
+
+    def _catch_up(self) -> None:
+        """A hidden plot does nothing until it is shown."""
+        frame = self.session.frame
+        if frame is None or frame is self._drawn or not self.isVisible():
+            return
+        if self._drawn is None or self._drawn.stage is not frame.stage:
+            self.draw_stage(frame)
+        self._caption, self._drawn = self.draw_frame(frame), frame
+        self._show_caption()
+
+    def _on_hover(self, position: QPointF) -> None:
+        self._pointer = position if self.view.sceneBoundingRect().contains(position) else None
+        self._show_caption()
+
+    def _on_click(self, event: Any) -> None:
+        if event.button() != Qt.MouseButton.LeftButton or self._drawn is None:
+            return
+        if event.double():
+            self.go_home()
+        elif self.view.sceneBoundingRect().contains(event.scenePos()):
+            self.clicked_at(self._drawn, *self.view.mapSceneToView(event.scenePos()).toTuple())
+
+    def _show_caption(self) -> None:
+        readout = ""
+        if self._pointer is not None and self._drawn is not None:
+            readout = self.read_out(self._drawn, *self.view.mapSceneToView(self._pointer).toTuple())
+        self.caption.setText(readout or self._caption)

@@ -1,0 +1,69 @@
+"""Each row's prediction against its true value. A perfect model lies on the diagonal."""
+
+import numpy as np
+
+from gd_visualizer.common.wording import number
+from gd_visualizer.gui.plots.cloud import Cloud
+from gd_visualizer.gui.plots.plot import Plot, pen
+from gd_visualizer.gui.state.scene import Frame
+from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.theme import Theme
+from gd_visualizer.gui.widgets.basics import Line
+
+
+class PredictedPlot(Plot):
+    def __init__(self, session: Session, theme: Theme) -> None:
+        explanation = (
+            "One point for each row. The nearer the dashed line y = x, the better the fit. "
+            "R² and RMSE always count every row."
+        )
+        super().__init__(session, theme, "Predicted vs true", explanation)
+        self._extent = Line("muted", at_right=True)
+        self.controls.insertWidget(1, self._extent, 100)
+        self._training, self._validation = Cloud(self), Cloud(self, "t1")
+        self._diagonal = self.add_curve()
+
+    def draw_stage(self, frame: Frame) -> None:
+        scene, colours = frame.stage.scene, self.colours
+        target = scene.dataset.roles.target.name
+        self.label_axes(f"true {target}", "predicted")
+        self.set_home(scene.true_span, scene.predicted_span)
+        ends = np.array(scene.true_span)
+        self._diagonal.setData(ends, ends, pen=pen(colours.muted, dashed=True))
+        colour = colours.bad if frame.stage.run.is_unstable else colours.accent
+        self._training.style(scene.training, colour)
+        self._validation.style(scene.validation, colours.second)
+
+    def draw_frame(self, frame: Frame) -> str:
+        scene = frame.stage.scene
+        self._training.show(scene.training.target, frame.predictions, frame.density)
+        if scene.validation and frame.validation_predictions is not None:
+            self._validation.show(scene.validation.target, frame.validation_predictions)
+        low, high = scene.predicted_span
+        shown = len(scene.training.target)
+        if not ((frame.predictions > low) & (frame.predictions < high)).any():
+            self._extent.setText("all off the chart")
+        else:
+            self._extent.setText(f"{shown:,} sampled" * (shown < scene.training.population))
+
+        ours, held = frame.metrics, frame.validation_metrics
+        if held is None:
+            return f"R² = {number(ours.r2)}    RMSE = {number(ours.rmse)}"
+        return (
+            f"R² {number(ours.r2, 3)}, RMSE {number(ours.rmse, 3)};  "
+            f"validation {number(held.r2, 3)}, {number(held.rmse, 3)}"
+        )
+
+    def read_out(self, frame: Frame, x: float, y: float) -> str:
+        scene = frame.stage.scene
+        for sample, predictions in (
+            (scene.validation, frame.validation_predictions),
+            (scene.training, frame.predictions),
+        ):
+            if sample is None or predictions is None:
+                continue
+            if (at := self.nearest(sample.target, predictions, x, y)) is not None:
+                line = scene.dataset.table.lines[sample.table_rows[at]]
+                true, predicted = number(sample.target[at]), number(predictions[at])
+                return f"Line {line:,}:  true {true}, predicted {predicted}"
+        return ""

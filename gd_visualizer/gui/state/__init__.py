@@ -1,0 +1,1 @@
+"""The window's state, and the work behind it. Nothing here draws."""

@@ -1,0 +1,126 @@
+"""A thread that runs one job at a time and takes turns with the window.
+
+A job is a generator. After each value the thread sleeps until the window has drawn it, because
+a thread that loops over small NumPy calls would otherwise starve painting of the GIL.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from queue import SimpleQueue
+
+from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal, Slot
+
+from gd_visualizer.common.types import Progress
+
+Job = Callable[[Progress], Iterator[object]]
+
+_TURN_MS = 12  # the window's least share of each turn; with the job's own, about 60 a second
+_PROGRESS_SECONDS = 0.05
+
+
+class _Cancelled(BaseException):
+    """Unwinds a job. Not an Exception, so that no handler in the job can swallow it."""
+
+
+@dataclass(eq=False)
+class _Ticket:
+    job: Job
+    is_cancelled: bool = False
+    turn: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(0))
+
+
+@dataclass(frozen=True)
+class _Fraction:
+    done: float
+
+
+class _Thread(QThread):
+    posted = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.tickets: SimpleQueue[_Ticket | None] = SimpleQueue()
+
+    def run(self) -> None:
+        while ticket := self.tickets.get():
+            try:
+                self._serve(ticket)
+            except _Cancelled:
+                continue
+            except BaseException as error:  # a panic in Polars is not an Exception
+                self.posted.emit(ticket, error)
+
+    def _serve(self, ticket: _Ticket) -> None:
+        reported = time.monotonic()
+
+        def stop_if_cancelled() -> None:
+            if ticket.is_cancelled:
+                raise _Cancelled
+
+        def progress(fraction: float) -> None:
+            nonlocal reported
+            stop_if_cancelled()
+            if time.monotonic() - reported > _PROGRESS_SECONDS:
+                reported = time.monotonic()
+                self.posted.emit(ticket, _Fraction(fraction))
+
+        stop_if_cancelled()
+        for value in ticket.job(progress):
+            self.posted.emit(ticket, value)
+            ticket.turn.acquire()
+            stop_if_cancelled()
+
+
+class Worker(QObject):
+    """Its signals arrive on the GUI thread, and only ever from the newest job."""
+
+    produced = Signal(object)
+    progressed = Signal(float)
+    failed = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._ticket: _Ticket | None = None
+        self._turn = QTimer(self, singleShot=True, interval=_TURN_MS)
+        self._turn.setTimerType(Qt.TimerType.PreciseTimer)
+        self._turn.timeout.connect(self._give_turn)
+        self._thread = _Thread(self)
+        self._thread.posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._thread.start()
+
+    def submit(self, job: Job) -> None:
+        """Run `job` in place of the current one."""
+        self.cancel()
+        self._ticket = _Ticket(job)
+        self._thread.tickets.put(self._ticket)
+
+    def cancel(self) -> None:
+        self._turn.stop()
+        if self._ticket:
+            self._ticket.is_cancelled = True
+            self._give_turn()
+            self._ticket = None
+
+    def shut_down(self) -> None:
+        self.cancel()
+        self._thread.tickets.put(None)
+        self._thread.wait()
+
+    @Slot()
+    def _give_turn(self) -> None:
+        if self._ticket:
+            self._ticket.turn.release()
+
+    @Slot(object, object)
+    def _deliver(self, ticket: _Ticket, value: object) -> None:
+        if ticket is not self._ticket:
+            return
+        if isinstance(value, _Fraction):
+            self.progressed.emit(value.done)
+        elif isinstance(value, BaseException):
+            self.failed.emit(value)
+        else:
+            self._turn.start()
+            self.produced.emit(value)

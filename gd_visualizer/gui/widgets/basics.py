@@ -1,0 +1,160 @@
+"""Builders for the labels, buttons and layouts that every panel uses."""
+
+from collections.abc import Callable, Iterable
+from html import escape
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFormLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+AnyWidget = TypeVar("AnyWidget", bound=QWidget)
+Box = TypeVar("Box", bound=QBoxLayout)
+# A layout's part; a pair gives it a stretch factor, and None is empty space that stretches.
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+
+
+def tooltip(text: str) -> str:
+    """Qt reads tooltips as HTML, and wraps only those that are."""
+    return f"<p>{escape(text)}</p>" if text else ""
+
+
+def described(widget: AnyWidget, name: str, explanation: str) -> AnyWidget:
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(explanation)
+    widget.setToolTip(tooltip(explanation))
+    return widget
+
+
+def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
+    """Plain text always, because a column's name may look like markup."""
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setObjectName(style)
+    if wrap:
+        made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        made.setMinimumWidth(1)  # a long name must not widen the window
+    return made
+
+
+class Line(QLabel):
+    """One line of plain text that is cut short with an ellipsis instead of asking for room."""
+
+    def __init__(self, style: str = "", *, at_right: bool = False) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName(style)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        side = Qt.AlignmentFlag.AlignRight if at_right else Qt.AlignmentFlag.AlignLeft
+        self.setAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+def button(text: str, tip: str, clicked: Callable[[], object], style: str = "") -> QPushButton:
+    made = described(QPushButton(text, autoDefault=False), text, tip)
+    made.setObjectName(style)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def button_for(action: QAction, style: str = "", *, text: str | None = None) -> QPushButton:
+    """A button that mirrors a menu's action. `text` stands in for the action's own."""
+    made = button("", "", action.trigger, style)
+
+    def mirror() -> None:
+        made.setText(action.iconText() if text is None else text)
+        made.setIcon(action.icon())
+        made.setEnabled(action.isEnabled())
+        keys = action.shortcut().toString(action.shortcut().SequenceFormat.NativeText)
+        described(made, action.iconText(), action.statusTip() + (f" ({keys})" if keys else ""))
+
+    action.changed.connect(mirror)
+    mirror()
+    return made
+
+
+class Choice(QComboBox):
+    """A list to choose from, whose longest entry does not set its width."""
+
+    def __init__(self, options: Iterable[tuple[str, object]] = (), letters: int = 6) -> None:
+        super().__init__(maxVisibleItems=20, minimumContentsLength=letters)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.offer(options)
+
+    def offer(self, options: Iterable[tuple[str, object]]) -> None:
+        self.clear()
+        self._values = []
+        for text, value in options:
+            self.addItem(text)
+            self._values.append(value)
+
+    def on_chosen(self, chosen: Callable[..., object]) -> None:
+        """Calls `chosen` with the value, for the user's choices only."""
+        self.activated.connect(lambda index: chosen(self._values[index]))
+
+    def show_value(self, value: object) -> None:
+        self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+
+
+def card(layout: QLayout) -> QFrame:
+    frame = QFrame()
+    style_as_card(frame, layout)
+    return frame
+
+
+def style_as_card(frame: QFrame, layout: QLayout) -> None:
+    frame.setObjectName("card")
+    layout.setContentsMargins(10, 8, 10, 8)
+    frame.setLayout(layout)
+
+
+def row(*parts: Part, spacing: int = 6) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, spacing)
+
+
+def column(*parts: Part, spacing: int = 6) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing)
+
+
+def form(*fields: tuple[str, QWidget]) -> QFormLayout:
+    layout = QFormLayout(verticalSpacing=5, horizontalSpacing=10)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for caption, field in fields:
+        layout.addRow(caption, field)
+    return layout
+
+
+def holding(layout: QLayout, style: str = "") -> QWidget:
+    widget = QWidget()
+    widget.setObjectName(style)
+    widget.setLayout(layout)
+    return widget
+
+
+def _filled(box: Box, parts: Iterable[Part], spacing: int) -> Box:
+    box.setSpacing(spacing)
+    box.setContentsMargins(0, 0, 0, 0)
+    for part in parts:
+        item, stretch = part if isinstance(part, tuple) else (part, 0)
+        if item is None:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item, stretch)
+        else:
+            box.addWidget(item, stretch)
+    return box

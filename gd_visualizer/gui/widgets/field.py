@@ -1,0 +1,54 @@
+"""A text field for a number. A spin box would round 5e-7 to zero and follow the locale."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit
+
+from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.wording import number
+from gd_visualizer.settings import AUTO
+
+
+def spelled(value: float) -> str:
+    """As short as can be read back to the same value."""
+    if isinstance(value, int):
+        return str(value)
+    texts = (number(value, digits, grouped=False) for digits in range(6, 18))
+    return next(text for text in texts if float(text) == value)
+
+
+class Field(QLineEdit):
+    """Commits on Enter or on leaving. With an `empty` value, a blank or "auto" stands for it."""
+
+    committed = Signal(object)
+    refused = Signal(str)
+
+    def __init__(self, parse: Callable[[str], object], *, empty: object = AUTO) -> None:
+        super().__init__()
+        self._parse, self._empty = parse, empty
+        self.editingFinished.connect(self.commit)
+
+    def show_value(self, value: object, hint: str = "") -> None:
+        """Show what is in force, unless the user is in the middle of typing."""
+        self.setPlaceholderText(hint)
+        if not self.isModified():
+            text = spelled(value) if isinstance(value, int | float) else str(value)
+            text = "" if value in (AUTO, None) else text
+            if text != self.text():
+                self.setText(text)
+                self.setCursorPosition(0)
+
+    def commit(self) -> bool:
+        """Send what was typed. False if it could not be read."""
+        if not self.isModified():
+            return True
+        self.setModified(False)
+        text = self.text().strip()
+        try:
+            value = self._empty if text.lower() in ("", AUTO) else self._parse(text)
+        except InputError as error:
+            self.refused.emit(f"{self.accessibleName()}: {error}")
+            return False
+        self.committed.emit(value)
+        return True

@@ -1,0 +1,163 @@
+"""The main window: lays out the panels, and opens the dialogs."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QMainWindow, QScrollArea, QSplitter, QWidget
+
+from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.wording import count
+from gd_visualizer.data.reading import EXTENSIONS
+from gd_visualizer.data.sources import FileSource
+from gd_visualizer.engine.run import Status
+from gd_visualizer.gui.actions import Actions
+from gd_visualizer.gui.dialogs.about import show_about
+from gd_visualizer.gui.dialogs.files import ask_to_open, ask_to_save
+from gd_visualizer.gui.dialogs.generate import GenerateDialog
+from gd_visualizer.gui.panels.banner import Banner
+from gd_visualizer.gui.panels.data import DataPanel
+from gd_visualizer.gui.panels.descent import DescentPanel
+from gd_visualizer.gui.panels.model import ModelPanel
+from gd_visualizer.gui.panels.status import StatusBar
+from gd_visualizer.gui.panels.transport import Transport
+from gd_visualizer.gui.plots.cost import CostPlot
+from gd_visualizer.gui.plots.predicted import PredictedPlot
+from gd_visualizer.gui.state.scene import Failure, Request
+from gd_visualizer.gui.state.session import Message, Session
+from gd_visualizer.gui.theme import RESOURCES, Theme
+from gd_visualizer.gui.widgets.basics import card, column, holding
+from gd_visualizer.model.exports import FORMATS, export
+from gd_visualizer.model.fit import Fit
+from gd_visualizer.settings import Settings
+
+_GAP = 8
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowTitle("GD Visualizer")
+        self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+        self.setAcceptDrops(True)
+        self.session = session = Session(self)
+        self.theme = theme = Theme(self)
+        self._restyle()
+        self.commands = commands = Actions(self, session, theme)
+        self._folder = Path.cwd()
+        self.generator: GenerateDialog | None = None
+
+        self.banner = Banner(session)
+        self.data = DataPanel(session, commands)
+        self.descent = DescentPanel(session, theme)
+        self.cost = CostPlot(session, theme)
+        self.predicted = PredictedPlot(session, theme)
+        self.transport = Transport(session, theme, commands)
+        self.model = ModelPanel(session, commands)
+        self.status = StatusBar(session, theme)
+        self.setCentralWidget(self._lay_out())
+        self.resize(self.screen().availableSize().boundedTo(QSize(1360, 820)))
+
+        commands.open.triggered.connect(self._choose_table)
+        commands.generate.triggered.connect(self._show_generator)
+        commands.export.triggered.connect(self._choose_export)
+        commands.about.triggered.connect(lambda: show_about(self))
+        theme.changed.connect(self._restyle)
+        session.scene_changed.connect(self._on_scene)
+        session.failed.connect(self._on_failure)
+        self.transport.run.setFocus()
+
+    def _lay_out(self) -> QWidget:
+        settings = QScrollArea(widgetResizable=True)
+        settings.setWidget(holding(column((self.data, 1), self.descent, spacing=_GAP), "page"))
+        settings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        settings.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        settings.setMinimumWidth(self.data.minimumSizeHint().width() + 12)
+        plots = _splitter(
+            Qt.Orientation.Vertical, card(column(self.cost)), card(column(self.predicted))
+        )
+        middle = holding(column((plots, 1), self.transport, spacing=_GAP))
+        body = _splitter(Qt.Orientation.Horizontal, settings, middle, self.model)
+        body.setStretchFactor(1, 1)
+        body.setSizes([270, 640, 350])
+        layout = column(self.banner, (body, 1), self.status, spacing=_GAP)
+        layout.setContentsMargins(_GAP, 2, _GAP, _GAP)
+        return holding(layout, "page")
+
+    def _restyle(self) -> None:
+        self.setStyleSheet(self.theme.style_sheet)
+
+    def open_file(
+        self, path: Path, settings: Settings | None = None, *, start: bool = False
+    ) -> None:
+        self._folder = path.absolute().parent
+        self.session.open(Request(FileSource(path), settings or Settings()), start=start)
+
+    def _choose_table(self) -> None:
+        tables = f"Tables ({' '.join('*' + ending for ending in EXTENSIONS)})"
+        ask_to_open(self, "Open a table", self._folder, [tables], self.open_file)
+
+    def _show_generator(self) -> None:
+        self.generator = self.generator or GenerateDialog(self, self.session)
+        self.generator.open()
+
+    def _choose_export(self) -> None:
+        self.session.pause()
+        if fit := self.session.result:
+            labels = {ending: each.label for ending, each in FORMATS.items()}
+            suggestion = self._folder / f"{fit.dataset.table.name.split('.')[0]} model"
+            ask_to_save(self, "Export the model", suggestion, labels, partial(self._export, fit))
+
+    def _export(self, fit: Fit, path: Path) -> None:
+        try:
+            export(fit, path)
+        except InputError as error:
+            self.session.complain(str(error))
+            return
+        self._folder = path.parent
+        text = f"Saved “{path.name}”, from a run of {count(fit.iteration, 'iteration')}"
+        if fit.status is Status.CONVERGED:
+            message = Message(f"{text} that converged.", "success")
+        else:
+            message = Message(f"{text} that is unfinished, as the file says too.", "warning")
+        self.session.announced.emit(message)
+
+    def _on_scene(self) -> None:
+        assert self.session.frame
+        dataset = self.session.frame.fit.dataset
+        self.setWindowTitle(f"{dataset.table.name} – GD Visualizer")
+        if dataset.suspect_marks:
+            suspect = dataset.suspect_marks[0]
+            gaps = (*self.session.settings.reading.gaps, suspect.mark)
+            mend = partial(self.session.change, "reading", gaps=gaps)
+            action = f"Treat {suspect.mark} as a gap", mend
+            self.session.announced.emit(Message(suspect.warning, "warning", action))
+        elif dataset.warnings:
+            self.session.announced.emit(Message(dataset.warnings[0], "warning"))
+
+    def _on_failure(self, failure: Failure) -> None:
+        self.session.announced.emit(Message(failure.message))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _file_in(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _file_in(event.mimeData()):
+            event.acceptProposedAction()
+            self.open_file(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.session.shut_down()
+
+
+def _file_in(mime: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()), None)
+
+
+def _splitter(orientation: Qt.Orientation, *widgets: QWidget) -> QSplitter:
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=_GAP)
+    for widget in widgets:
+        splitter.addWidget(widget)
+    return splitter
