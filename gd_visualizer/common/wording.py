@@ -6,6 +6,9 @@ from collections.abc import Sequence
 
 from gd_visualizer.common.errors import InputError
 
+SHOWN = 3  # examples in a note
+_LONGEST_QUOTE = 40
+
 
 def number(value: float | None, digits: int = 4, *, grouped: bool = True) -> str:
     """`value` to about `digits` significant digits: 0.0123, 221.5, 340,413, 5e-7."""
@@ -13,7 +16,12 @@ def number(value: float | None, digits: int = 4, *, grouped: bool = True) -> str
         return "undefined"
     if grouped and 999.5 <= abs(value) < 1e12 and abs(value) >= 10 ** (digits - 1):
         return f"{value:,.0f}"
-    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value + 0.0:.{digits}g}")
+    text = f"{value + 0.0:.{digits}g}"
+    if (
+        1e-4 <= abs(value) < 1e-3 and len(text.lstrip("-")) > 7
+    ):  # 7.502e-4 is shorter than 0.0007502
+        text = re.sub(r"\.?0*e", "e", f"{value:.{digits - 1}e}")
+    return re.sub(r"e\+?(-?)0*", r"e\1", text)
 
 
 def count(amount: int, noun: str) -> str:
@@ -22,10 +30,28 @@ def count(amount: int, noun: str) -> str:
 
 def listing(names: Sequence[str], most: int = 6) -> str:
     """“a”, “b” and “c”, cut short after `most` names."""
-    parts = [f"“{name}”" for name in names[:most]]
-    if len(names) > most:
-        parts.append(f"{len(names) - most:,} more")
+    return joined([f"“{name}”" for name in names[:most]], len(names), most)
+
+
+def joined(items: Sequence[str], total: int | None = None, most: int = SHOWN) -> str:
+    """The first few of `total` items, and how many more there are."""
+    parts = list(items[:most])
+    if more := (len(items) if total is None else total) - len(parts):
+        parts.append(f"{more:,} more")
     return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+
+
+def quoted(text: str) -> str:
+    """A cell on one line, cut short if it is long."""
+    return f"“{shortened(' '.join(text.split()), _LONGEST_QUOTE)}”"
+
+
+def quoted_row(cells: Sequence[str]) -> str:
+    return quoted(", ".join(cell for cell in cells if cell))
+
+
+def shortened(text: str, letters: int) -> str:
+    return text if len(text) <= letters else text[: letters - 1] + "…"
 
 
 def parse_number(text: str) -> float:

@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 from gd_visualizer.common.types import Progress
 from gd_visualizer.data.generator import Recipe, generate, table_of
-from gd_visualizer.data.sources import MadeSource, Source
+from gd_visualizer.data.sources import FileSource, MadeSource, Source
 from gd_visualizer.data.table import NumberColumn, Table
-from gd_visualizer.settings import DescentSettings, Settings
+from gd_visualizer.settings import DescentSettings, DesignSettings, Settings
+
+_SAMPLES = Path(__file__).with_name("samples")
 
 
 @dataclass(frozen=True)
@@ -71,5 +74,15 @@ EXAMPLES = (
         _generated("A run that diverges", Recipe(200, 2, (2.0, 1.0), 5.0, correlation=0.5)),
         "α is just past the stability limit, so every step overshoots further than the last.",
         Settings(descent=DescentSettings(alpha=1.45, iterations=30)),
+    ),
+    Example(
+        FileSource(_SAMPLES / "penguins.csv", "Palmer penguins"),
+        "Real data with categories and gaps. By Horst, Hill and Gorman; Palmer Station LTER, CC0.",
+        Settings(design=DesignSettings(target="body_mass_g", validation=0.2)),
+    ),
+    Example(
+        FileSource(_SAMPLES / "longley.csv", "Longley's economy"),
+        "Six series that rise together make a very narrow valley. Longley 1967, public domain.",
+        Settings(design=DesignSettings(target="TOTEMP", ignore=("Obs",))),
     ),
 )

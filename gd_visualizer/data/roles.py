@@ -1,7 +1,7 @@
 """Which column is the target, which are features, and why the others are left out."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -80,18 +80,28 @@ def assign_roles(table: Table, settings: DesignSettings, *, intercept: bool) -> 
 
 def with_target(settings: DesignSettings, table: Table, name: str) -> DesignSettings:
     """`settings` with another target, which stops being a feature."""
-    features = tuple(key for key in settings.features or () if table.column(key).name != name)
+    features = tuple(_named(settings.features or (), table, but=name))
     return replace(settings, target=name, features=features or None)
 
 
 def with_feature(
-    settings: DesignSettings, table: Table, roles: Roles, name: str, is_used: bool
+    settings: DesignSettings, table: Table, roles: Roles | None, name: str, *, is_used: bool
 ) -> DesignSettings:
-    """`settings`, which gave `roles`, with one column taken in or left out."""
+    """`settings`, which gave `roles` if they gave any, with one column taken in or left out."""
+    ignore = (*_named(settings.ignore, table, but=name), *[name] * (not is_used))
+    if roles is None or name == roles.target.name:
+        # There is no settled target to keep, so let the defaults choose around this column.
+        target = settings.target if roles is None and settings.target != name else None
+        return replace(
+            settings, target=target, features=(name,) if is_used else None, ignore=ignore
+        )
     keys = settings.features or [column.name for column in roles.features]
-    names = {table.column(key).name for key in keys} - {name} | ({name} if is_used else set())
-    features = tuple(each for each in table.names if each in names)
-    return replace(settings, target=roles.target.name, features=features, ignore=())
+    features = (*_named(keys, table, but=name), *[name] * is_used)
+    return replace(settings, target=roles.target.name, features=features, ignore=ignore)
+
+
+def _named(keys: Iterable[str], table: Table, *, but: str) -> list[str]:
+    return [name for key in keys if (name := table.column(key).name) != but]
 
 
 def why_unsuited(column: Column, table: Table, *, intercept: bool) -> str | None:

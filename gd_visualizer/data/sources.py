@@ -18,13 +18,14 @@ from gd_visualizer.settings import ReadSettings
 @dataclass(frozen=True, eq=False)
 class FileSource:
     path: Path
+    title: str = ""
 
     @property
     def name(self) -> str:
-        return self.path.name
+        return self.title or self.path.name
 
     def read(self, settings: ReadSettings, progress: Progress) -> Table:
-        return reading.read_table(self.path, settings, progress)
+        return replace(reading.read_table(self.path, settings, progress), name=self.name)
 
 
 @dataclass(frozen=True, eq=False)

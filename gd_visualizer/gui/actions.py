@@ -33,6 +33,7 @@ class Actions(QObject):
         file, run, view, help_ = map(window.menuBar().addMenu, ("&File", "&Run", "&View", "&Help"))
 
         self.open = _add(file, "&Open…", "Ctrl+O", "Open a table, or drop one on the window.")
+        self.paste = _add(file, "&Paste cells", "Ctrl+V", "Use cells copied from a spreadsheet.")
         self.generate = _add(file, "&Generate…", "Ctrl+G", "Make data from weights that you know.")
         self.examples = file.addMenu("E&xamples")
         self.examples.setToolTipsVisible(True)
@@ -56,6 +57,7 @@ class Actions(QObject):
             run.addMenu("S&peed"), SPEEDS, lambda s: session.set_speed(SPEEDS[s])
         )
 
+        self.view_data = _add(view, "&Data…", "Ctrl+D", "See and correct how the table was read.")
         self.schemes = _one_of(view.addMenu("&Theme"), SCHEMES, theme.choose)
         self.schemes[theme.scheme].setChecked(True)
         self.about = _add(help_, "&About GD Visualizer", "F1", "How it works, in brief.")

@@ -1,19 +1,20 @@
 """The main window: lays out the panels, and opens the dialogs."""
 
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QMainWindow, QScrollArea, QSplitter, QWidget
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.wording import count
 from gd_visualizer.data.reading import EXTENSIONS
-from gd_visualizer.data.sources import FileSource
+from gd_visualizer.data.sources import FileSource, PastedSource
 from gd_visualizer.engine.run import Status
 from gd_visualizer.gui.actions import Actions
 from gd_visualizer.gui.dialogs.about import show_about
+from gd_visualizer.gui.dialogs.data_view.dialog import DataView
 from gd_visualizer.gui.dialogs.files import ask_to_open, ask_to_save
 from gd_visualizer.gui.dialogs.generate import GenerateDialog
 from gd_visualizer.gui.panels.banner import Banner
@@ -46,7 +47,6 @@ class Window(QMainWindow):
         self._restyle()
         self.commands = commands = Actions(self, session, theme)
         self._folder = Path.cwd()
-        self.generator: GenerateDialog | None = None
 
         self.banner = Banner(session)
         self.data = DataPanel(session, commands)
@@ -60,13 +60,15 @@ class Window(QMainWindow):
         self.resize(self.screen().availableSize().boundedTo(QSize(1360, 820)))
 
         commands.open.triggered.connect(self._choose_table)
-        commands.generate.triggered.connect(self._show_generator)
+        commands.paste.triggered.connect(self._paste)
+        commands.generate.triggered.connect(lambda: self.generator.open())
+        commands.view_data.triggered.connect(lambda: self.data_view.present())
         commands.export.triggered.connect(self._choose_export)
         commands.about.triggered.connect(lambda: show_about(self))
         theme.changed.connect(self._restyle)
         session.scene_changed.connect(self._on_scene)
         session.failed.connect(self._on_failure)
-        self.transport.run.setFocus()
+        session.scene_changed.connect(self._focus_run, Qt.ConnectionType.SingleShotConnection)
 
     def _lay_out(self) -> QWidget:
         settings = QScrollArea(widgetResizable=True)
@@ -98,9 +100,22 @@ class Window(QMainWindow):
         tables = f"Tables ({' '.join('*' + ending for ending in EXTENSIONS)})"
         ask_to_open(self, "Open a table", self._folder, [tables], self.open_file)
 
-    def _show_generator(self) -> None:
-        self.generator = self.generator or GenerateDialog(self, self.session)
-        self.generator.open()
+    def _paste(self) -> None:
+        clipboard = QGuiApplication.clipboard()
+        if path := _file_in(clipboard.mimeData()):
+            self.open_file(path)
+        elif clipboard.text().strip():
+            self.session.open(Request(PastedSource(clipboard.text()), Settings()))
+        else:
+            self.session.complain("There are no cells to paste. Copy some in a spreadsheet first.")
+
+    @cached_property
+    def generator(self) -> GenerateDialog:
+        return GenerateDialog(self, self.session)
+
+    @cached_property
+    def data_view(self) -> DataView:
+        return DataView(self, self.session, self.theme)
 
     def _choose_export(self) -> None:
         self.session.pause()
@@ -123,6 +138,9 @@ class Window(QMainWindow):
             message = Message(f"{text} that is unfinished, as the file says too.", "warning")
         self.session.announced.emit(message)
 
+    def _focus_run(self) -> None:
+        self.transport.run.setFocus()
+
     def _on_scene(self) -> None:
         assert self.session.frame
         dataset = self.session.frame.fit.dataset
@@ -137,7 +155,12 @@ class Window(QMainWindow):
             self.session.announced.emit(Message(dataset.warnings[0], "warning"))
 
     def _on_failure(self, failure: Failure) -> None:
-        self.session.announced.emit(Message(failure.message))
+        # Where the message names a setting, the data view is the place to set it.
+        action = "Adjust…", lambda: self.data_view.present(failure)
+        can_adjust = failure.table is not None or "(--" in failure.message
+        name = failure.request.source.name
+        text = failure.message if name in failure.message else f"{name}: {failure.message}"
+        self.session.announced.emit(Message(text, action=action if can_adjust else None))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _file_in(event.mimeData()):
@@ -152,8 +175,9 @@ class Window(QMainWindow):
         self.session.shut_down()
 
 
-def _file_in(mime: QMimeData) -> Path | None:
-    return next((Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()), None)
+def _file_in(mime: QMimeData | None) -> Path | None:
+    urls = mime.urls() if mime else []
+    return next((Path(url.toLocalFile()) for url in urls if url.isLocalFile()), None)
 
 
 def _splitter(orientation: Qt.Orientation, *widgets: QWidget) -> QSplitter:

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.limits import check_cells
+from gd_visualizer.common.wording import joined, quoted
 from gd_visualizer.data.reading.archives import DAMAGED, choose_part
 from gd_visualizer.data.reading.frames import columns_grid
 from gd_visualizer.data.reading.grid import FrameGrid
-from gd_visualizer.data.reading.phrases import listed, quoted
 from gd_visualizer.settings import ReadSettings
 
 
@@ -47,7 +47,7 @@ def npz_grid(path: Path, reading: ReadSettings) -> FrameGrid:
     grid.sheets = tuple(shapes)
     if others := [quoted(name) for name in shapes if name not in names]:
         grid.notes = (
-            f"Did not read {listed(others)}. To choose an array, set the sheet (--sheet).",
+            f"Did not read {joined(others)}. To choose an array, set the sheet (--sheet).",
         )
     return grid
 

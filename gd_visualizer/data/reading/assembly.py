@@ -7,6 +7,7 @@ import numpy as np
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Progress
+from gd_visualizer.common.wording import SHOWN, joined, quoted
 from gd_visualizer.data.reading.asides import find_asides
 from gd_visualizer.data.reading.columns import ColumnMaker, gap_values, holds_numbers
 from gd_visualizer.data.reading.decimal_mark import is_open, table_mark
@@ -15,7 +16,6 @@ from gd_visualizer.data.reading.gathering import Plain, gather
 from gd_visualizer.data.reading.grid import Grid
 from gd_visualizer.data.reading.layout import Layout, find_layout
 from gd_visualizer.data.reading.naming import distinct_names
-from gd_visualizer.data.reading.phrases import SHOWN, listed, quoted
 from gd_visualizer.data.reading.planning import Plan, make_plan
 from gd_visualizer.data.reading.ragged import check_cell_counts
 from gd_visualizer.data.reading.sample import Sample
@@ -168,7 +168,7 @@ class _Pass:
 
     def _drop(self, is_dropped: Mask, reason: str) -> None:
         rows = np.flatnonzero(is_dropped)
-        places = listed(list(self._places(rows[:SHOWN].tolist())), len(rows))
+        places = joined(list(self._places(rows[:SHOWN].tolist())), len(rows))
         self._notes.append(f"Left out {places} {reason}")
         is_kept = ~is_dropped
         new_rows = np.cumsum(is_kept) - 1

@@ -9,8 +9,8 @@ import polars as pl
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Floats, Indices
+from gd_visualizer.common.wording import SHOWN, count, joined, quoted
 from gd_visualizer.data.reading.draft import Draft
-from gd_visualizer.data.reading.phrases import SHOWN, counted, listed, quoted
 from gd_visualizer.data.reading.spelling import Mask, interpret, is_marked, matching
 from gd_visualizer.data.table import GAP_CODE, NumberColumn, TextColumn
 
@@ -102,7 +102,7 @@ class ColumnMaker:
         if not chosen and (numbers := draft.count(draft.is_number)) >= filled / 4:
             notes = (
                 f"Column {quoted(name)} was read as text for cells such as "
-                f"{self._first(draft, draft.is_word)}, though it has {counted(numbers, 'number')}. "
+                f"{self._first(draft, draft.is_word)}, though it has {count(numbers, 'number')}. "
                 "To make those cells gaps, read it as numbers (--number).",
             )
         if len(cells) <= _LAZY_LEVELS:
@@ -115,7 +115,7 @@ class ColumnMaker:
             what = "a cell that is not a number was read as a gap"
             if len(strays) > 1:
                 what = f"{len(strays):,} cells that are not numbers were read as gaps"
-            yield f"In column {name}, {what}: {listed(places, len(strays))}."
+            yield f"In column {name}, {what}: {joined(places, len(strays))}."
         point, comma = draft.meanings.point, draft.meanings.comma
         has_unit = (draft.meanings.units != "").to_numpy()
         has_other_mark = np.isnan(point if draft.mark == "." else comma)
@@ -155,7 +155,7 @@ def _look_alike_notes(name: str, levels: pl.Series) -> tuple[str, ...]:
         return ()
     alike = [quoted(level) for level in levels.filter(keys == repeated[0])]
     return (
-        f"In column {quoted(name)}, {listed(alike)} count as different categories. "
+        f"In column {quoted(name)}, {joined(alike)} count as different categories. "
         "If they are the same, spell them alike in the file.",
     )
 

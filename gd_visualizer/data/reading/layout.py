@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.wording import count, quoted_row
 from gd_visualizer.data.reading.grid import Grid
 from gd_visualizer.data.reading.header import COMMENT, Rows
-from gd_visualizer.data.reading.phrases import counted, quoted_row
 from gd_visualizer.data.reading.sample import Kind, Sample, commonest
 from gd_visualizer.data.reading.splitting import BLANKS
 
@@ -45,7 +45,7 @@ def find_layout(grid: Grid, sample: Sample) -> Layout:
     notes = []
     if above := [row for row in sample.rows[:top] if not re.match("(?i)sep=", row.cells[0])]:
         notes.append(
-            f"Skipped {counted(len(above), word)} above the table, starting with "
+            f"Skipped {count(len(above), word)} above the table, starting with "
             f"{quoted_row(above[0].cells)}. {_REMEDY}"
         )
     if header is None:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 
-from gd_visualizer.data.reading.phrases import listed, quoted
+from gd_visualizer.common.wording import joined, quoted
 
 
 def distinct_names(cells: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -22,4 +22,4 @@ def distinct_names(cells: Sequence[str]) -> tuple[list[str], list[str]]:
         copies.setdefault(stem, 1)
         taken.add(name)
         names.append(name)
-    return names, [f"Repeated column names were numbered: {listed(renamed)}."] if renamed else []
+    return names, [f"Repeated column names were numbered: {joined(renamed)}."] if renamed else []

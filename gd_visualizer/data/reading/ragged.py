@@ -2,7 +2,7 @@
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Indices
-from gd_visualizer.data.reading.phrases import SHOWN, counted, listed
+from gd_visualizer.common.wording import SHOWN, count, joined
 from gd_visualizer.data.reading.splitting import BLANKS
 
 
@@ -15,14 +15,14 @@ def check_cell_counts(
     if (is_wrong := counts != width if is_aligned else counts > width).any():
         row = is_wrong.argmax()
         raise InputError(
-            f"Line {lines[row]:,} has {counted(counts[row], 'cell')}, but the table has "
-            f"{counted(width, 'column')}. Put quotes around any cell that contains the separator"
+            f"Line {lines[row]:,} has {count(counts[row], 'cell')}, but the table has "
+            f"{count(width, 'column')}. Put quotes around any cell that contains the separator"
             f"{' and NA in any gap' if is_aligned else ''}, or set the separator (--separator) "
             "or the header row (--header-row)."
         )
     if not len(short := lines[counts < used]):
         return []
-    places = listed([f"line {line:,}" for line in short[:SHOWN]], len(short))
+    places = joined([f"line {line:,}" for line in short[:SHOWN]], len(short))
     return [
         f"Cells are missing on {places}, and were read as gaps in the last columns. "
         "The file may be damaged or cut short."

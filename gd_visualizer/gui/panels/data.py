@@ -32,7 +32,9 @@ class DataPanel(QFrame):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session = session
-        self.title, self._shape = Line("title"), label(style="muted")
+        self.title = Line("title")
+        tip = "See the table, and correct how it was read."
+        self.view = button("View table", tip, actions.view_data.trigger, "link")
         self._lesson = label(style="muted", wrap=True)
         self.target = described(Choice(), "Target", "The column to predict.")
         self.target.on_chosen(self._choose_target)
@@ -58,13 +60,18 @@ class DataPanel(QFrame):
                 spacing=4,
             )
         )
-        sources = row(button_for(actions.open), button_for(actions.generate), examples, spacing=4)
+        sources = row(
+            button_for(actions.open, text="Open"),
+            button_for(actions.generate, text="Generate"),
+            examples,
+            spacing=4,
+        )
         style_as_card(
             self,
             column(
                 row(label("DATA", "heading"), None),
                 sources,
-                row((self.title, 1), self._shape),
+                row((self.title, 1), self.view),
                 self._lesson,
                 (self._columns, 1),
             ),
@@ -103,7 +110,7 @@ class DataPanel(QFrame):
         table, roles = stage.scene.dataset.table, stage.scene.dataset.roles
         self.title.setText(table.name)
         self.title.setToolTip(tooltip(str(table.path or table.name)))
-        self._shape.setText(f"{count(table.rows, 'row')}")
+        self.view.setText(f"{count(table.rows, 'row')} ›")
         self._lesson.setText(stage.request.lesson)
         self._lesson.setVisible(bool(stage.request.lesson))
         self.target.offer((c.name, c.name) for c in table.columns if isinstance(c, NumberColumn))
@@ -148,7 +155,7 @@ class DataPanel(QFrame):
                     frame.fit.dataset.table,
                     frame.fit.dataset.roles,
                     item.data(_NAME),
-                    is_on,
+                    is_used=is_on,
                 )
             )
 

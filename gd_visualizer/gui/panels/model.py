@@ -3,7 +3,7 @@
 import time
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHeaderView, QPlainTextEdit, QTableView
+from PySide6.QtWidgets import QFrame, QHeaderView, QPlainTextEdit
 
 from gd_visualizer.gui.actions import Actions
 from gd_visualizer.gui.panels.coefficients import CoefficientTable
@@ -16,10 +16,10 @@ from gd_visualizer.gui.widgets.basics import (
     label,
     style_as_card,
 )
-from gd_visualizer.model.text_report import equation
+from gd_visualizer.gui.widgets.equation import Equation
+from gd_visualizer.gui.widgets.table_model import table_view
 
 _READABLE_SECONDS = 0.1  # digits that change faster are a blur, and cost frames
-_EQUATION_LETTERS = 95
 
 
 class ModelPanel(QFrame):
@@ -27,21 +27,12 @@ class ModelPanel(QFrame):
         super().__init__()
         self._session = session
         self._shown_at = 0.0
-        self.equation = label(style="equation", wrap=True)
-        self.equation.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.equation.setFixedHeight(60)  # so that the table holds still as the digits change
+        self.equation = Equation()
 
         self.coefficients = CoefficientTable()
-        self.table = described(QTableView(), "Coefficients", "Learned beside exact coefficients.")
-        self.table.setObjectName("bare")
-        self.table.setModel(self.coefficients)
-        self.table.setShowGrid(False)
-        self.table.setWordWrap(False)
-        self.table.setTabKeyNavigation(False)
+        explanation = "Learned beside exact coefficients."
+        self.table = table_view(self.coefficients, "Coefficients", explanation, bare=True)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.table.verticalHeader().hide()
-        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
-        self.table.horizontalHeader().setHighlightSections(False)
 
         self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         described(self.notes, "Notes", "What was assumed, filled in or left out.")
@@ -70,7 +61,7 @@ class ModelPanel(QFrame):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for section in range(1, header.count()):
-            title = self.coefficients.headerData(section, Qt.Orientation.Horizontal)
+            title = self.coefficients.headers[section]
             texts = [title, *self.coefficients.widest(section)]
             header.resizeSection(section, max(map(measure, texts)) + 10)
 
@@ -90,4 +81,4 @@ class ModelPanel(QFrame):
         learned = dataset.coefficients(theta)
         self.coefficients.show_learned(learned, dataset.problem.to_standard_units(theta))
         target, names = dataset.roles.target.name, dataset.problem.names
-        self.equation.setText(equation(target, names, learned.tolist(), _EQUATION_LETTERS))
+        self.equation.show_terms(target, names, learned.tolist())

@@ -34,10 +34,12 @@ class CostPlot(Plot):
         self._optimum = self.add(pg.InfiniteLine(angle=0))
         self._optimum_label = pg.InfLineLabel(self._optimum, position=0.01, anchors=[(0, 0)] * 2)
         self._forecast = self.add_curve()
-        self._validation = self.add_curve(wide=True)
         self._live = self.add_curve(wide=True)
+        self._validation = self.add_curve(wide=True)
         self._head = self.add(pg.ScatterPlotItem(size=8, pen=None))
         self._floor = 1.0
+        self._scaled_for: object = None
+        session.scene_changed.connect(self._choose_scale)
 
     def _switch(self, text: str, tip: str, *, checked: bool) -> QPushButton:
         def flip() -> None:
@@ -49,6 +51,17 @@ class CostPlot(Plot):
         switch.setChecked(checked)
         self.controls.addWidget(switch)
         return switch
+
+    def _choose_scale(self) -> None:
+        """For new data, stretch the early iterations if they hold nearly all of the drop."""
+        assert self.session.frame
+        stage = self.session.frame.stage
+        if stage.request.source is not self._scaled_for:
+            self._scaled_for = stage.request.source
+            iterations, costs = stage.curve
+            early = costs[np.searchsorted(iterations, iterations[-1] / 50)]
+            has_dropped = early - costs[-1] < 0.01 * (costs[0] - costs[-1])
+            self.log_x.setChecked(bool(has_dropped and iterations[-1] > 1000))
 
     def _x(self, iterations: Floats) -> Floats:
         # Iteration 0 has no logarithm, so it stands just left of 1.
@@ -62,7 +75,7 @@ class CostPlot(Plot):
         stage, colours = frame.stage, self.colours
         iterations, costs = stage.curve
         optimum = stage.run.problem.optimum_cost
-        self._floor = max(float(costs[0]) * _DEEPEST, 1 / _HUGE)
+        self._floor = float(np.fmax(costs[0] * _DEEPEST, 1 / _HUGE))
         self.x_axis.set_log(self.log_x.isChecked())
         self.y_axis.set_log(self.log_y.isChecked())
         self.label_axes("iteration", "cost J")
@@ -88,7 +101,7 @@ class CostPlot(Plot):
         colour = colours.bad if stage.run.is_unstable else colours.accent
         self._forecast.setData(*self._lines[0][1:], pen=pen(colours.muted, dashed=True))
         self._live.setPen(pen(colour, 2))
-        self._validation.setPen(pen(colours.second, 2))
+        self._validation.setPen(pen(colours.second, 1.5))
         self._validation.setVisible(len(shown) > 1)
         self._head.setBrush(colour)
 

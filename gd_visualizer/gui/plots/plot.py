@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPen, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from gd_visualizer.common.types import Floats
+from gd_visualizer.common.wording import shortened
 from gd_visualizer.gui.plots.axis import Axis
 from gd_visualizer.gui.state.sample import Span
 from gd_visualizer.gui.state.scene import Frame
@@ -109,7 +110,7 @@ class Plot(QWidget):
 
     def label_axes(self, x: str, y: str) -> None:
         for axis, text in ((self.x_axis, x), (self.y_axis, y)):
-            axis.setLabel(escape(text if len(text) <= 30 else text[:29] + "…"))
+            axis.setLabel(escape(shortened(text, 30)))
 
     def set_home(self, x_span: Span, y_span: Span) -> None:
         """Fix the axes, unless the user has zoomed or panned."""

@@ -10,7 +10,7 @@ from gd_visualizer.data.design import Design
 from gd_visualizer.engine.problem import Problem
 
 MOST_POINTS = 2000  # past this, points are slow to draw and hide each other
-DENSITY_BINS = 150
+DENSITY_BINS = 96
 _MOST_CELLS = 2_000_000  # keeps a frame's predictions to a millisecond or two
 _MOST_ROWS = 100_000
 
@@ -62,5 +62,7 @@ def density(x: Floats, y: Floats, x_span: Span, y_span: Span) -> NDArray[np.uint
         cells += np.fmin(np.fmax(bins, 0, out=bins), DENSITY_BINS + 1, out=bins).astype(np.intp)
     counts = np.bincount(cells, minlength=(DENSITY_BINS + 2) ** 2)
     counts = counts.reshape(DENSITY_BINS + 2, -1)[1:-1, 1:-1]
-    shades = 60 + 195 * np.sqrt(counts / max(counts.max(), 1))  # a lone row stays visible
+    shades = 70 + 185 * np.log1p(counts) / np.log1p(
+        max(counts.max(), 1)
+    )  # a lone row stays visible
     return np.where(counts > 0, shades, 0).astype(np.uint8)

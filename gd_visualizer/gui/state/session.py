@@ -48,7 +48,6 @@ class Session(QObject):
         super().__init__(parent)
         self.request: Request | None = None  # runs ahead of the frame's while work is pending
         self.frame: Frame | None = None
-        self.failure: Failure | None = None
         self.phase = Phase.READY
         self.speed = 1.0
         self._pending: Request | None = None
@@ -72,6 +71,11 @@ class Session(QObject):
     @property
     def is_busy(self) -> bool:
         return self._pending is not None
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the screen has caught up with everything that was asked."""
+        return self._loader.is_idle and self._runner.is_idle
 
     @property
     def is_opening(self) -> bool:
@@ -133,7 +137,7 @@ class Session(QObject):
     def _ask(self, request: Request, iteration: int = 0) -> None:
         self._runner.cancel()
         self.phase = Phase.PAUSED if self.phase is Phase.RUNNING else self.phase
-        self.request, self.failure = request, None
+        self.request = request
         self.announced.emit(None)
         # Work under way is left to finish, so that a drag redraws steadily instead of starving.
         if self._pending is None:
@@ -156,7 +160,6 @@ class Session(QObject):
         if self.request and self.request is not met:
             self._ask(self.request)
         elif isinstance(outcome, Failure):
-            self.failure = outcome
             self.cancel()
             self.failed.emit(outcome)
         else:

@@ -71,6 +71,7 @@ class _Thread(QThread):
             self.posted.emit(ticket, value)
             ticket.turn.acquire()
             stop_if_cancelled()
+        self.posted.emit(ticket, None)
 
 
 class Worker(QObject):
@@ -96,6 +97,10 @@ class Worker(QObject):
         self._ticket = _Ticket(job)
         self._thread.tickets.put(self._ticket)
 
+    @property
+    def is_idle(self) -> bool:
+        return self._ticket is None
+
     def cancel(self) -> None:
         self._turn.stop()
         if self._ticket:
@@ -117,9 +122,12 @@ class Worker(QObject):
     def _deliver(self, ticket: _Ticket, value: object) -> None:
         if ticket is not self._ticket:
             return
-        if isinstance(value, _Fraction):
+        if value is None:
+            self._ticket = None
+        elif isinstance(value, _Fraction):
             self.progressed.emit(value.done)
         elif isinstance(value, BaseException):
+            self._ticket = None
             self.failed.emit(value)
         else:
             self._turn.start()

@@ -76,7 +76,7 @@ def button_for(action: QAction, style: str = "", *, text: str | None = None) -> 
     made = button("", "", action.trigger, style)
 
     def mirror() -> None:
-        made.setText(action.iconText() if text is None else text)
+        made.setText(action.text().replace("&", "") if text is None else text)
         made.setIcon(action.icon())
         made.setEnabled(action.isEnabled())
         keys = action.shortcut().toString(action.shortcut().SequenceFormat.NativeText)

@@ -26,11 +26,12 @@ class Field(QLineEdit):
 
     def __init__(self, parse: Callable[[str], object], *, empty: object = AUTO) -> None:
         super().__init__()
-        self._parse, self._empty = parse, empty
+        self._parse, self._empty, self._shown = parse, empty, empty
         self.editingFinished.connect(self.commit)
 
     def show_value(self, value: object, hint: str = "") -> None:
         """Show what is in force, unless the user is in the middle of typing."""
+        self._shown = value
         self.setPlaceholderText(hint)
         if not self.isModified():
             text = spelled(value) if isinstance(value, int | float) else str(value)
@@ -40,7 +41,7 @@ class Field(QLineEdit):
                 self.setCursorPosition(0)
 
     def commit(self) -> bool:
-        """Send what was typed. False if it could not be read."""
+        """Send what was typed. False if it was refused."""
         if not self.isModified():
             return True
         self.setModified(False)
@@ -51,4 +52,4 @@ class Field(QLineEdit):
             self.refused.emit(f"{self.accessibleName()}: {error}")
             return False
         self.committed.emit(value)
-        return True
+        return self._shown == value  # a refused value has been put back by now

@@ -1,0 +1,44 @@
+"""What every benchmark shares: the clock, the data and the shape of a result."""
+
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Result:
+    """`peer / ours` should be at least `goal`; or, for a ceiling, `ours / peer` at most `goal`."""
+
+    name: str
+    ours: float
+    peer: float
+    goal: float
+    is_ceiling: bool = False
+    unit: str = "s"
+
+    @property
+    def ratio(self) -> float:
+        return self.ours / self.peer if self.is_ceiling else self.peer / self.ours
+
+    @property
+    def is_met(self) -> bool:
+        return self.ratio <= self.goal if self.is_ceiling else self.ratio >= self.goal
+
+
+def median_seconds(work: Callable[[], object], repeats: int = 5) -> float:
+    time.sleep(0.3)  # BLAS threads spin for a while after the last contestant's work
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def tall_problem(rows: int = 1_000_000, features: int = 20) -> tuple[np.ndarray, np.ndarray]:
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(rows, features))
+    return X, 4 + X @ rng.normal(size=features) + rng.normal(size=rows)

@@ -1,0 +1,1 @@
+"""The table as it was read, with every guess about it open to change."""

@@ -1,0 +1,100 @@
+"""One line for each column: its role, type, gaps and a small histogram."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+
+from gd_visualizer.common.types import Floats
+from gd_visualizer.common.wording import count, number
+from gd_visualizer.data.roles import Roles
+from gd_visualizer.data.table import Column, NumberColumn, Table
+from gd_visualizer.gui.theme import Theme
+from gd_visualizer.gui.widgets.table_model import Index, TableModel
+
+NAME, ROLE, TYPE, GAPS, SHAPE, VALUES, REMARK = range(7)
+_BARS = 20
+_COUNTED_ROWS = 20_000  # plenty for twenty bars
+
+
+class ColumnTable(TableModel):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._theme = theme
+        self.headers = ("Column", "Role", "Type", "Gaps", "Histogram", "Values", "Remark")
+
+    def show_table(self, table: Table | None, roles: Roles | None) -> None:
+        self.beginResetModel()
+        self.columns, self._roles = table.columns if table else (), roles
+        self._bars: dict[int, Floats] = {}
+        self.rows = len(self.columns)
+        self.endResetModel()
+
+    def text(self, row: int, column: int) -> str:
+        cells = self.columns[row]
+        if column == ROLE:
+            return f"{self._role_of(cells)} ▾"
+        if column == TYPE:
+            is_number = isinstance(cells, NumberColumn)
+            is_date = not isinstance(cells, NumberColumn) and cells.is_date
+            return "Numbers ▾" if is_number else "Dates ▾" if is_date else "Categories ▾"
+        if column == GAPS:
+            return f"{cells.gaps:,}" if cells.gaps else ""
+        if column == VALUES:
+            if isinstance(cells, NumberColumn):
+                return " to ".join(map(number, cells.extent)) if cells.gaps < len(cells) else ""
+            return count(len(cells.levels), "level")
+        if column == REMARK:
+            why = self._roles.left_out.get(cells.name) if self._roles else None
+            return " ".join([f"Left out: {why}."] * bool(why) + [*cells.notes])
+        return cells.name if column == NAME else ""
+
+    def is_number(self, column: int) -> bool:
+        return column == GAPS
+
+    def colour(self, row: int, column: int) -> Any:
+        colours = self._theme.colours
+        if column in (ROLE, TYPE):
+            return QColor(colours.accent)
+        return None if column == NAME else QColor(colours.muted)
+
+    def _role_of(self, cells: Column) -> str:
+        if self._roles is None:
+            return "Choose"
+        if cells is self._roles.target:
+            return "Target"
+        return "Left out" if cells.name in self._roles.left_out else "Feature"
+
+    def bars(self, row: int) -> Floats:
+        """Heights from 0 to 1: by value for numbers, commonest first for categories."""
+        if row not in self._bars:
+            cells = self.columns[row]
+            rows = slice(None, None, len(cells) // _COUNTED_ROWS + 1)
+            if isinstance(cells, NumberColumn):
+                low, high = cells.extent
+                with np.errstate(all="ignore"):
+                    shares = (cells.values[rows] - low) / (high - low or 1.0)
+                counts = np.histogram(shares[np.isfinite(shares)], _BARS, (0, 1))[0]
+            else:
+                codes = cells.codes[rows]
+                counts = np.sort(np.unique_counts(codes[codes >= 0]).counts)[::-1][:_BARS]
+            self._bars[row] = counts / counts.max(initial=1)
+        return self._bars[row]
+
+
+class Histograms(QStyledItemDelegate):
+    def __init__(self, columns: ColumnTable, theme: Theme) -> None:
+        super().__init__(columns)
+        self._columns, self._theme = columns, theme
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        box = QRectF(option.rect).adjusted(6, 3, -6, -2)
+        bars = self._columns.bars(index.row())
+        width = box.width() / max(len(bars), 6)
+        for position, share in enumerate(bars.tolist()):
+            height = max(share * box.height(), 1) if share else 0
+            bar = QRectF(box.left() + position * width, box.bottom() - height, width - 1, height)
+            painter.fillRect(bar, QColor(self._theme.colours.accent))

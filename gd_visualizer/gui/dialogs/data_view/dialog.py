@@ -1,0 +1,181 @@
+"""Shows the data in the window or, after a failure, the data that could not be used."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QModelIndex, QSize, Qt
+from PySide6.QtWidgets import QDialog, QMenu, QPlainTextEdit, QSplitter, QWidget
+
+from gd_visualizer.common.wording import count
+from gd_visualizer.data.roles import with_feature, with_target
+from gd_visualizer.data.table import Table
+from gd_visualizer.gui.dialogs.data_view.columns import ROLE, SHAPE, TYPE, ColumnTable, Histograms
+from gd_visualizer.gui.dialogs.data_view.reading import ReadingControls
+from gd_visualizer.gui.dialogs.data_view.rows import RowTable
+from gd_visualizer.gui.state.scene import Failure, Request
+from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.theme import Theme
+from gd_visualizer.gui.widgets.basics import Line, button, column, described, label, row
+from gd_visualizer.gui.widgets.table_model import table_view
+from gd_visualizer.model.dataset import Dataset
+from gd_visualizer.settings import DesignSettings
+
+# After one of these the columns may have other names, so that choices by name no longer hold.
+_RENAMING = ("sheet", "encoding", "separator", "header_row")
+
+
+class DataView(QDialog):
+    def __init__(self, parent: QWidget, session: Session, theme: Theme) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Data")
+        self._session = session
+        self._request: Request | None = None
+        self._table: Table | None = None
+        self._dataset: Dataset | None = None
+        self._sheets: tuple[str, ...] = ()
+        self.title, self._activity = Line("title"), label(style="muted")
+        self.error = label(style="error", wrap=True)
+        self.reading = ReadingControls()
+        self.columns, self.rows = ColumnTable(theme), RowTable(theme)
+        self.column_view = table_view(
+            self.columns, "Columns", "Click a role or a type to change it."
+        )
+        self.column_view.setItemDelegateForColumn(SHAPE, Histograms(self.columns, theme))
+        self.column_view.horizontalHeader().setStretchLastSection(True)
+        for section, width in enumerate((170, 84, 100, 64, 130, 150)):
+            self.column_view.setColumnWidth(section, width)
+        self.row_view = table_view(self.rows, "Rows", "The table as it was read.")
+        self.notes = QPlainTextEdit(
+            readOnly=True, tabChangesFocus=True, placeholderText="No notes."
+        )
+        described(self.notes, "Notes", "What was assumed, filled in or left out.")
+        self.menu = QMenu(self)
+
+        body = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
+        for part in (self.column_view, self.row_view, self.notes):
+            body.addWidget(part)
+        body.setSizes([220, 250, 80])
+        close = button("Close", "Changes apply as they are made.", self.accept)
+        heading = row((self.title, 1), self._activity)
+        layout = column(heading, self.reading, self.error, (body, 1), row(None, close), spacing=8)
+        layout.setContentsMargins(12, 10, 12, 10)
+        self.setLayout(layout)
+        self.resize(QSize(1020, 680).boundedTo(parent.size() * 0.94))
+
+        self.reading.changed.connect(self._change_reading)
+        self.reading.refused.connect(self._complain)
+        self.column_view.clicked.connect(self._offer_choices)
+        self.column_view.activated.connect(self._offer_choices)
+        session.scene_changed.connect(self._follow)
+        session.failed.connect(self._follow)
+        session.state_changed.connect(lambda: self._activity.setText("Working…" * session.is_busy))
+
+    def present(self, failure: Failure | None = None) -> None:
+        self._load(failure)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def done(self, result: int) -> None:
+        self._show(None, None, None)  # a hidden view must not keep an old table in memory
+        super().done(result)
+
+    def _follow(self, failure: Failure | None = None) -> None:
+        if self.isVisible():
+            self._load(failure)
+
+    def _load(self, failure: Failure | None) -> None:
+        frame = self._session.frame
+        if failure:
+            self._show(failure.request, failure.table, None)
+        elif frame:
+            self._show(frame.stage.request, frame.fit.dataset.table, frame.fit.dataset)
+        self._complain(failure.message if failure else "")
+
+    def _show(self, request: Request | None, table: Table | None, dataset: Dataset | None) -> None:
+        is_same_source = self._request and request and self._request.source is request.source
+        # A sheet that cannot be read leaves the others to choose from.
+        self._sheets = table.sheets if table else self._sheets if is_same_source else ()
+        self._request, self._table, self._dataset = request, table, dataset
+        bars = [view.verticalScrollBar() for view in (self.column_view, self.row_view)]
+        places = [bar.value() if is_same_source else 0 for bar in bars]
+        self.columns.show_table(table, dataset.roles if dataset else None)
+        self.rows.show_table(table, dataset)
+        for bar, place in zip(bars, places, strict=True):
+            bar.setValue(place)
+        if request is None:
+            return
+        self.row_view.setColumnWidth(0, 72)
+        self.row_view.setColumnWidth(1, 120)
+        shape = (
+            f":  {count(table.rows, 'row')} × {count(len(table.columns), 'column')}"
+            if table
+            else ""
+        )
+        self.title.setText(request.source.name + shape)
+        self.reading.show_settings(request.settings.reading, table, self._sheets)
+        notes = dataset.notes if dataset else table.notes if table else ()
+        self.notes.setPlainText("\n".join(f"• {note}" for note in notes))
+
+    def _complain(self, text: str) -> None:
+        self.error.setText(text)
+        self.error.setVisible(bool(text))
+
+    def _ask(self, **groups: Any) -> None:
+        assert self._request
+        current = self._session.request
+        # The descent settings may have moved on since this view was filled.
+        is_current = current is not None and current.source is self._request.source
+        descent = (current if current and is_current else self._request).settings.descent
+        settings = replace(self._request.settings, descent=descent, **groups)
+        self._request = replace(self._request, settings=settings)
+        self._session.open(self._request)
+
+    def _change_reading(self, key: str, value: Any) -> None:
+        if self._request is None:
+            return
+        settings = self._request.settings
+        reading, design = replace(settings.reading, **{key: value}), settings.design
+        if key in _RENAMING:
+            reading = replace(reading, categories=(), numbers=())
+            design = replace(design, target=None, features=None, ignore=())
+        self._ask(reading=reading, design=design)
+
+    def _offer_choices(self, index: QModelIndex) -> None:
+        if index.column() not in (ROLE, TYPE) or self.menu.isVisible():
+            return
+        name = self.columns.columns[index.row()].name
+        choices = self._roles_for(name) if index.column() == ROLE else self._types_for(name)
+        self.menu.clear()
+        for text, choose in choices.items():
+            self.menu.addAction(text).triggered.connect(lambda _=False, choose=choose: choose())
+        corner = self.column_view.visualRect(index).bottomLeft()
+        self.menu.popup(self.column_view.viewport().mapToGlobal(corner))
+
+    def _roles_for(self, name: str) -> dict[str, Callable[[], None]]:
+        assert self._request
+        assert self._table
+        design, table = self._request.settings.design, self._table
+        roles = self._dataset.roles if self._dataset else None
+        designs: dict[str, DesignSettings] = {
+            "Target": with_target(design, table, name),
+            "Feature": with_feature(design, table, roles, name, is_used=True),
+            "Left out": with_feature(design, table, roles, name, is_used=False),
+        }
+        return {text: partial(self._ask, design=design) for text, design in designs.items()}
+
+    def _types_for(self, name: str) -> dict[str, Callable[[], None]]:
+        assert self._request
+        reading, table = self._request.settings.reading, self._table
+        numbers, categories = (
+            tuple(key for key in keys if table and table.column(key).name != name)
+            for keys in (reading.numbers, reading.categories)
+        )
+        readings = {
+            "Numbers": replace(reading, numbers=(*numbers, name), categories=categories),
+            "Categories": replace(reading, numbers=numbers, categories=(*categories, name)),
+            "As guessed": replace(reading, numbers=numbers, categories=categories),
+        }
+        return {text: partial(self._ask, reading=reading) for text, reading in readings.items()}

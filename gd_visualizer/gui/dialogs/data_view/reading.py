@@ -1,0 +1,96 @@
+"""The reading settings. Each shows what was guessed until the user overrides it."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+
+from gd_visualizer.common.wording import parse_count
+from gd_visualizer.data.table import Table
+from gd_visualizer.gui.widgets.basics import Choice, described, label
+from gd_visualizer.gui.widgets.field import Field
+from gd_visualizer.settings import ReadSettings
+
+_MARKS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space", ".": "point"}
+
+
+def _parse_marks(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, (mark.strip() for mark in re.split(r";|,\s", text))))
+
+
+class ReadingControls(QWidget):
+    changed = Signal(str, object)  # a setting's name, and its new value
+    refused = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sheet = described(Choice(), "Sheet", "The workbook's sheet to read.")
+        self.sheet.on_chosen(partial(self.changed.emit, "sheet"))
+        self.encoding = self._field(
+            "encoding", "Encoding", "If letters look wrong: utf-8, gbk, cp1252, cp1251, …", str
+        )
+        self.separator = self._field(
+            "separator", "Separator", "comma, semicolon, tab, bar, space, or one character.", str
+        )
+        self.decimal = described(Choice(), "Decimal mark", "Settles cells such as 1,234.")
+        self.decimal.on_chosen(partial(self.changed.emit, "decimal"))
+        self.header_row = self._field(
+            "header_row", "Header line", "The line with the names; 0 for none.", parse_count
+        )
+        self.gaps = self._field(
+            "gaps", "Gap marks", "More cells that mean “no value”, such as -200; n.d.", _parse_marks
+        )
+        self.keep_totals = described(
+            QCheckBox("Keep totals"), "Keep totals", "Keep rows that look like sums of the others."
+        )
+        self.keep_totals.clicked.connect(
+            lambda: self.changed.emit("keep_totals", self.keep_totals.isChecked())
+        )
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(2)
+        controls = (
+            self.sheet,
+            self.encoding,
+            self.separator,
+            self.decimal,
+            self.header_row,
+            self.gaps,
+        )
+        for position, control in enumerate(controls):
+            grid.addWidget(label(control.accessibleName(), "muted"), 0, position)
+            grid.addWidget(control, 1, position)
+            grid.setColumnStretch(position, 1)
+        grid.addWidget(self.keep_totals, 1, len(controls))
+
+    def _field(self, key: str, name: str, tip: str, parse: Callable[[str], object]) -> Field:
+        field = Field(parse, empty=getattr(ReadSettings(), key))
+        field.committed.connect(partial(self.changed.emit, key))
+        field.refused.connect(self.refused)
+        return described(field, name, tip)
+
+    def show_settings(
+        self, chosen: ReadSettings, table: Table | None, sheets: tuple[str, ...]
+    ) -> None:
+        used = table.reading if table else chosen
+
+        def hint(guess: object) -> str:
+            return "auto" if guess is None else f"auto: {_MARKS.get(str(guess), guess)}"
+
+        self.sheet.offer((name, name) for name in sheets)
+        self.sheet.show_value(used.sheet)
+        self.sheet.setEnabled(len(sheets) > 1)
+        is_text = table is None or used.separator is not None
+        for field in (self.encoding, self.separator):
+            field.setEnabled(is_text)
+        self.encoding.show_value(chosen.encoding, hint(used.encoding))
+        separator = _MARKS.get(chosen.separator or "", chosen.separator)
+        self.separator.show_value(separator, hint(used.separator))
+        guessed = hint(None if chosen.decimal else used.decimal)
+        self.decimal.offer([(guessed, None), ("point", "."), ("comma", ",")])
+        self.decimal.show_value(chosen.decimal)
+        self.header_row.show_value(chosen.header_row, hint(used.header_row))
+        self.gaps.show_value("; ".join(chosen.gaps), "such as -200")
+        self.keep_totals.setChecked(chosen.keep_totals)

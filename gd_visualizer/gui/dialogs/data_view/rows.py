@@ -1,0 +1,69 @@
+"""The table's rows, each with its line in the file and what became of it."""
+
+import math
+from typing import Any
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from gd_visualizer.common.types import Indices
+from gd_visualizer.data.table import GAP_CODE, NumberColumn, Table
+from gd_visualizer.gui.theme import Theme
+from gd_visualizer.gui.widgets.table_model import TableModel
+from gd_visualizer.model.dataset import Dataset
+
+_LEADING = ("Line", "Used for")
+_MOST_ROWS = 50_000_000  # Qt counts a view's pixels in 32 bits
+_GAP = "–"
+
+
+class RowTable(TableModel):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._theme = theme
+
+    def show_table(self, table: Table | None, dataset: Dataset | None) -> None:
+        self.beginResetModel()
+        self._dataset = dataset
+        self._columns, self._lines = (table.columns, table.lines) if table else ((), ())
+        self.headers = (*_LEADING, *table.names) if table else ()
+        self.rows = min(len(self._lines), _MOST_ROWS)
+        self.endResetModel()
+
+    def text(self, row: int, column: int) -> str:
+        if column < len(_LEADING):
+            return self._use_of(row) if column else f"{self._lines[row]:,}"
+        cells = self._columns[column - len(_LEADING)]
+        if isinstance(cells, NumberColumn):
+            return _GAP if math.isnan(value := cells.values[row]) else f"{value:.15g}"
+        return _GAP if (code := int(cells.codes[row])) == GAP_CODE else cells.levels[code]
+
+    def is_number(self, column: int) -> bool:
+        if column < len(_LEADING):
+            return not column
+        return isinstance(self._columns[column - len(_LEADING)], NumberColumn)
+
+    def colour(self, row: int, column: int) -> Any:
+        colours = self._theme.colours
+        if column < len(_LEADING):
+            is_lost = column and self._use_of(row).startswith("nothing")
+            return QColor(colours.warning if is_lost else colours.muted)
+        if self._dataset and self.headers[column] in self._dataset.roles.left_out:
+            return QColor(colours.faint)
+        return None
+
+    def _use_of(self, row: int) -> str:
+        if not self._dataset:
+            return ""
+        split = self._dataset.last_pass.split
+        if split.training is None or _holds(split.training, row):
+            return "training"
+        if split.validation is not None and _holds(split.validation, row):
+            return "validation"
+        has_target = not math.isnan(self._dataset.roles.target.values[row])
+        return "nothing: a gap" if has_target else "nothing: no target"
+
+
+def _holds(rising: Indices, row: int) -> bool:
+    at = int(np.searchsorted(rising, row))
+    return at < len(rising) and bool(rising[at] == row)

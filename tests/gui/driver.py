@@ -1,0 +1,134 @@
+"""Use the window as a person would: by clicks and keys, and by looking at its pixels."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt, QThread
+from PySide6.QtGui import QImage, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+
+from gd_visualizer.gui.state.session import Phase
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def pixels_of(widget):
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+    shape = image.height(), image.width(), 4
+    return np.frombuffer(image.constBits(), np.uint8).reshape(shape)[..., :3].astype(int)
+
+
+def where(widget, colour, slack=60):
+    """The x and y of the pixels that are near `colour`."""
+    distance = np.abs(pixels_of(widget) - list(bytes.fromhex(colour[1:]))).max(axis=-1)
+    is_near = distance <= slack
+    is_near[:, 1:] &= is_near[:, :-1]  # the fringes of smoothed text are one pixel wide
+    return np.nonzero(is_near)[::-1]
+
+
+def point_on(plot, x, y):
+    return plot.canvas.mapFromScene(plot.view.mapViewToScene(QPointF(x, y)))
+
+
+class Driver:
+    def __init__(self, window, qtbot):
+        self.window, self.session, self.qtbot = window, window.session, qtbot
+        self.expected_faults = 0
+
+    @property
+    def frame(self):
+        return self.session.frame
+
+    @property
+    def colours(self):
+        return self.window.theme.colours
+
+    @property
+    def message(self):
+        return self.window.banner.text.text() if self.window.banner.isVisible() else ""
+
+    @property
+    def verdict(self):
+        return self.window.status.sentence.text()
+
+    def wait_until(self, condition, seconds=20):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, "the window never got there"
+            QApplication.processEvents()
+            time.sleep(0.002)  # Qt's own waits hold the GIL, and starve the workers
+        QApplication.processEvents()
+
+    def settle(self):
+        self.wait_until(lambda: self.session.is_settled)
+
+    def click(self, widget, at=None, *, settle=True):
+        assert widget.isVisible()
+        assert widget.isEnabled()
+        QTest.mouseClick(widget, LEFT, pos=at or widget.rect().center())
+        if settle:
+            self.settle()
+
+    def click_cell(self, view, row, column=0, x=None):
+        index = view.model().index(row, column)
+        view.scrollTo(index)
+        box = view.visualRect(index)
+        self.click(view.viewport(), box.center() if x is None else QPoint(x, box.center().y()))
+
+    def slide(self, slider, share):
+        self.click(slider, QPoint(round(slider.x_of(share)), slider.height() // 2))
+
+    def press(self, keys, *, settle=True):
+        self.window.activateWindow()
+        self.wait_until(self.window.isActiveWindow)
+        QTest.keySequence(self.window, QKeySequence(keys))
+        if settle:
+            self.settle()
+
+    def type(self, field, text, *, enter=True):
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClick(field, Qt.Key.Key_Delete)
+        QTest.keyClicks(field, text)
+        if enter:
+            QTest.keyClick(field, Qt.Key.Key_Return)
+            self.settle()
+
+    def choose(self, choice, text):
+        choice.showPopup()
+        choice.view().setCurrentIndex(choice.model().index(choice.findText(text), 0))
+        QTest.keyClick(choice.view(), Qt.Key.Key_Return)
+        self.settle()
+        assert choice.findText(text) >= 0
+
+    def pick(self, menu, text):
+        (action,) = (action for action in menu.actions() if action.text() == text)
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        self.settle()
+
+    def answer_file_dialog(self, path):
+        (dialog,) = (d for d in self.window.findChildren(QFileDialog) if d.isVisible())
+        name = dialog.findChild(QLineEdit, "fileNameEdit")
+        name.setText(str(path))
+        QTest.keyClick(name, Qt.Key.Key_Return)
+        self.settle()
+
+    def open(self, path):
+        self.press("Ctrl+O")
+        self.answer_file_dialog(path)
+
+    def run_to_end(self):
+        self.choose(self.window.transport.speed, "Instant")
+        self.click(self.window.transport.run)
+        assert self.session.phase is Phase.ENDED
+
+    def start_watching(self):
+        self.click(self.window.transport.run, settle=False)
+        self.wait_until(lambda: self.frame.iteration >= 2)
+        assert self.session.phase is Phase.RUNNING
+
+    def close(self):
+        """True if the window closed and left no thread running."""
+        is_closed = self.window.close()
+        return is_closed and not any(t.isRunning() for t in self.window.findChildren(QThread))

@@ -1,0 +1,111 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from gd_visualizer import load_model
+from gd_visualizer.cli import main
+
+HOUSES = "size,bedrooms,floors,age,price\n2104,5,1,45,460\n1416,3,2,40,232\n852,2,1,35,178\n"
+
+
+@pytest.fixture
+def houses(tmp_path):
+    path = tmp_path / "houses.csv"
+    path.write_text(HOUSES)
+    return path
+
+
+@pytest.fixture
+def fit(capsys):
+    def run(*words):
+        status = main(["fit", *map(str, words)])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def strict(text):
+    return json.loads(text, parse_constant=pytest.fail)
+
+
+def test_the_report_has_the_reference_values(fit, houses):
+    status, out, _ = fit(houses, "--json", "--alpha=5e-7", "--iterations=1000", "--no-standardize")
+    report = strict(out)
+    assert (status, report["status"], report["rows"], report["iterations"]) == (
+        0,
+        "unfinished",
+        3,
+        1000,
+    )
+    assert report["cost"] == pytest.approx(686.7034116665, abs=1e-9)
+    assert report["alpha_limit"] == pytest.approx(8.377074e-07, rel=1e-6, abs=0)
+    assert list(report["coefficients"]) == ["size", "bedrooms", "floors", "age"]
+    assert report["exact"]["r2"] == pytest.approx(1)
+    assert "not unique" in report["notes"][0]
+
+
+def test_the_text_report_shows_the_verdict_the_target_and_the_weights(fit, houses):
+    status, out, _ = fit(houses, "--feature", "1", "--no-intercept")
+    slope = (2104 * 460 + 1416 * 232 + 852 * 178) / (2104**2 + 1416**2 + 852**2)
+    assert status == 0
+    assert out.startswith("Converged")
+    assert "Target “price”" in out
+    assert f"{slope:.7g}" in out
+
+
+@pytest.mark.parametrize("alpha", ["1e-6", "1e308"])
+def test_a_diverged_run_is_reported_and_not_saved(fit, houses, tmp_path, alpha):
+    output = tmp_path / "model.json"
+    status, out, _ = fit(houses, "--json", "--alpha", alpha, "--no-standardize", "--output", output)
+    assert (status, strict(out)["status"], output.exists()) == (3, "diverged", False)
+
+
+def test_automatic_settings_that_cannot_converge_exit_3(fit, tmp_path):
+    (tmp_path / "t.csv").write_text("a,b,y\n1e12,1,1\n3e12,2,5\n2e12,7,6\n9e12,4,2\n")
+    status, out, _ = fit(tmp_path / "t.csv", "--no-standardize")
+    assert status == 3
+    assert "cannot converge" in out
+
+
+def test_each_output_is_written(fit, houses, tmp_path):
+    status, *_ = fit(houses, "--output", tmp_path / "m.json", "--output", tmp_path / "m.CSV")
+    assert status == 0
+    assert load_model(tmp_path / "m.json").predict(houses) == pytest.approx([460, 232, 178])
+    assert (tmp_path / "m.CSV").read_text(encoding="utf-8-sig").startswith("term,coefficient")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["--target", "prise"], "Did you mean “price”"),
+        (["--target", "price", "--feature", "5"], "both the target and a feature"),
+        (["--alpha=-1"], "learning rate"),
+        (["--alpha", "fast"], "--alpha"),
+        (["--iterations", "99999999999"], "limit of 10,000,000"),
+        (["--iterations", "2.5"], "whole number"),
+        (["--degree", "16"], "limit of 15"),
+        (["--validation", "0.99"], "none to train on"),
+        (["--output", "model.doc"], "must end in"),
+        (["--bogus"], "--bogus"),
+    ],
+)
+def test_bad_settings_get_one_message(fit, houses, words, cause):
+    status, out, err = fit(houses, *words)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert cause in err
+
+
+def test_an_output_never_overwrites_the_input(fit, houses):
+    status, _, err = fit(houses, "--output", houses)
+    assert (status, houses.read_text()) == (2, HOUSES)
+    assert "input itself" in err
+
+
+def test_fit_runs_as_a_module_without_qt(houses):
+    command = [sys.executable, "-X", "importtime", "-m", "gd_visualizer", "fit", houses, "--json"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert strict(done.stdout)["status"] == "converged"
+    assert "numpy" in done.stderr
+    assert "PySide6" not in done.stderr
