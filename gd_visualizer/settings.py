@@ -1,6 +1,7 @@
 """The one set of settings and defaults behind the window, the command line and the API."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Final, Literal
@@ -10,6 +11,7 @@ from gd_visualizer.common.limits import MAX_DEGREE, MAX_ITERATIONS
 
 AUTO: Final = "auto"
 Auto = Literal["auto"]
+_HUGE = 1e100  # squares of anything larger may overflow
 
 
 def _is_number(value: object) -> bool:
@@ -76,6 +78,14 @@ class DescentSettings:
     intercept: bool = True
     optimizer: str = AUTO
     momentum: float | Auto = AUTO
+    batch_size: int | None = None  # None, or at least as many as there are rows, for all of them
+    schedule: str = "constant"
+    l2: float = 0.0
+    l1: float = 0.0
+    shuffle_seed: int = 0
+    initial: tuple[float, ...] | None = None  # b and then w, in the units that descent sees
+    alpha_changes: tuple[tuple[int, float], ...] = ()  # from this iteration on, this α
+    horizon: int | None = None  # iterations that a schedule spans; None for the run's own count
 
     def __post_init__(self) -> None:
         if self.alpha != AUTO and not (_is_number(self.alpha) and self.alpha > 0):
@@ -93,11 +103,51 @@ class DescentSettings:
                 )
         if self.momentum != AUTO and not (_is_number(self.momentum) and 0 <= self.momentum < 1):
             raise InputError(f"Momentum must be at least 0 and below 1, not {self.momentum}.")
+        for label, amount in (("batch size", self.batch_size), ("horizon", self.horizon)):
+            if amount is not None and not (isinstance(amount, Integral) and amount >= 1):
+                raise InputError(f"The {label} must be a whole number from 1, not {amount}.")
+        for label, strength in (("l2", self.l2), ("l1", self.l1)):
+            if not (_is_number(strength) and 0 <= strength < _HUGE):
+                raise InputError(
+                    f"The {label} penalty must be at least 0 and below {_HUGE:g}, not {strength}."
+                )
+        check_seed(self.shuffle_seed)
+        # Whatever sequences were given, hold tuples, so that settings compare and hash.
+        if self.initial is not None:
+            object.__setattr__(self, "initial", _checked_start(self.initial))
+        object.__setattr__(self, "alpha_changes", _checked_changes(self.alpha_changes))
 
     @property
     def is_automatic(self) -> bool:
         """Whether the whole method is left to the program, which then owes a converged result."""
-        return self.alpha == self.iterations == self.optimizer == self.momentum == AUTO
+        is_plain = not (self.batch_size or self.alpha_changes) and self.schedule == "constant"
+        return is_plain and self.alpha == self.iterations == self.optimizer == self.momentum == AUTO
+
+
+def _checked_start(initial: Iterable[float]) -> tuple[float, ...]:
+    values = tuple(initial) if isinstance(initial, Iterable) else ()
+    if not (values and all(_is_number(value) and abs(value) < _HUGE for value in values)):
+        raise InputError(
+            f"The starting point must be a list of numbers below {_HUGE:g} in size: b, and then "
+            "a weight for each feature."
+        )
+    return tuple(map(float, values))
+
+
+def _checked_changes(changes: Iterable[tuple[int, float]]) -> tuple[tuple[int, float], ...]:
+    """In order of iteration. Of two changes at the same one, the later given holds."""
+    try:
+        alphas = dict(changes)
+    except (TypeError, ValueError) as error:
+        raise InputError("Each change of α must be a pair: an iteration and an α.") from error
+    for start, alpha in alphas.items():
+        is_in_range = isinstance(start, Integral) and 0 <= start <= MAX_ITERATIONS
+        if not (is_in_range and _is_number(alpha) and alpha > 0):
+            raise InputError(
+                f"A change of α needs an iteration from 0 to {MAX_ITERATIONS:,} and an α above 0, "
+                f"not {start} and {alpha}."
+            )
+    return tuple(sorted((int(start), float(alpha)) for start, alpha in alphas.items()))
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,8 @@ from hypothesis import strategies as st
 
 from gd_visualizer.engine.arrays import ArrayRows
 from gd_visualizer.engine.problem import Problem
-from gd_visualizer.engine.run import Run
 from gd_visualizer.engine.summary import summarize
-from gd_visualizer.engine.tuning import make_plan
+from gd_visualizer.engine.tuning import start_run
 from gd_visualizer.settings import DescentSettings
 
 HOUSES_X = [[2104, 5, 1, 45], [1416, 3, 2, 40], [852, 2, 1, 35]]
@@ -65,11 +64,15 @@ def least_squares(X, y):
     return np.r_[np.mean(y) - X.mean(0) @ weights, weights]
 
 
-def problem_of(X, y, standardize=True, intercept=True):
-    return Problem(summarize(ArrayRows.of(X, y)), standardize=standardize, intercept=intercept)
+def problem_of(X, y, standardize=True, intercept=True, **penalties):
+    summary = summarize(ArrayRows.of(X, y))
+    return Problem(summary, standardize=standardize, intercept=intercept, **penalties)
+
+
+def started(X, y, settings=None, **changes):
+    settings, rows = settings or DescentSettings(**changes), ArrayRows.of(X, y)
+    return start_run(Problem.of(summarize(rows), settings), settings, rows)
 
 
 def run_of(X, y, settings=None, **changes):
-    settings = settings or DescentSettings(**changes)
-    problem = problem_of(X, y, settings.standardize, settings.intercept)
-    return Run(problem, make_plan(problem, settings))
+    return started(X, y, settings, **changes).finish()

@@ -1,6 +1,7 @@
 """The command line's flags. Each is stored under the name of the setting that it sets."""
 
 import argparse
+import re
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
@@ -9,11 +10,17 @@ from typing import Any, NoReturn
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.wording import parse_count, parse_number
 from gd_visualizer.engine.optimizers import OPTIMIZERS
+from gd_visualizer.engine.schedules import SCHEDULES
 from gd_visualizer.model.exports import FORMATS
 from gd_visualizer.settings import AUTO, DescentSettings, DesignSettings, ReadSettings, Settings
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        # Otherwise values such as -1,2 and -1e-3 are taken for flags.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message.rstrip('.')}. See “{self.prog} --help”.")
 
@@ -52,8 +59,10 @@ def fit_parser() -> argparse.ArgumentParser:
 
 
 def settings_from(options: argparse.Namespace) -> Settings:
+    flags = {**vars(options), "shuffle_seed": options.seed}
+
     def given(kind: type) -> dict[str, Any]:
-        values = {field.name: getattr(options, field.name) for field in fields(kind)}
+        values = {field.name: flags.get(field.name) for field in fields(kind)}
         return {
             k: tuple(v) if isinstance(v, list) else v for k, v in values.items() if v is not None
         }
@@ -75,6 +84,19 @@ def _typed(parse: Callable[[str], float], *, or_auto: bool = False) -> Callable[
     return convert
 
 
+def _numbers(text: str) -> list[float | str]:
+    """`1,2.5,-3` or `[1 2.5 -3]`. With semicolons between them, a comma is a decimal mark."""
+    parts = re.split(";" if ";" in text else r"[,\s]+", text.strip("[]() "))
+    return [_typed(parse_number)(part) for part in parts]
+
+
+def _alpha_change(text: str) -> tuple[float | str, float | str]:
+    iteration, colon, alpha = text.partition(":")
+    if not colon:
+        raise argparse.ArgumentTypeError(f"write “{text}” as an iteration and an α, like 100:0.01")
+    return _typed(parse_count)(iteration), _typed(parse_number)(alpha)
+
+
 def _add_settings(parser: argparse.ArgumentParser) -> None:
     whole, real = _typed(parse_count), _typed(parse_number)
     column: dict[str, Any] = {"action": "append", "metavar": "COL"}
@@ -93,13 +115,26 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
     add("--no-standardize", dest="standardize", **switch_off, help="descend on the raw features")
     add("--no-intercept", dest="intercept", **switch_off, help="fit through the origin")
     add("--validation", type=real, metavar="FRACTION", help="hold out this share of the rows")
-    add("--seed", type=whole, metavar="N", help="for the validation split (default 0)")
+    add("--seed", type=whole, metavar="N", help="for the split and the shuffles (default 0)")
 
     add = parser.add_argument_group("descent", "each is automatic unless given").add_argument
     add("--alpha", type=_typed(parse_number, or_auto=True), metavar="A", help="the learning rate")
     add("--iterations", type=_typed(parse_count, or_auto=True), metavar="N", help="steps to take")
     add("--optimizer", choices=[AUTO, *OPTIMIZERS], help="the update rule")
     add("--momentum", type=_typed(parse_number, or_auto=True), metavar="BETA", help="from 0 to 1")
+    add("--batch-size", type=whole, metavar="N", help="rows for each step (default all)")
+    add("--schedule", choices=list(SCHEDULES), help="how α falls (default constant)")
+    add("--l2", type=real, metavar="X", help="the ridge penalty (default 0)")
+    add("--l1", type=real, metavar="X", help="the lasso penalty (default 0)")
+    add("--initial", type=_numbers, metavar="B,W,…", help="where descent starts (default 0)")
+    add(
+        "--alpha-change",
+        dest="alpha_changes",
+        action="append",
+        type=_alpha_change,
+        metavar="N:A",
+        help="from iteration N on, use the learning rate A; repeats",
+    )
 
     add = parser.add_argument_group("reading", "each is worked out unless given").add_argument
     add("--sheet", help="a workbook's sheet, by name or position")

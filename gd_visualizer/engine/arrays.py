@@ -39,7 +39,9 @@ class ArrayRows:
         return len(self.target)
 
     def block(self, rows: slice | Indices) -> tuple[NDArray[Any], NDArray[Any]]:
-        return self.features[rows], self.target[rows]
+        if isinstance(rows, slice) or not self.features.flags.c_contiguous:
+            return self.features[rows], self.target[rows]
+        return self.features.take(rows, axis=0), self.target.take(rows)  # quicker than indexing
 
 
 def column_names(X: object) -> tuple[str, ...] | None:

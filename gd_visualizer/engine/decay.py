@@ -1,8 +1,9 @@
 """How the error along one mode decays, in closed form.
 
 With x = αλ, plain descent multiplies the error by 1 − x each step. With momentum the error
-obeys e[k+1] = (1 + β − x)·e[k] − β·e[k−1], whose two roots give e[k] directly. Everything
-here broadcasts, and stays accurate for tiny x and for the double root of tuned momentum.
+obeys e[k+1] = (1 + β − x)·e[k] − β·e[k−1], whose two roots give e[k] directly; Nesterov's is
+e[k+1] = (1 − x)·((1 + β)·e[k] − β·e[k−1]). Everything here broadcasts, and stays accurate for
+tiny x and for the double root of tuned momentum.
 """
 
 import numpy as np
@@ -15,9 +16,9 @@ _LOG_ZERO = -700.0  # stands in for log 0, so that 0 steps of it is still a fact
 Complex = NDArray[np.complex128]
 
 
-def stability_limit(beta: float) -> float:
+def stability_limit(beta: float, looks_ahead: bool) -> float:
     """The x past which the error grows."""
-    return 2 * (1 + beta)
+    return 2 * (1 + beta) / (1 + 2 * beta * looks_ahead)
 
 
 class PlainDecay:
@@ -43,9 +44,11 @@ class PlainDecay:
 
 
 class MomentumDecay:
-    def __init__(self, x: Floats, beta: Floats | float) -> None:
+    def __init__(self, x: Floats, beta: Floats | float, looks_ahead: bool) -> None:
+        # A step removes `push` times the error, and `coast` times the velocity over λ.
+        push, self._coast = (x + beta * x, beta * beta * x) if looks_ahead else (x, beta * x)
         # The roots are 1 − s, where s² − 2·half·s + x = 0. The dominant one is the slower.
-        half = (1 - beta + x) / 2
+        half = (1 - beta + push) / 2
         spread = np.sqrt(half * half - x + 0j)
         spread = np.where(spread == 0, 1e-150, spread)
         is_positive = half <= 1
@@ -55,14 +58,28 @@ class MomentumDecay:
         self._log_root = _log_near_one(self._root, -s)
         self._gap = -2 * spread_out  # the other root less the dominant one
         self._log_ratio = _log_near_one(1 + self._gap / self._root, self._gap / self._root)
-        self._lag = s - x  # the first step's error less the dominant root
+        self._velocity_lag = beta - self._root
+        self._lag = s - push  # the first step's error less the dominant root
         self.log_rate: Floats = self._log_root.real
 
     def split(self, steps: Floats) -> tuple[Floats, Floats]:
-        exponent = steps * self._log_root
-        power = np.exp(exponent)
-        lagging = self._lag * power * np.expm1(steps * self._log_ratio) / self._gap
-        return (power + lagging).real, (-np.expm1(exponent) - lagging).real
+        power, echo = self._powers(steps)
+        lagging = self._lag * echo
+        return (power + lagging).real, (-np.expm1(steps * self._log_root) - lagging).real
+
+    def coasted(self, steps: Floats, velocity: Floats) -> Floats:
+        """The further error that is removed for starting with a velocity of λ·`velocity`."""
+        return self._coast * velocity * self._powers(steps)[1].real
+
+    def velocity(self, steps: Floats, error: Floats, velocity: Floats) -> Floats:
+        """The velocity over λ after `steps`, from this error and velocity."""
+        power, echo = self._powers(steps)
+        return (power * velocity + echo * (error + self._velocity_lag * velocity)).real
+
+    def _powers(self, steps: Floats) -> tuple[Complex, Complex]:
+        """rᵏ for the dominant root r, and (qᵏ − rᵏ)/(q − r) for the other root q."""
+        power = np.exp(steps * self._log_root)
+        return power, power * np.expm1(steps * self._log_ratio) / self._gap
 
     def left_squared(self, steps: Floats) -> Floats:
         return np.square(self.split(steps)[0])
@@ -75,8 +92,11 @@ class MomentumDecay:
         return steps
 
 
-def decay(x: Floats, beta: Floats | float) -> PlainDecay | MomentumDecay:
-    return MomentumDecay(x, beta) if np.any(beta) else PlainDecay(x)
+Decay = PlainDecay | MomentumDecay
+
+
+def decay(x: Floats, beta: Floats | float, looks_ahead: bool) -> Decay:
+    return MomentumDecay(x, beta, looks_ahead) if np.any(beta) else PlainDecay(x)
 
 
 def _log_near_one(value: Complex, offset: Complex) -> Complex:

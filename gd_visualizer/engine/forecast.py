@@ -5,33 +5,51 @@ import math
 import numpy as np
 
 from gd_visualizer.common.types import Floats
-from gd_visualizer.engine.decay import decay, stability_limit
+from gd_visualizer.engine.decay import Decay, decay, stability_limit
+from gd_visualizer.engine.piecewise import PiecewiseDecay
+from gd_visualizer.engine.plan import Plan
 from gd_visualizer.engine.problem import Problem
 
 # Automatic runs aim well inside the tolerance, so that small coefficients are right too.
 _AIM = 1e-11
 
 
-def alpha_limit(problem: Problem, beta: float) -> float:
-    """The largest stable α with momentum `beta`."""
-    return stability_limit(beta) / problem.steepest
+def alpha_limit(problem: Problem, plan: Plan) -> float:
+    """The largest stable α for steady steps of the plan's optimizer."""
+    return stability_limit(plan.beta, plan.optimizer.looks_ahead) / problem.steepest
 
 
-def initial_shares(problem: Problem) -> Floats:
+def initial_shares(problem: Problem, start: Floats) -> Floats:
     """The starting residual that lies along each mode."""
-    return problem.target @ problem.modes.residuals
+    return (problem.target - problem.matrix @ start) @ problem.modes.residuals
+
+
+def lowest_reachable_cost(problem: Problem, start: Floats) -> float:
+    """The smooth cost that is left once every mode has decayed."""
+    if problem.modes.complete:
+        return problem.smooth_optimum_cost
+    removed = problem.modes.residuals @ initial_shares(problem, start)
+    stuck = problem.target - problem.matrix @ start - removed
+    return 0.5 * float(stuck @ stuck)
 
 
 class Forecast:
-    """The whole run from θ = 0 for one α and β."""
+    """The whole of a run of steady steps on the smooth cost."""
 
     @np.errstate(all="ignore")  # here and below: a diverging run may overflow
-    def __init__(self, problem: Problem, alpha: float, beta: float) -> None:
-        self._problem = problem
+    def __init__(self, problem: Problem, plan: Plan) -> None:
+        self._problem, self._start = problem, plan.start
         self._modes = modes = problem.modes
-        self._decay = decay(alpha * modes.curvatures, beta)
-        self._shares = initial_shares(problem)
+        self._decay: Decay | PiecewiseDecay = (
+            PiecewiseDecay(modes.curvatures, plan)
+            if plan.alpha_changes
+            else decay(plan.alpha * modes.curvatures, plan.beta, plan.optimizer.looks_ahead)
+        )
+        self._shares = initial_shares(problem, self._start)
         self._journey = self._shares / np.sqrt(modes.curvatures)  # how far θ has to go on each
+        self._end = problem.smooth_optimum
+        if problem.dependent_names:  # no step moves θ along a null direction
+            self._end = self._end + self._start - modes.directions @ self._start @ modes.directions
 
     @np.errstate(all="ignore")
     def theta(self, iterations: Floats | int) -> Floats:
@@ -41,16 +59,13 @@ class Forecast:
         # Measuring from the nearer end of the journey keeps the most digits.
         is_late = (np.vecdot(left, left) < np.vecdot(gone, gone))[..., None] & self._modes.complete
         moves = np.where(is_late, -left, gone) @ self._modes.directions
-        return np.asarray(moves + is_late * self._problem.optimum)
+        moves[..., 0] *= self._problem.intercept
+        return np.asarray(moves + np.where(is_late, self._end, self._start))
 
     @np.errstate(all="ignore")
     def costs(self, iterations: Floats) -> Floats:
         """The lowest cost within reach plus a sum of squares, so that nothing cancels."""
-        if self._modes.complete:
-            floor = self._problem.optimum_cost
-        else:
-            stuck = self._problem.target - self._modes.residuals @ self._shares
-            floor = 0.5 * float(stuck @ stuck)
+        floor = lowest_reachable_cost(self._problem, self._start)
         return floor + 0.5 * self._decay.left_squared(iterations[:, None]) @ np.square(self._shares)
 
     @np.errstate(all="ignore")
@@ -60,4 +75,5 @@ class Forecast:
             return math.inf
         errors = self._journey[:, None] * self._modes.directions
         sizes = self._problem.relative_size(errors, strict=True)
-        return float(np.ceil(self._decay.steps_to(np.log(_AIM / sizes)).max(initial=1.0)))
+        ample = float(np.ceil(self._decay.steps_to(np.log(_AIM / sizes)).max(initial=1.0)))
+        return math.inf if math.isnan(ample) else ample

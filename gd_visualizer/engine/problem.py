@@ -3,25 +3,20 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.exact import solve
+from gd_visualizer.engine.lasso import solve_lasso
+from gd_visualizer.engine.modes import Modes, modes_of, modes_of_centred
 from gd_visualizer.engine.summary import EPSILON, Summary
+from gd_visualizer.engine.yardstick import Yardstick
+from gd_visualizer.settings import DescentSettings
 
 TOLERANCE = 1e-8
-
-
-@dataclass(frozen=True, eq=False)
-class Modes:
-    """The bowl's axes. Along each, descent is a one-dimensional problem of its own."""
-
-    curvatures: Floats  # λ: the Hessian's eigenvalues, without the null ones
-    directions: Floats  # (modes, parameters): its eigenvectors
-    residuals: Floats  # (rows of the problem's matrix, modes): the residual that each one removes
-    complete: bool  # False if some are too flat for any run to move along
 
 
 @dataclass(frozen=True)
@@ -33,16 +28,26 @@ class Metrics:
 
 
 class Problem:
-    """J(θ) = ½‖Aθ − c‖², where A and c are a tiny data set with the same cost as the real one.
+    """J(θ) = ½‖Aθ − c‖² + l1‖w‖₁, where A and c are a tiny data set with the real one's cost.
 
+    A ridge penalty is a few more rows of A, so the first term is the whole smooth part of J.
     θ is (b, w) as descent sees it: in standardized units, if the features are standardized.
     With no intercept, b keeps its place and stays zero.
     """
 
-    def __init__(self, summary: Summary, *, standardize: bool, intercept: bool) -> None:
+    def __init__(
+        self,
+        summary: Summary,
+        *,
+        standardize: bool,
+        intercept: bool,
+        l2: float = 0.0,
+        l1: float = 0.0,
+    ) -> None:
         self.summary = summary
         self.standardize = standardize
         self.intercept = intercept
+        self.l2, self.l1 = float(l2), float(l1)
         means, spreads = summary.means[:-1], summary.spreads
         self.target_mean, self.target_spread = float(summary.means[-1]), float(spreads[-1])
 
@@ -53,34 +58,54 @@ class Problem:
         self.standard_scales = np.where(sizes > 0, sizes, 1.0)
         self.centres = self.standard_centres * standardize
         self.scales = self.standard_scales if standardize else np.ones_like(sizes)
-        self.matrix, self.target = self.squares_of(summary)
+        self._lengths = self.standard_scales / self.scales
+        self.matrix, self.target = self._data = self.squares_of(summary)
+        if l2:
+            ridge = math.sqrt(l2) * np.eye(len(sizes), len(sizes) + 1, 1)
+            self.matrix = np.vstack((self.matrix, ridge))
+            self.target = np.append(self.target, np.zeros_like(sizes))
 
         # The intercept can always zero the first row, which then says nothing about the weights.
         rows = slice(int(intercept), None)
-        self._lengths = self.standard_scales / self.scales
-        noise = 2 * EPSILON * np.abs(means) / self.standard_scales * (sizes > 0)
-        self._solution = solve(self.matrix[rows, 1:] / self._lengths, self.target[rows], noise)
-        self.optimum_cost = self._solution.cost
-        self.optimum = self._levelled(self._solution.weights / self._lengths)
+        self._units = units = self._lengths if standardize else np.hypot(self._lengths, l2**0.5)
+        noise = 2 * EPSILON * np.abs(means) / (self.scales * units) * (sizes > 0)
+        system = self.matrix[rows, 1:] / units, self.target[rows], noise
+        self._solution = solve(*system)
+        self.smooth_optimum = self.levelled(self._solution.weights / units)
         if self._solution.null.size and not standardize:
-            self.optimum = self._shortest_optimum()
+            self.smooth_optimum = self._shortest(self.smooth_optimum)
+        self.smooth_optimum_cost = self._solution.cost
+        self.optimum, self.optimum_cost = self.smooth_optimum, self.smooth_optimum_cost
+        if l1:
+            self.optimum = self.levelled(solve_lasso(*system, l1 / units, self._solution) / units)
+            self.optimum_cost = self.cost(self.optimum)
 
-    def _levelled(self, weights: Floats) -> Floats:
+    @classmethod
+    def of(cls, summary: Summary, settings: DescentSettings) -> Self:
+        return cls(
+            summary,
+            standardize=settings.standardize,
+            intercept=settings.intercept,
+            l2=settings.l2,
+            l1=settings.l1,
+        )
+
+    def levelled(self, weights: Floats) -> Floats:
         """θ for these weights and the intercept that suits them best."""
         level = self.target_mean - self.matrix[0, 1:] @ weights if self.intercept else 0.0
         return np.append(level, weights)
 
-    def _shortest_optimum(self) -> Floats:
+    def _shortest(self, optimum: Floats) -> Floats:
         """Of many optima, the one that descent from zero arrives at."""
         solution = self._solution
-        null = np.zeros((len(solution.null), len(self.optimum)))
-        null[:, 1:][:, solution.dependent] = (solution.null / self._lengths)[:, solution.dependent]
+        null = np.zeros((len(solution.null), len(optimum)))
+        null[:, 1:][:, solution.dependent] = (solution.null / self._units)[:, solution.dependent]
         null[:, 0] = -(null @ self.matrix[0]) * self.intercept
         basis = np.linalg.qr(null.T)[0]
-        weights = (self.optimum - basis @ (self.optimum @ basis))[1:]
+        weights = (optimum - basis @ (optimum @ basis))[1:]
         # Unequal scales magnify the rounding in that step: put the fit right again.
-        drift = solution.right @ (solution.weights - weights * self._lengths)
-        return self._levelled(weights + drift @ solution.right / self._lengths)
+        drift = solution.right @ (solution.weights - weights * self._units)
+        return self.levelled(weights + drift @ solution.right / self._units)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -95,19 +120,29 @@ class Problem:
         return matrix, np.concatenate((summary.means[-1:], summary.factor[:, -1]))
 
     def gradient(self, theta: Floats) -> Floats:
+        """Of the smooth part of J. Works on a stack of θ too."""
         return (theta @ self.matrix.T - self.target) @ self.matrix
 
     def cost(self, theta: Floats) -> float:
-        return self.metrics(theta).cost
+        return float(self.costs(theta))
 
-    @np.errstate(all="ignore")  # a diverged θ may overflow
-    def metrics(self, theta: Floats, rows: Summary | None = None) -> Metrics:
-        """How well θ predicts the training rows, or other `rows`."""
+    @np.errstate(all="ignore")  # here and below: a diverged θ may overflow
+    def costs(self, thetas: Floats, rows: Summary | None = None) -> Floats:
+        """J for each of a stack of θ; or, without the penalties, the cost on other `rows`."""
         matrix, target = (self.matrix, self.target) if rows is None else self.squares_of(rows)
+        residuals = thetas @ matrix.T - target
+        costs = 0.5 * np.vecdot(residuals, residuals)
+        return np.asarray(costs + self.l1 * _l1_norm(thetas) if self.l1 and not rows else costs)
+
+    @np.errstate(all="ignore")
+    def metrics(self, theta: Floats, rows: Summary | None = None) -> Metrics:
+        """How well θ predicts the training rows, or other `rows`. Only J has the penalties."""
+        matrix, target = self._data if rows is None else self.squares_of(rows)
         residual = matrix @ theta - target
         error, variance = float(residual @ residual), float(target[1:] @ target[1:])
         r2 = 1 - error / variance if variance else None
-        return Metrics((rows or self.summary).rows, error / 2, math.sqrt(error), r2)
+        cost = self.cost(theta) if rows is None else error / 2
+        return Metrics((rows or self.summary).rows, cost, math.sqrt(error), r2)
 
     @np.errstate(all="ignore")
     def to_data_units(self, theta: Floats) -> Floats:
@@ -123,7 +158,7 @@ class Problem:
         standard[..., 1:] = theta[..., 1:] * self._lengths
         return standard
 
-    @property
+    @cached_property
     def dependent_names(self) -> list[str]:
         return [self.names[column] for column in self._solution.dependent]
 
@@ -133,70 +168,34 @@ class Problem:
 
     def distance(self, theta: Floats) -> float:
         """How far θ is from the nearest optimum, relative to the optimum's size."""
-        with np.errstate(all="ignore"):
-            distance = float(self.relative_size(theta - self.optimum))
+        distance = float(self.distances(theta))
         return math.inf if math.isnan(distance) else distance
 
-    def relative_size(self, change: Floats, *, strict: bool = False) -> Floats:
-        """The size of a change in θ, or of each in a stack, whatever the columns' units.
+    @np.errstate(all="ignore")
+    def distances(self, thetas: Floats) -> Floats:
+        distances = self.relative_size(thetas - self.optimum)
+        if self.l1 and self._solution.null.size:
+            # Of the weights that predict alike, only those with the least penalty are optimal.
+            least = float(_l1_norm(self.optimum))
+            size = max(least, self._yardstick.weights_size / float(self._lengths.max()))
+            return np.maximum(distances, np.abs(_l1_norm(thetas) - least) / size)
+        return distances
 
-        The weights, the mean prediction and the intercept are each held to their own size, so
-        that none hides another. `strict` holds the mean prediction to the weights' size.
-        """
-        standard = self.to_standard_units(change)
-        level, weights = standard[..., 0], standard[..., 1:]
-        if (null := self._solution.null).size:
-            weights = weights - weights @ null.T @ null
-        intercept = level - weights @ (self.standard_centres / self.standard_scales)
-        weights_size, level_size, intercept_size = self._optimum_sizes
-        return np.asarray(
-            np.maximum(
-                np.sqrt(np.square(weights).sum(axis=-1)) / weights_size,
-                np.maximum(
-                    np.abs(level) / (min(weights_size, level_size) if strict else level_size),
-                    np.abs(intercept) / intercept_size,
-                ),
-            )
-        )
+    def relative_size(self, change: Floats, *, strict: bool = False) -> Floats:
+        return self._yardstick.measure(self.to_standard_units(change), strict=strict)
 
     @cached_property
-    def _optimum_sizes(self) -> tuple[float, float, float]:
-        """Each has a floor, for an optimum of zero and for what cancellation leaves unknown."""
-        spread = self.target_spread or 1e-3 * abs(self.target_mean) or 1.0
-        optimum = self.to_data_units(self.optimum)
-        cancelled = abs(self.target_mean) + np.abs(self.standard_centres) @ np.abs(optimum[1:])
-        floor = max(spread, 1e-6 * float(cancelled))
-        weights = self._solution.weights
-        return (
-            max(math.sqrt(weights @ weights), 1e-3 * spread),
-            max(abs(self.target_mean), floor),
-            max(abs(float(optimum[0])), floor),
-        )
+    def _yardstick(self) -> Yardstick:
+        optimum = self.to_standard_units(self.optimum)
+        offsets = self.standard_centres / self.standard_scales
+        null = self._solution.null
+        return Yardstick(optimum, offsets, null, self.target_mean, self.target_spread)
 
     @cached_property
     def modes(self) -> Modes:
         if self.standardize and self.intercept:
-            # The intercept is a mode of its own. Keeping it apart stops a huge one from leaking
-            # rounding error into the weights.
-            directions = np.zeros((self.rank, len(self.optimum)))
-            residuals = np.zeros((len(self.matrix), self.rank))
-            directions[0, 0] = residuals[0, 0] = 1.0
-            directions[1:, 1:], residuals[1:, 1:] = self._solution.right, self._solution.left
-            singular = np.concatenate(([1.0], self._solution.singular))
-        else:
-            residuals, singular, directions = np.linalg.svd(self.matrix, full_matrices=False)
-            kept = min(self.rank, int(np.count_nonzero(singular > EPSILON * singular[0])))
-            residuals, singular, directions = (
-                residuals[:, :kept],
-                singular[:kept],
-                directions[:kept],
-            )
-            # The SVD blurs a small column's share in a steep direction; Aᵀu/σ does not.
-            is_small = np.abs(self.matrix).max(axis=0) < 1e-3 * singular[:, None]
-            shares = residuals.T @ self.matrix / singular[:, None]
-            directions = np.where(is_small, shares, directions)
-        complete = len(singular) == self.rank and singular.min() > 1e-9 * singular.max()
-        return Modes(np.square(singular), directions, residuals, bool(complete))
+            return modes_of_centred(self._solution)
+        return modes_of(self.matrix, self.rank)
 
     @cached_property
     def steepest(self) -> float:
@@ -212,3 +211,7 @@ class Problem:
     def alpha_limit(self) -> float:
         """The largest stable α for plain batch descent."""
         return 2 / self.steepest
+
+
+def _l1_norm(thetas: Floats) -> Floats:
+    return np.asarray(np.abs(thetas[..., 1:]).sum(axis=-1))

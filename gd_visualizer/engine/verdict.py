@@ -1,25 +1,29 @@
 """One plain sentence on how a run went, and the change of settings that would mend it."""
 
 import math
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import dataclass
 
 from gd_visualizer.common.limits import MAX_ITERATIONS
 from gd_visualizer.common.types import Floats
-from gd_visualizer.common.wording import count, listing, number
-from gd_visualizer.engine.problem import Problem
+from gd_visualizer.common.wording import count, number
+from gd_visualizer.engine.causes import (
+    Diagnosis,
+    Remedy,
+    automatic,
+    better_alpha,
+    floor_cause,
+    steady_cause,
+    unsteady_cause,
+)
+from gd_visualizer.engine.exact_run import ExactRun
+from gd_visualizer.engine.overfitting import find_overfit
 from gd_visualizer.engine.run import Run, Status
-from gd_visualizer.settings import AUTO, DescentSettings
+from gd_visualizer.engine.stall import is_stalled
+from gd_visualizer.engine.steady_tuning import needed_iterations
+from gd_visualizer.engine.summary import Summary
+from gd_visualizer.settings import DescentSettings
 
-# Below this ratio of curvatures, the shape of the bowl is not what holds a run back.
-_NARROW = 100
-
-
-@dataclass(frozen=True)
-class Remedy:
-    label: str
-    settings: DescentSettings
+__all__ = ["Remedy", "Verdict", "judge"]
 
 
 @dataclass(frozen=True)
@@ -34,97 +38,72 @@ class Verdict:
         return f"{self.status.capitalize()}: {self.detail}"
 
 
-def judge(run: Run, iteration: int, settings: DescentSettings) -> Verdict:
+def judge(
+    run: Run, iteration: int, settings: DescentSettings, validation: Summary | None = None
+) -> Verdict:
     """Judge `run`, which was planned from `settings`, as it stands at `iteration`."""
     theta = run.theta_at(iteration)
     status, distance = run.status_of(theta), run.problem.distance(theta)
-    if status is Status.CONVERGED:
-        detail = f"θ is at the optimum after {count(iteration, 'iteration')}."
-        return Verdict(status, detail, distance)
+    remedy: Remedy | None = None
     if status is Status.DIVERGED:
+        detail, remedy = _divergence(run), better_alpha(settings)
+    elif validation and (overfit := find_overfit(run.problem, theta, validation)):
         detail = (
-            f"α = {number(run.plan.alpha)} overshoots further at every step; "
-            f"the largest stable α is {number(run.alpha_limit)}."
+            f"the model overfits, with an RMSE of {number(overfit.validation_rmse, 3)} on the "
+            f"validation rows against {number(overfit.training_rmse, 3)} on the training rows."
         )
-        return Verdict(status, detail, distance, _better_alpha(settings))
-
-    needed = run.iterations_to_converge(after=iteration)
-    if needed <= MAX_ITERATIONS:
-        outlook = f"needs about {count(_round_up(needed - iteration), 'more iteration')}"
+        remedy = automatic(f"Use ridge, l2 = {number(overfit.l2)}", settings, l2=overfit.l2, l1=0.0)
+    elif status is Status.CONVERGED:
+        detail = f"θ is at the optimum after {count(iteration, 'iteration')}."
     else:
-        outlook = f"cannot converge within {MAX_ITERATIONS:,} iterations"
-    cause, remedy = _diagnose(run, iteration, needed, settings)
-    detail = f"θ is {_how_far(distance)} the optimum and {outlook}{cause}."
+        outlook, (cause, remedy) = _shortfall(run, iteration, theta, settings)
+        detail = f"θ is {_how_far(distance)} the optimum{outlook}, because {cause}."
     return Verdict(status, detail, distance, remedy)
 
 
-def _diagnose(
-    run: Run, iteration: int, needed: float, settings: DescentSettings
-) -> tuple[str, Remedy | None]:
-    problem, plan = run.problem, run.plan
-    if needed <= run.last:
-        return ", because the run was stopped early", None
-    longer = Remedy("Run to convergence", replace(settings, iterations=AUTO))
-    if needed <= min(2 * iteration, MAX_ITERATIONS):
-        return ", because the run is too short", longer
-    is_at_the_edge = run.alpha_limit - plan.alpha < plan.alpha * problem.flattest / problem.steepest
-    if is_at_the_edge and settings.alpha != AUTO:
-        cause = f", because α is so near the limit of {number(run.alpha_limit)} that θ zigzags"
-        return cause, _better_alpha(settings)
-    if problem.steepest > _NARROW * problem.flattest or not problem.modes.complete:
-        return _blame_columns(problem, run, settings)
-    if plan.alpha < 0.25 * run.alpha_limit and settings.alpha != AUTO:
-        cause = f", because α is small beside the limit of {number(run.alpha_limit)}"
-        return cause, _better_alpha(settings)
-    return ", because the run is too short", longer
+def _divergence(run: Run) -> str:
+    alpha = run.plan.base_alpha_at(max(run.last - 1, 0))
+    if run.is_past_limit(alpha):
+        return (
+            f"α = {number(alpha)} overshoots further at every step; "
+            f"the largest stable α is {number(run.alpha_limit)}."
+        )
+    detail = f"α = {number(alpha)} is too large, and the cost blew up at iteration {run.last:,}"
+    if run.plan.optimizer.is_adaptive:
+        return f"{detail}."
+    limit = number(run.problem.alpha_limit)
+    return f"{detail}; for plain descent on all the rows, the largest stable α is {limit}."
 
 
-def _blame_columns(
-    problem: Problem, run: Run, settings: DescentSettings
-) -> tuple[str, Remedy | None]:
-    automatic = replace(settings, alpha=AUTO, iterations=AUTO, momentum=AUTO)
-    if not problem.standardize and (cause := _scale_fault(problem)):
-        return cause, Remedy("Standardize", replace(automatic, standardize=True))
-    modes = problem.modes
-    flattest = problem.to_standard_units(modes.directions[np.argmin(modes.curvatures)])
-    cause = f", because {listing(_main_columns(problem, flattest), 4)} move almost together"
-    if run.plan.beta and settings.alpha == AUTO:
-        if settings.iterations == AUTO:
-            return cause, None
-        return cause, Remedy("Run to convergence", automatic)
-    return cause, Remedy("Use tuned momentum", replace(automatic, optimizer="momentum"))
+def _shortfall(
+    run: Run, iteration: int, theta: Floats, settings: DescentSettings
+) -> tuple[str, Diagnosis]:
+    """What lies ahead of an unfinished run, and why."""
+    stopped_early = ("the run was stopped early", None)
+    if isinstance(run, ExactRun):
+        needed = run.iterations_to_converge(after=iteration)
+        if needed <= run.last:
+            return _outlook(needed, iteration), stopped_early
+        return _outlook(needed, iteration), steady_cause(run, iteration, needed, settings)
+    if run.is_complete and run.status_of(run.theta_at(run.last)) is Status.CONVERGED:
+        return "", stopped_early
+    if not run.plan.is_steady and is_stalled(run.problem, run.trace(), iteration):
+        state = "is stuck at a noise floor" if run.plan.batch_size else "oscillates about it"
+        return f" and {state}", floor_cause(run, iteration, settings)
+    if iteration < run.last:
+        return "", ("the run has not reached its end", None)
+    if not run.plan.is_steady:
+        return "", unsteady_cause(run, theta, settings)
+    # With l1 the count is only an estimate, so it is told only where it is far off.
+    needed = needed_iterations(run.problem, run.plan)
+    outlook = _outlook(needed, iteration) if needed > 2 * iteration else ""
+    return outlook, steady_cause(run, iteration, needed, settings)
 
 
-def _scale_fault(problem: Problem) -> str | None:
-    """What standardizing would mend, if that is the larger part of the trouble."""
-    means, spreads = problem.summary.means[:-1], problem.standard_scales
-    sizes = np.hypot(means * problem.intercept, spreads)
-    large, small = int(np.argmax(sizes)), int(np.argmin(spreads))
-    offset = int(np.argmax(sizes / spreads))
-    name = [f"“{name}”" for name in problem.names]
-    faults = [(sizes[large] / sizes[small], f"{name[large]} dwarfs {name[small]}")]
-    if problem.intercept:
-        faults += [
-            (sizes[large], f"{name[large]} is so much larger than the intercept's 1"),
-            (1 / spreads[small], f"{name[small]} varies so little"),
-            (2 * sizes[offset] / spreads[offset], f"{name[offset]} lies far from zero"),
-        ]
-    # A pair of the user's own columns is the easiest to act on.
-    _, fault = faults[0] if faults[0][0] > 30 else max(faults)
-    standardized = Problem(problem.summary, standardize=True, intercept=problem.intercept)
-    gain = problem.steepest / problem.flattest * standardized.flattest / standardized.steepest
-    return f", because {fault}" if gain > 10 or not problem.modes.complete else None
-
-
-def _main_columns(problem: Problem, direction: Floats) -> list[str]:
-    shares = np.abs(direction[1:])
-    order = np.argsort(-shares)
-    main = max(int(np.count_nonzero(shares > 0.3 * shares.max())), 2)
-    return [problem.names[column] for column in sorted(order[:main])]
-
-
-def _better_alpha(settings: DescentSettings) -> Remedy:
-    return Remedy("Choose α for me", replace(settings, alpha=AUTO, iterations=AUTO))
+def _outlook(needed: float, iteration: int) -> str:
+    if needed > MAX_ITERATIONS:
+        return f" and cannot converge within {MAX_ITERATIONS:,} iterations"
+    return f" and needs about {count(_round_up(needed - iteration), 'more iteration')}"
 
 
 def _how_far(distance: float) -> str:

@@ -88,6 +88,9 @@ def prepare(
         wanted = {feature.column for feature in features}
         kept = [at for at, owner in enumerate(owners) if owner in wanted]
         summary = summary.select(kept, encoder.names)
+    if previous and previous.last_pass is learned and previous.features == features:
+        # The very same rows, so that runs on them can share their history and their copy.
+        training, summary = previous.training, previous.problem.summary
     if not encoder.names:
         raise InputError(_NOTHING_VARIES)
     notes = [*learned.split.notes, *gap_notes(roles.features, learned.split.training)]
@@ -102,7 +105,7 @@ def prepare(
         roles,
         features,
         training,
-        Problem(summary, standardize=descent.standardize, intercept=descent.intercept),
+        Problem.of(summary, descent),
         validation,
         None if validation is None else summarize(validation, progress),
         tuple(find_suspect_marks((roles.target, *roles.features))),

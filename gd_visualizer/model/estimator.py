@@ -12,15 +12,17 @@ from gd_visualizer.common.wording import listing
 from gd_visualizer.engine.arrays import ArrayRows, as_features, column_names, require_finite
 from gd_visualizer.engine.notes import problem_notes
 from gd_visualizer.engine.problem import Problem
-from gd_visualizer.engine.run import Run, Status
+from gd_visualizer.engine.run import Status
 from gd_visualizer.engine.summary import summarize
-from gd_visualizer.engine.tuning import make_plan
+from gd_visualizer.engine.tuning import start_run
 from gd_visualizer.engine.verdict import judge
 from gd_visualizer.settings import AUTO, Auto, DescentSettings
 
 
 class LinearRegression:
     """Fits h(x) = b + w·x by gradient descent. With no settings it runs to the optimum.
+
+    The arguments are those of `DescentSettings`.
 
     After `fit`: `theta` (intercept first), `intercept_` and `coef_`, all in the data's own
     units; `status_`, `verdict_`, `notes_`, `cost_`, `n_iter_`, `alpha_`, `alpha_limit_`,
@@ -40,6 +42,14 @@ class LinearRegression:
         fit_intercept: bool = DescentSettings.intercept,
         optimizer: str = DescentSettings.optimizer,
         momentum: float | Auto = DescentSettings.momentum,
+        batch_size: int | None = DescentSettings.batch_size,
+        schedule: str = DescentSettings.schedule,
+        l2: float = DescentSettings.l2,
+        l1: float = DescentSettings.l1,
+        shuffle_seed: int = DescentSettings.shuffle_seed,
+        initial: tuple[float, ...] | None = DescentSettings.initial,
+        alpha_changes: tuple[tuple[int, float], ...] = DescentSettings.alpha_changes,
+        horizon: int | None = DescentSettings.horizon,
     ) -> None:
         self.alpha = alpha
         self.num_iterations = num_iterations
@@ -47,11 +57,19 @@ class LinearRegression:
         self.fit_intercept = fit_intercept
         self.optimizer = optimizer
         self.momentum = momentum
+        self.batch_size = batch_size
+        self.schedule = schedule
+        self.l2 = l2
+        self.l1 = l1
+        self.shuffle_seed = shuffle_seed
+        self.initial = initial
+        self.alpha_changes = alpha_changes
+        self.horizon = horizon
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from X of shape (m, n) and y of shape (m,) or (m, 1).
 
-        Raises `DivergenceError` if α is past the stability limit.
+        Raises `DivergenceError` if α is past the stability limit, or the cost blows up.
         """
         settings = DescentSettings(
             alpha=self.alpha,
@@ -60,10 +78,18 @@ class LinearRegression:
             intercept=bool(self.fit_intercept),
             optimizer=self.optimizer,
             momentum=self.momentum,
+            batch_size=self.batch_size,
+            schedule=self.schedule,
+            l2=self.l2,
+            l1=self.l1,
+            shuffle_seed=self.shuffle_seed,
+            initial=self.initial,
+            alpha_changes=self.alpha_changes,
+            horizon=self.horizon,
         )
-        summary = summarize(ArrayRows.of(X, y))
-        problem = Problem(summary, standardize=settings.standardize, intercept=settings.intercept)
-        run = Run(problem, make_plan(problem, settings))
+        rows = ArrayRows.of(X, y)
+        problem = Problem.of(summarize(rows), settings)
+        run = start_run(problem, settings, rows).finish()
         theta = run.theta_at(run.last)
         status = run.status_of(theta)
         if status is Status.DIVERGED:
@@ -74,7 +100,7 @@ class LinearRegression:
         self.status_ = status.value
         self.cost_ = problem.cost(theta)
         self.n_iter_ = run.last
-        self.n_features_in_ = len(summary.names)
+        self.n_features_in_ = len(rows.names)
         self.alpha_ = run.plan.alpha
         self.alpha_limit_ = problem.alpha_limit
         if status is Status.UNFINISHED and settings.iterations == AUTO:
@@ -91,7 +117,7 @@ class LinearRegression:
 
     @property
     def exact_theta_(self) -> Floats:
-        """The direct least-squares solution, for comparison."""
+        """The direct solution, penalties included, for comparison."""
         return self._run.problem.to_data_units(self._run.problem.optimum)
 
     @property
@@ -105,7 +131,8 @@ class LinearRegression:
     @property
     def cost_history_(self) -> tuple[Floats, Floats]:
         """Iterations and their costs: every one for a short run, thinned for a long one."""
-        return self._run.curve
+        trace = self._run.trace()
+        return trace.iterations, trace.costs
 
     def predict(self, X: ArrayLike) -> Floats:
         """Predictions of shape (m,). A data frame's columns match by name."""

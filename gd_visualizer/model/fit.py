@@ -10,7 +10,7 @@ from gd_visualizer.common.types import Floats
 from gd_visualizer.data.sources import to_table
 from gd_visualizer.engine.problem import Metrics
 from gd_visualizer.engine.run import Run, Status
-from gd_visualizer.engine.tuning import make_plan
+from gd_visualizer.engine.tuning import start_run
 from gd_visualizer.engine.verdict import Verdict, judge
 from gd_visualizer.model.dataset import Dataset, prepare
 from gd_visualizer.model.model import FORMAT, VERSION, Model, Parameters, Training
@@ -31,7 +31,7 @@ class Fit:
 
     @cached_property
     def verdict(self) -> Verdict:
-        return judge(self.run, self.iteration, self.settings)
+        return judge(self.run, self.iteration, self.settings, self.dataset.validation_summary)
 
     @property
     def status(self) -> Status:
@@ -53,7 +53,7 @@ class Fit:
         """Raises `DivergenceError` for a diverged run, which has no model."""
         if self.status is Status.DIVERGED:
             raise DivergenceError(self.verdict.sentence)
-        dataset, plan, problem = self.dataset, self.run.plan, self.dataset.problem
+        dataset, problem = self.dataset, self.dataset.problem
         metrics, raw = problem.metrics(self.theta), self._named(dataset.coefficients(self.theta))
         return Model(
             format=FORMAT,
@@ -69,10 +69,7 @@ class Fit:
                 verdict=self.verdict.sentence,
                 data=dataset.table.name,
                 rows=problem.summary.rows,
-                optimizer=plan.optimizer.name,
-                alpha=plan.alpha,
-                momentum=plan.beta,
-                iterations=self.iteration,
+                **self._method,
                 standardize=problem.standardize,
                 fit_intercept=problem.intercept,
                 cost=metrics.cost,
@@ -84,23 +81,39 @@ class Fit:
     @property
     def report(self) -> dict[str, Any]:
         """What `fit --json` prints. Values that are not finite are None."""
-        problem, plan = self.dataset.problem, self.run.plan
+        problem = self.dataset.problem
         report = {
             "status": self.status.value,
             "verdict": self.verdict.sentence,
             "distance": self.verdict.distance,
             "target": self.dataset.roles.target.name,
             "rows": problem.summary.rows,
-            "optimizer": plan.optimizer.name,
-            "iterations": self.iteration,
-            "alpha": plan.alpha,
-            "momentum": plan.beta,
+            **self._method,
             "alpha_limit": problem.alpha_limit,
             **self._outcome(self.theta),
             "exact": self._outcome(problem.optimum),
             "notes": self.notes,
         }
         return {key: _finite(value) for key, value in report.items()}
+
+    @property
+    def _method(self) -> dict[str, Any]:
+        """All that it takes to repeat the run, with nothing left automatic."""
+        problem, plan = self.dataset.problem, self.run.plan
+        return {
+            "optimizer": plan.optimizer.name,
+            "iterations": self.iteration,
+            "alpha": plan.alpha,
+            "momentum": plan.beta,
+            "batch_size": plan.batch_size,
+            "shuffle_seed": plan.shuffle_seed,
+            "schedule": plan.schedule,
+            "horizon": None if plan.schedule == "constant" else plan.horizon,
+            "l2": problem.l2,
+            "l1": problem.l1,
+            "initial": plan.initial if any(plan.initial) else None,
+            "alpha_changes": tuple(c for c in plan.alpha_changes if c[0] < self.iteration),
+        }
 
     def _outcome(self, theta: Floats) -> dict[str, Any]:
         dataset = self.dataset
@@ -132,7 +145,7 @@ def fit_table(table: Any, settings: Settings | None = None) -> Fit:
     """
     settings = settings or Settings()
     dataset = prepare(to_table(table, settings.reading), settings)
-    run = Run(dataset.problem, make_plan(dataset.problem, settings.descent))
+    run = start_run(dataset.problem, settings.descent, dataset.training).finish()
     return Fit(dataset, settings.descent, run, run.last)
 
 

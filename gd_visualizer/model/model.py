@@ -33,6 +33,14 @@ class Training(Struct, frozen=True, kw_only=True):
     alpha: float
     momentum: float
     iterations: int
+    batch_size: int | None = None  # None for all the rows
+    shuffle_seed: int = 0
+    schedule: str = "constant"
+    horizon: int | None = None
+    l2: float = 0.0
+    l1: float = 0.0
+    initial: tuple[float, ...] | None = None  # None for zeros
+    alpha_changes: tuple[tuple[int, float], ...] = ()
     standardize: bool
     fit_intercept: bool
     cost: float

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from gd_visualizer.common.wording import count, number
+from gd_visualizer.engine.schedules import SCHEDULES
 from gd_visualizer.model.exports import INTERCEPT
 from gd_visualizer.model.fit import Fit
 
@@ -25,9 +26,8 @@ def _shortened(name: str) -> str:
 
 
 def describe(fit: Fit) -> str:
-    report, plan = fit.report, fit.run.plan
+    report = fit.report
     exact = report["exact"]
-    momentum = f", β = {number(plan.beta)}" if plan.beta else ""
     parameters: list[tuple[str, ...]] = [("", "learned", "exact", "standardized")]
     columns = (report, exact, report["standardized"])
     parameters.append((INTERCEPT, *(number(column["intercept"], 7) for column in columns)))
@@ -47,14 +47,31 @@ def describe(fit: Fit) -> str:
         "",
         f"Target “{report['target']}”, from {count(report['rows'], 'row')} "
         f"and {count(len(report['coefficients']), 'feature')}.",
-        f"{plan.optimizer.label}, α = {number(plan.alpha)}{momentum}, "
-        f"{count(fit.iteration, 'iteration')}.",
+        _method(fit),
         "",
         *_aligned([*parameters, ("", "", "", ""), *scores]),
     ]
     if report["notes"]:
         lines += ["", *(f"Note: {note}" for note in report["notes"])]
     return "\n".join(lines)
+
+
+def _method(fit: Fit) -> str:
+    plan, problem = fit.run.plan, fit.run.problem
+    parts = [plan.optimizer.label, f"α = {number(plan.alpha)}"]
+    parts += [
+        f"then {number(alpha)} from iteration {start:,}"
+        for start, alpha in plan.alpha_changes
+        if start < fit.iteration
+    ]
+    if plan.schedule != "constant":
+        parts.append(f"{SCHEDULES[plan.schedule].label.lower()} schedule")
+    amounts = (("β", plan.beta), ("l2", problem.l2), ("l1", problem.l1))
+    parts += [f"{name} = {number(amount)}" for name, amount in amounts if amount]
+    if plan.batch_size:
+        parts.append(f"batches of {count(plan.batch_size, 'row')} (seed {plan.shuffle_seed})")
+    start = " from the given start" if any(plan.initial) else ""
+    return f"{', '.join(parts)}, {count(fit.iteration, 'iteration')}{start}."
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:

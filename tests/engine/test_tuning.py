@@ -50,7 +50,7 @@ def test_automatic_alpha_beats_every_other_at_the_given_count(iterations, beta):
     best = min(cost_of(Z, y, textbook_loop(Z, y, a, iterations, beta)) for a in others)
     assert run.last == iterations
     assert not run.is_unstable
-    assert run.curve[1][-1] <= best * (1 + 1e-9)
+    assert run.trace().costs[-1] <= best * (1 + 1e-9)
 
 
 def test_tuned_momentum_beats_plain_descent_in_a_narrow_valley():
@@ -58,7 +58,7 @@ def test_tuned_momentum_beats_plain_descent_in_a_narrow_valley():
     assert run_of(X, y, optimizer="momentum").last < run_of(X, y).last / 20
     plain, heavy = (run_of(X, y, iterations=300, optimizer=name) for name in ("gd", "momentum"))
     optimum = plain.problem.optimum_cost
-    assert heavy.curve[1][-1] - optimum < 0.001 * (plain.curve[1][-1] - optimum)
+    assert heavy.trace().costs[-1] - optimum < 0.001 * (plain.trace().costs[-1] - optimum)
 
 
 def test_momentum_is_the_usual_one_when_alpha_is_given():

@@ -1,0 +1,102 @@
+"""Automatic α and β for full batches of plain descent, momentum and Nesterov, by the forecast."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from gd_visualizer.common.types import Floats
+from gd_visualizer.engine.decay import decay, stability_limit
+from gd_visualizer.engine.exact import solve
+from gd_visualizer.engine.forecast import Forecast, initial_shares
+from gd_visualizer.engine.plan import Plan
+from gd_visualizer.engine.problem import Problem
+
+# Nearer the stability limit, the steepest direction would zigzag for the whole run.
+_CALM = 0.9
+E_FOLDS = 23  # from the start to well inside the tolerance
+
+
+def needed_iterations(problem: Problem, plan: Plan) -> float:
+    """For steady steps to converge: ample for a smooth cost, and an estimate with l1."""
+    if not problem.l1:
+        return Forecast(problem, plan).ample_iterations()
+    start, alpha = plan.alpha_changes[-1] if plan.alpha_changes else (0, plan.alpha)
+    curvatures = np.array([slowest_curvature(problem, plan), problem.steepest])
+    with np.errstate(all="ignore"):
+        rate = -float(decay(alpha * curvatures, plan.beta, False).log_rate.max())
+    return start + math.ceil(E_FOLDS / rate) if rate > 1e-300 else math.inf
+
+
+def slowest_curvature(problem: Problem, plan: Plan) -> float:
+    """The λ that sets the pace. With l1, only the weights that end up in use count."""
+    if not problem.l1:
+        return problem.flattest
+    used = problem.matrix[:, np.append(problem.intercept, problem.optimum[1:] != 0)]
+    if not used.size:
+        return problem.steepest
+    slowest = float(solve(used, problem.target, np.zeros(used.shape[1])).singular[-1]) ** 2
+    # Where the data is flat, only the penalty moves θ, by α·l1 a step. Count that as a curvature.
+    journey, directions = problem.optimum - plan.start, problem.modes.directions
+    adrift = float(np.abs(journey - directions @ journey @ directions).max())
+    is_adrift = problem.dependent_names and adrift * slowest > E_FOLDS * problem.l1
+    return E_FOLDS * problem.l1 / adrift if is_adrift else slowest
+
+
+def to_converge(problem: Problem, plan: Plan, tunes_beta: bool, within: float = math.inf) -> Plan:
+    """α and β that converge nearly as fast as any can, without wild swings on the way.
+
+    Directions too flat to make headway along `within` so many iterations are given up.
+    """
+    steepest, looks_ahead = problem.steepest, plan.optimizer.looks_ahead
+    flattest = max(slowest_curvature(problem, plan), steepest * (3 / max(within, 3)) ** 2)
+    if tunes_beta and looks_ahead:
+        root = math.sqrt(flattest / steepest)
+        return replace(plan, alpha=1 / steepest, beta=max((1 - root) / (1 + root), 0.0))
+    if tunes_beta:
+        # Polyak's α, capped: uncapped, the cost first climbs by about the condition number. With
+        # l1, a larger α than this can keep weights leaping to and fro across zero.
+        most = 1 if problem.l1 else 2
+        alpha = min(4 / (math.sqrt(steepest) + math.sqrt(flattest)) ** 2, most / steepest)
+        return replace(plan, alpha=alpha, beta=(1 - math.sqrt(alpha * flattest)) ** 2)
+    # Once the flattest direction is critically damped, a larger α gains nothing.
+    enough = (1 - math.sqrt(plan.beta)) ** 2 / flattest
+    limit = stability_limit(0.0 if problem.l1 else plan.beta, looks_ahead)
+    alpha = min(enough, limit / (steepest + flattest), _CALM * limit / steepest)
+    return replace(plan, alpha=max(alpha, 1 / steepest))
+
+
+def lowest_cost_at(iterations: int, problem: Problem, plan: Plan, tunes_beta: bool) -> Plan:
+    """Search the forecast for the stable α, and β if it is free, with the lowest final cost."""
+    if problem.l1:  # which has no forecast
+        return to_converge(problem, plan, tunes_beta, within=iterations)
+    relative, looks_ahead = problem.modes.curvatures / problem.steepest, plan.optimizer.looks_ahead
+    squares = np.square(initial_shares(problem, plan.start))
+    steps = np.array(float(iterations))
+
+    def excess(x: Floats, beta: Floats | float) -> Floats:
+        with np.errstate(all="ignore"):
+            return decay(x[:, None] * relative, beta, looks_ahead).left_squared(steps) @ squares
+
+    beta = plan.beta
+    if tunes_beta:
+        # From no momentum to momentum that outlasts the run, each at a few shares of its limit.
+        betas = 1 - np.geomspace(1, 1 / (iterations + 1), 32)
+        limits = np.array([stability_limit(beta, looks_ahead) for beta in betas])
+        shares = (0.15, 0.3, 0.45, 0.6, 0.75, 0.85, 0.92, 0.97)
+        trials = [excess(share * limits, betas[:, None]) for share in shares]
+        beta = float(betas[np.min(trials, axis=0).argmin()])
+    # With no momentum every mode gains up to x = 1, and the cost is convex in x.
+    lowest = 1e-3 * (1 - beta) if beta else 1.0
+    x = _argmin(lambda x: excess(x, beta), lowest, stability_limit(beta, looks_ahead) * (1 - 1e-9))
+    return replace(plan, alpha=x / problem.steepest, beta=beta)
+
+
+def _argmin(costs: Callable[[Floats], Floats], low: float, high: float) -> float:
+    """Zoom in on the lowest of a row of trial points. Momentum's cost has many dips."""
+    for trials in (192, 24, 24, 24, 24, 24):
+        points = np.linspace(low, high, trials)
+        best = int(np.argmin(costs(points)))
+        low, high = points[max(best - 1, 0)], points[min(best + 1, trials - 1)]
+    return float(points[best])
