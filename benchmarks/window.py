@@ -15,7 +15,7 @@ from benchmarks.timing import Result
 from gd_visualizer import DescentSettings, Settings
 from gd_visualizer.data.generator import Recipe, generate
 from gd_visualizer.data.sources import MadeSource
-from gd_visualizer.gui.state.scene import Request
+from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.window import Window
 
 # Enough iterations that every frame has a new one to show.

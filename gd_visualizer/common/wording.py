@@ -65,6 +65,13 @@ def parse_number(text: str) -> float:
     return value
 
 
+def parse_numbers(text: str) -> tuple[float, ...]:
+    """Read `1, 2`, `1,2`, `np.array([1., 2.])`; or with decimal commas, `0,5; 1,5` or `0,5 1,5`."""
+    text = re.sub(r"^.*[\[(]|[\])].*$", "", text.strip(), flags=re.DOTALL).strip()
+    parts = re.split(r",?[;\s]+" if re.search(r"[;\s]", text) else ",", text.rstrip(","))
+    return tuple(parse_number(part) for part in parts if part)
+
+
 def parse_count(text: str) -> int:
     """Read `1500`, `1,500`, `1 500` or `1e6`."""
     grouped = re.fullmatch(r"[1-9]\d{0,2}([,.\s]\d{3})+", text.strip())

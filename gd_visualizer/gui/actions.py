@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from gd_visualizer.data.examples import EXAMPLES
 from gd_visualizer.gui.state.playback import SPEEDS
-from gd_visualizer.gui.state.scene import Request
+from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.session import Phase, Session
+from gd_visualizer.gui.state.sketch import Sketch
 from gd_visualizer.gui.theme import SCHEMES, Theme
 from gd_visualizer.gui.widgets.basics import tooltip
 from gd_visualizer.gui.widgets.field import Field
@@ -27,10 +28,12 @@ _RUN_TEXTS = {
 class Actions(QObject):
     """The window connects those that open a dialog."""
 
-    def __init__(self, window: QMainWindow, session: Session, theme: Theme) -> None:
+    def __init__(self, window: QMainWindow, session: Session, sketch: Sketch, theme: Theme) -> None:
         super().__init__(window)
-        self._session, self._theme = session, theme
-        file, run, view, help_ = map(window.menuBar().addMenu, ("&File", "&Run", "&View", "&Help"))
+        self._session, self._sketch, self._theme = session, sketch, theme
+        file, edit, run, view, help_ = map(
+            window.menuBar().addMenu, ("&File", "&Edit", "&Run", "&View", "&Help")
+        )
 
         self.open = _add(file, "&Open…", "Ctrl+O", "Open a table, or drop one on the window.")
         self.paste = _add(file, "&Paste cells", "Ctrl+V", "Use cells copied from a spreadsheet.")
@@ -45,6 +48,9 @@ class Actions(QObject):
         self.export = _add(file, "&Export…", "Ctrl+E", "")
         file.addSeparator()
         _add(file, "&Quit", "Ctrl+Q", "Close the window.", window.close)
+
+        self.undo = _add(edit, "&Undo", "Ctrl+Z", "Undo the last change to a point.", sketch.undo)
+        self.redo = _add(edit, "&Redo", "Ctrl+Shift+Z", "Make that change again.", sketch.redo)
 
         self.run = _add(run, "Run", "Ctrl+R", "", self._run_or_pause)
         self.run.setShortcuts([QKeySequence("Ctrl+R"), QKeySequence("F5")])
@@ -91,6 +97,8 @@ class Actions(QObject):
         )
         has_begun = phase is not Phase.READY and not session.is_busy
         self.run.setEnabled(session.can_advance)
+        self.undo.setEnabled(bool(self._sketch.edits))
+        self.redo.setEnabled(self._sketch.can_redo)
         for name, action, is_enabled in (
             ("step", self.step, session.can_advance),
             ("back", self.back, has_begun),

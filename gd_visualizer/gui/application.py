@@ -14,8 +14,8 @@ from PySide6.QtCore import QEvent, QStandardPaths
 from PySide6.QtWidgets import QApplication
 
 from gd_visualizer.data.examples import EXAMPLES
-from gd_visualizer.gui.state.scene import Request
-from gd_visualizer.gui.state.session import log
+from gd_visualizer.gui.state.messages import log
+from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.window import Window
 from gd_visualizer.settings import Settings
 

@@ -64,6 +64,8 @@ DARK = Colours(
     warning_wash="#382e18",
     bad_wash="#3d2220",
 )
+# For curves side by side: after Okabe and Ito, toned to show on both backgrounds.
+SERIES = ("#cc79a7", "#009e73", "#d55e00", "#56b4e9", "#b8a000", "#8a6fd1", "#8c8c8c", "#a0622d")
 SCHEMES = {"System": None, "Light": LIGHT, "Dark": DARK}
 
 

@@ -23,10 +23,15 @@ from gd_visualizer.gui.panels.descent import DescentPanel
 from gd_visualizer.gui.panels.model import ModelPanel
 from gd_visualizer.gui.panels.status import StatusBar
 from gd_visualizer.gui.panels.transport import Transport
+from gd_visualizer.gui.panels.views import Views
 from gd_visualizer.gui.plots.cost import CostPlot
 from gd_visualizer.gui.plots.predicted import PredictedPlot
-from gd_visualizer.gui.state.scene import Failure, Request
-from gd_visualizer.gui.state.session import Message, Session
+from gd_visualizer.gui.state.messages import Message
+from gd_visualizer.gui.state.request import Request
+from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.state.shelf import Shelf
+from gd_visualizer.gui.state.sketch import Sketch
+from gd_visualizer.gui.state.staging import Failure
 from gd_visualizer.gui.theme import RESOURCES, Theme
 from gd_visualizer.gui.widgets.basics import card, column, holding
 from gd_visualizer.model.exports import FORMATS, export
@@ -43,18 +48,20 @@ class Window(QMainWindow):
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
         self.setAcceptDrops(True)
         self.session = session = Session(self)
+        self.shelf, sketch = Shelf(session), Sketch(session)
         self.theme = theme = Theme(self)
         self._restyle()
-        self.commands = commands = Actions(self, session, theme)
+        self.commands = commands = Actions(self, session, sketch, theme)
         self._folder = Path.cwd()
 
         self.banner = Banner(session)
         self.data = DataPanel(session, commands)
         self.descent = DescentPanel(session, theme)
-        self.cost = CostPlot(session, theme)
+        self.cost = CostPlot(session, theme, self.shelf)
         self.predicted = PredictedPlot(session, theme)
+        self.views = Views(session, theme, sketch)
         self.transport = Transport(session, theme, commands)
-        self.model = ModelPanel(session, commands)
+        self.model = ModelPanel(session, self.shelf, commands)
         self.status = StatusBar(session, theme)
         self.setCentralWidget(self._lay_out())
         self.resize(self.screen().availableSize().boundedTo(QSize(1360, 820)))
@@ -76,13 +83,16 @@ class Window(QMainWindow):
         settings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         settings.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         settings.setMinimumWidth(self.data.minimumSizeHint().width() + 12)
-        plots = _splitter(
-            Qt.Orientation.Vertical, card(column(self.cost)), card(column(self.predicted))
+        live = _splitter(
+            Qt.Orientation.Horizontal, card(column(self.cost)), card(column(self.predicted))
         )
+        plots = _splitter(Qt.Orientation.Vertical, live, card(column(self.views)))
+        live.setSizes([1100, 1000])
+        plots.setSizes([1000, 1150])
         middle = holding(column((plots, 1), self.transport, spacing=_GAP))
         body = _splitter(Qt.Orientation.Horizontal, settings, middle, self.model)
         body.setStretchFactor(1, 1)
-        body.setSizes([270, 640, 350])
+        body.setSizes([260, 680, 330])
         layout = column(self.banner, (body, 1), self.status, spacing=_GAP)
         layout.setContentsMargins(_GAP, 2, _GAP, _GAP)
         return holding(layout, "page")
@@ -119,7 +129,9 @@ class Window(QMainWindow):
 
     def _choose_export(self) -> None:
         self.session.pause()
-        if fit := self.session.result:
+        if (fit := self.session.result) and self.session.frame:
+            with self.session.frame.stage.lock:
+                fit.model  # noqa: B018 - judged now, before a worker takes the run further
             labels = {ending: each.label for ending, each in FORMATS.items()}
             suggestion = self._folder / f"{fit.dataset.table.name.split('.')[0]} model"
             ask_to_save(self, "Export the model", suggestion, labels, partial(self._export, fit))

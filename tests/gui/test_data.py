@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 from gd_visualizer import Settings, load_model
 from gd_visualizer.data.sources import MadeSource
 from gd_visualizer.gui.dialogs.data_view.columns import GAPS, REMARK, ROLE, TYPE
-from gd_visualizer.gui.state.scene import Request
+from gd_visualizer.gui.state.request import Request
 from tests.gui.driver import LEFT, where
 
 

@@ -1,6 +1,5 @@
 """Make data to order."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -8,10 +7,10 @@ from typing import Any
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.common.wording import parse_count, parse_number
+from gd_visualizer.common.wording import parse_count, parse_number, parse_numbers
 from gd_visualizer.data.generator import Recipe, generate
 from gd_visualizer.data.sources import MadeSource
-from gd_visualizer.gui.state.scene import Request
+from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.widgets.basics import button, column, described, form, label, row
 from gd_visualizer.gui.widgets.field import spelled
@@ -19,10 +18,7 @@ from gd_visualizer.settings import Settings
 
 
 def _parse_weights(text: str) -> tuple[float, ...] | None:
-    """`1, 2, 3` or `1,2,3`; or with decimal commas, `0,5; 1,5` or `0,5 1,5`."""
-    text = text.strip("[]() ")
-    parts = re.split(r",?[;\s]+" if re.search(r"[;\s]", text) else ",", text)
-    return tuple(parse_number(part) for part in parts if part) or None
+    return parse_numbers(text) or None
 
 
 def _parse_percent(text: str) -> float:

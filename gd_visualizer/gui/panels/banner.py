@@ -2,7 +2,8 @@
 
 from PySide6.QtWidgets import QFrame
 
-from gd_visualizer.gui.state.session import Message, Session
+from gd_visualizer.gui.state.messages import Message
+from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.widgets.basics import button, label, row
 
 

@@ -5,9 +5,12 @@ import math
 from PySide6.QtWidgets import QFrame
 
 from gd_visualizer.common.wording import number, parse_count, parse_number
-from gd_visualizer.engine.descent import Plan
 from gd_visualizer.engine.optimizers import OPTIMIZERS
+from gd_visualizer.engine.plan import Plan
+from gd_visualizer.engine.run import Run
+from gd_visualizer.engine.schedules import SCHEDULES
 from gd_visualizer.gui.panels.controls import Controls, Fold
+from gd_visualizer.gui.state.request import latest_alpha
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import (
@@ -21,6 +24,7 @@ from gd_visualizer.gui.widgets.basics import (
     row,
     style_as_card,
 )
+from gd_visualizer.gui.widgets.field import Field
 from gd_visualizer.gui.widgets.slider import Slider
 from gd_visualizer.settings import AUTO
 
@@ -33,13 +37,13 @@ class DescentPanel(QFrame):
         super().__init__()
         self._session = session
         self._controls = controls = Controls(session, "descent")
-        self.alpha = controls.field(
-            "alpha",
-            "Learning rate α",
-            "How far each step goes: θ ← θ − α∇J. Type 0.01 or 5e-7, or leave it blank for auto.",
-            parse_number,
-            lambda: f"auto: {number(plan.alpha, 3)}" if (plan := self._plan) else AUTO,
+        tip = (
+            "How far each step goes: θ ← θ − α∇J. Type 0.01 or 5e-7, or leave it blank for auto. "
+            "Changed in mid-run, it applies from that iteration on."
         )
+        self.alpha = described(Field(parse_number), "Learning rate α", tip)
+        self.alpha.committed.connect(session.set_alpha)
+        self.alpha.refused.connect(session.complain)
         self.slider = described(
             Slider(theme), "Learning rate slider", "α on a log scale. In the red, descent diverges."
         )
@@ -50,7 +54,7 @@ class DescentPanel(QFrame):
             "Iterations",
             "How many steps to take. Leave it blank to run until θ is at the optimum.",
             parse_count,
-            lambda: f"auto: {plan.iterations:,}" if (plan := self._plan) else AUTO,
+            lambda: f"auto: {session.frame.stage.last:,}" if session.frame else AUTO,
         )
         self.standardize = controls.check(
             "standardize",
@@ -85,17 +89,38 @@ class DescentPanel(QFrame):
         self.momentum = self._controls.field(
             "momentum",
             "Momentum β",
-            "The share of the last step that carries on into the next. For momentum only.",
+            "The share of the last step that carries on into the next. For momentum and Nesterov.",
             parse_number,
             lambda: f"auto: {number(p.beta)}" if (p := self._plan) and p.beta else "not used",
         )
         self.intercept = self._controls.check(
             "intercept", "Fit an intercept", "Without b, the fit passes through the origin."
         )
-        fields = form(("Optimizer", self.optimizer), ("Momentum β", self.momentum))
-        self.more = Fold(
-            "More", "The optimizer and the intercept.", holding(column(fields, self.intercept))
+        self.batch_size = self._controls.field(
+            "batch_size",
+            "Batch size",
+            "Rows behind each update; 1 is stochastic descent. An iteration is then an epoch.",
+            parse_count,
+            lambda: "all rows",
         )
+        self.schedule = self._controls.choice(
+            "schedule",
+            "Schedule",
+            "How α falls during the run. A falling α calms the noise of small batches.",
+            [(each.label, name) for name, each in SCHEDULES.items()],
+        )
+        self.l2 = self._controls.field(
+            "l2",
+            "Ridge l2",
+            "Adds (l2/2)‖w‖² to the cost, which shrinks the weights.",
+            parse_number,
+        )
+        self.l1 = self._controls.field(
+            "l1", "Lasso l1", "Adds l1‖w‖₁ to the cost, which zeroes weak weights.", parse_number
+        )
+        fields = (self.optimizer, self.momentum, self.batch_size, self.schedule, self.l2, self.l1)
+        body = column(form(*((field.accessibleName(), field) for field in fields)), self.intercept)
+        self.more = Fold("More", "The optimizer, batches, schedule and penalties.", holding(body))
         return self.more
 
     @property
@@ -108,12 +133,15 @@ class DescentPanel(QFrame):
         if not session.frame:
             return
         run, descent = session.frame.stage.run, session.settings.descent
+        limit, alpha = run.alpha_limit, latest_alpha(descent)
         if not self.slider.isSliderDown():  # the scale must not shift under the user's hand
-            self._lowest = math.log10(run.alpha_limit) - _DECADES_BELOW
-        alpha = run.plan.alpha if descent.alpha == AUTO else descent.alpha
-        self.slider.show_share(self._share_of(alpha))
-        self.slider.mark_danger(self._share_of(run.alpha_limit))
-        self._limit.setText(f"unstable above {number(run.alpha_limit)}")
+            self._lowest = math.log10(limit or _largest_useful_alpha(run)) - _DECADES_BELOW
+        self.alpha.show_value(alpha, f"auto: {number(run.plan.alpha, 3)}" * (alpha == AUTO))
+        self.slider.show_share(self._share_of(run.plan.alpha if alpha == AUTO else alpha))
+        self.slider.mark_danger(self._share_of(limit) if limit else None)
+        self._limit.setText(
+            f"unstable above {number(limit)}" if limit else "no sharp stability limit"
+        )
         self.momentum.setEnabled(run.plan.optimizer.has_beta)
         self.auto.setEnabled((descent.alpha, descent.iterations) != (AUTO, AUTO))
 
@@ -122,7 +150,15 @@ class DescentPanel(QFrame):
 
     def _slide(self, share: float) -> None:
         alpha = 10 ** (self._lowest + share * (_DECADES_BELOW + _DECADES_ABOVE))
-        self._session.change("descent", alpha=float(f"{alpha:.3g}"))
+        self._session.set_alpha(float(f"{alpha:.3g}"))
 
     def _automate(self) -> None:
-        self._session.change("descent", alpha=AUTO, iterations=AUTO, momentum=AUTO)
+        self._session.change(
+            "descent", alpha=AUTO, iterations=AUTO, momentum=AUTO, alpha_changes=()
+        )
+
+
+def _largest_useful_alpha(run: Run) -> float:
+    """An adaptive rule moves each parameter by about α, whatever the gradient's size."""
+    distance = float(abs(run.problem.optimum - run.plan.start).max())
+    return distance if run.plan.optimizer.is_adaptive and distance else run.problem.alpha_limit

@@ -1,32 +1,30 @@
 """The model as it stands: its equation, its coefficients, and the notes on how it was made."""
 
-import time
-
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHeaderView, QPlainTextEdit
+from PySide6.QtWidgets import QFrame, QHeaderView, QPlainTextEdit, QTabWidget
 
 from gd_visualizer.gui.actions import Actions
 from gd_visualizer.gui.panels.coefficients import CoefficientTable
+from gd_visualizer.gui.panels.runs import RunList
 from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.state.shelf import Shelf
 from gd_visualizer.gui.widgets.basics import (
     button_for,
     column,
     described,
-    holding,
     label,
     style_as_card,
 )
 from gd_visualizer.gui.widgets.equation import Equation
+from gd_visualizer.gui.widgets.pacer import Pacer
 from gd_visualizer.gui.widgets.table_model import table_view
-
-_READABLE_SECONDS = 0.1  # digits that change faster are a blur, and cost frames
 
 
 class ModelPanel(QFrame):
-    def __init__(self, session: Session, actions: Actions) -> None:
+    def __init__(self, session: Session, shelf: Shelf, actions: Actions) -> None:
         super().__init__()
         self._session = session
-        self._shown_at = 0.0
+        self._noted: object = None
         self.equation = Equation()
 
         self.coefficients = CoefficientTable()
@@ -34,25 +32,25 @@ class ModelPanel(QFrame):
         self.table = table_view(self.coefficients, "Coefficients", explanation, bare=True)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
 
-        self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.runs = RunList(session, shelf)
+        self.notes = QPlainTextEdit(
+            readOnly=True, tabChangesFocus=True, placeholderText="No notes."
+        )
         described(self.notes, "Notes", "What was assumed, filled in or left out.")
         self.notes.setObjectName("bare")
-        self.notes.document().setDocumentMargin(0)
-        self._notes = holding(column(label("NOTES", "heading"), self.notes))
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.tabBar().setDrawBase(False)
+        self.tabs.setAccessibleName("Runs and notes")
+        self.tabs.addTab(self.runs, "Runs")
+        self.tabs.addTab(self.notes, "Notes")
         self.export = button_for(actions.export)
-        style_as_card(
-            self,
-            column(
-                label("MODEL", "heading"),
-                self.equation,
-                (self.table, 5),
-                (self._notes, 2),
-                self.export,
-            ),
-        )
+        parts = (self.equation, (self.table, 3), (self.tabs, 2), self.export)
+        style_as_card(self, column(label("MODEL", "heading"), *parts))
         session.scene_changed.connect(self._show_scene)
         session.stage_changed.connect(self._show_notes)
-        session.frame_changed.connect(self._show_frame)
+        self._pacer = Pacer(self, self._show_frame)
+        session.frame_changed.connect(self._pacer.request)
+        session.state_changed.connect(self._pacer.settle)
 
     def _show_scene(self) -> None:
         assert self._session.frame
@@ -70,13 +68,14 @@ class ModelPanel(QFrame):
         notes = self._session.frame.fit.notes
         if (text := "\n".join(f"• {note}" for note in notes)) != self.notes.toPlainText():
             self.notes.setPlainText(text)
-        self._notes.setVisible(bool(notes))
+            self.tabs.setTabText(1, f"Notes ({len(notes)})" if notes else "Notes")
+        if (source := self._session.frame.stage.request.source) is not self._noted:
+            self._noted = source
+            self.tabs.setCurrentWidget(self.notes if notes else self.runs)
 
     def _show_frame(self) -> None:
-        frame, now = self._session.frame, time.monotonic()
-        if frame is None or (frame.verdict is None and now - self._shown_at < _READABLE_SECONDS):
-            return
-        self._shown_at = now
+        frame = self._session.frame
+        assert frame
         dataset, theta = frame.fit.dataset, frame.fit.theta
         learned = dataset.coefficients(theta)
         self.coefficients.show_learned(learned, dataset.problem.to_standard_units(theta))

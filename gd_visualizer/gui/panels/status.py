@@ -3,6 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar
 
+from gd_visualizer.common.wording import count
 from gd_visualizer.engine.run import Status
 from gd_visualizer.engine.verdict import Remedy
 from gd_visualizer.gui.state.session import Phase, Session
@@ -37,7 +38,7 @@ class StatusBar(QFrame):
         self._patience.timeout.connect(self._show_work)
         session.progressed.connect(lambda done: self.progress.setValue(round(1000 * done)))
         session.state_changed.connect(self._show_state)
-        session.stage_changed.connect(self._show_verdict)
+        session.stage_changed.connect(self._show_state)
         theme.changed.connect(self._show_state)
         self._show_verdict()
 
@@ -65,10 +66,13 @@ class StatusBar(QFrame):
         elif phase is Phase.ENDED and frame.verdict:
             self._say(frame.verdict.sentence, frame.verdict.status, frame.verdict.remedy)
         else:
-            outlook = frame.stage.outlook
             lead = {Phase.READY: "Press Run.", Phase.RUNNING: "Running."}.get(phase, "Paused.")
-            text = f"{lead} {_OUTLOOKS[outlook.status]}: {outlook.detail}"
-            self._say(text, outlook.status, outlook.remedy)
+            if outlook := frame.stage.outlook:
+                text = f"{lead} {_OUTLOOKS[outlook.status]}: {outlook.detail}"
+                self._say(text, outlook.status, outlook.remedy)
+            else:
+                reach = count(frame.stage.reached, "iteration")
+                self._say(f"{lead} The forecast reaches {reach} so far.", None, None)
 
     def _say(self, text: str, status: Status | None, remedy: Remedy | None) -> None:
         colours = self._theme.colours

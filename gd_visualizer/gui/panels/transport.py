@@ -42,13 +42,13 @@ class Transport(QFrame):
 
     def _make_room(self) -> None:
         assert self._session.frame
-        last, metrics = self._session.frame.stage.run.last, self.position.fontMetrics()
+        last, metrics = self._session.frame.stage.last, self.position.fontMetrics()
         # A fixed size spares the window a new layout at every frame.
         self.position.setFixedSize(metrics.horizontalAdvance(f"{last:,} / {last:,} "), 22)
 
     def _show_frame(self) -> None:
         assert self._session.frame
-        at, last = self._session.frame.iteration, self._session.frame.stage.run.last
+        at, last = self._session.frame.iteration, self._session.frame.stage.last
         self.timeline.show_share(share_of(at, last))
         self.position.setText(f"{at:,} / {last:,}")
 
@@ -58,8 +58,8 @@ class Transport(QFrame):
 
     def _scrub(self, share: float) -> None:
         if frame := self._session.frame:
-            iteration = iteration_at(share, frame.stage.run.last)
+            iteration = iteration_at(share, frame.stage.last)
             if iteration == frame.iteration and not self.timeline.isSliderDown():
                 # An arrow key always moves, even where a notch is less than an iteration.
-                iteration += 1 if share > share_of(iteration, frame.stage.run.last) else -1
+                iteration += 1 if share > share_of(iteration, frame.stage.last) else -1
             self._session.seek(iteration)

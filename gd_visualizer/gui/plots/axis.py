@@ -22,9 +22,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.setStyle(tickLength=0, tickTextOffset=5, hideOverlappingLabels=side != "left")
 
     def set_log(self, is_log: bool) -> None:
-        self.is_log = is_log
-        self.picture = None
-        self.update()
+        if is_log != self.is_log:
+            self.is_log, self.picture = is_log, None
+            self.update()
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))

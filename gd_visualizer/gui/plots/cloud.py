@@ -31,7 +31,7 @@ class Cloud:
     def show(self, x: Floats, y: Floats, density: NDArray[np.uint8] | None = None) -> None:
         """`density` covers the plot's home view."""
         if density is None:
-            self._points.setData(x, self._plot.drawable(y))
+            self._points.setData(self._plot.drawable(x, axis=0), self._plot.drawable(y))
         else:
             (left, right), (bottom, top) = self._plot.home
             self._image.setImage(density, autoLevels=False, levels=None)

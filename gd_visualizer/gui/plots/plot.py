@@ -1,13 +1,14 @@
 """What every plot shares: still axes, zoom that survives updates, and a hover readout."""
 
+from collections.abc import Callable, Sequence
 from html import escape
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QColor, QPen, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QHideEvent, QPen, QShowEvent
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import shortened
@@ -16,7 +17,9 @@ from gd_visualizer.gui.state.sample import Span
 from gd_visualizer.gui.state.scene import Frame
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import Colours, Theme
-from gd_visualizer.gui.widgets.basics import Line, button, column, described, label, row
+from gd_visualizer.gui.widgets.basics import Line, button, column, described, label, row, tooltip
+
+Thing = TypeVar("Thing")
 
 _REACH = 50  # spans beyond the home view at which values are clamped; Qt cannot draw at infinity
 
@@ -35,17 +38,35 @@ def translucent(colour: str, opacity: float) -> QColor:
     return made
 
 
+class Pool:
+    """As many items of one kind as there are things to draw; the rest are hidden."""
+
+    def __init__(self, make: Callable[[], Any]) -> None:
+        self._make = make
+        self._items: list[Any] = []
+
+    def pair(self, things: Sequence[Thing]) -> list[tuple[Any, Thing]]:
+        self._items += [self._make() for _ in range(len(things) - len(self._items))]
+        for position, item in enumerate(self._items):
+            item.setVisible(position < len(things))
+        return list(zip(self._items, things, strict=False))
+
+
 class Plot(QWidget):
     """Subclasses draw what lasts for a run in `draw_stage`, and what moves in `draw_frame`."""
 
-    def __init__(self, session: Session, theme: Theme, title: str, explanation: str) -> None:
+    title: str
+    explanation: str
+    is_in_tab = True
+
+    def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__()
         self.session, self.theme = session, theme
         self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
         self.canvas = pg.PlotWidget(
             axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False
         )
-        self.canvas.setAccessibleName(title)
+        self.canvas.setAccessibleName(self.title)
         self.canvas.setMinimumSize(200, 120)
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.canvas.hideButtons()
@@ -55,19 +76,25 @@ class Plot(QWidget):
         self.home: tuple[Span, Span] = ((0, 1), (0, 1))
         self._drawn: Frame | None = None
         self._caption = ""
+        self._edits: object = ()
         self._pointer: QPointF | None = None
 
         self.caption = Line("muted")
         self._go_home = button("Reset view", "Undo zooming and panning.", self.go_home, "quiet")
         self._go_home.hide()
-        self.heading = described(label(title, "title"), title, explanation)
-        self.controls = row(self.heading, None, self._go_home, spacing=2)
-        self.setLayout(column(self.controls, (self.canvas, 1), self.caption, spacing=2))
+        self.body = row((self.canvas, 1))
+        if self.is_in_tab:  # the tab has the title, and the caption takes its place
+            self.controls = row((self.caption, 1), self._go_home, spacing=2)
+            self.setLayout(column(self.controls, (self.body, 1), spacing=2))
+        else:
+            heading = described(label(self.title, "title"), self.title, self.explanation)
+            self.controls = row(heading, None, self._go_home, spacing=2)
+            self.setLayout(column(self.controls, (self.body, 1), self.caption, spacing=2))
 
         self.view.sigRangeChangedManually.connect(self._go_home.show)
         self.canvas.scene().sigMouseMoved.connect(self._on_hover)
         self.canvas.scene().sigMouseClicked.connect(self._on_click)
-        session.scene_changed.connect(self._go_home.hide)
+        session.scene_changed.connect(self._forget_zoom)
         session.frame_changed.connect(self._catch_up)
         theme.changed.connect(self.redraw)
 
@@ -102,15 +129,31 @@ class Plot(QWidget):
         self.view.addItem(item, ignoreBounds=True)
         return item
 
-    def add_curve(self, *, wide: bool = False) -> Any:
+    def add_curve(self, *, wide: bool = False, z: int = 0) -> Any:
         curve = self.add(pg.PlotCurveItem(antialias=True, skipFiniteCheck=True))
+        curve.setZValue(z)
         # Qt strokes a wide path in quadratic time, and separate segments in linear time.
         curve.setSegmentedLineMode("on" if wide else "off")
         return curve
 
+    def add_switch(
+        self, text: str, tip: str, *, checked: bool = False, rescales: bool = True
+    ) -> QPushButton:
+        def flip() -> None:
+            self.redraw()
+            if rescales:
+                self.go_home()
+
+        switch = button(text, tip, flip, "quiet")
+        switch.setCheckable(True)
+        switch.setChecked(checked)
+        self.controls.addWidget(switch)
+        return switch
+
     def label_axes(self, x: str, y: str) -> None:
         for axis, text in ((self.x_axis, x), (self.y_axis, y)):
-            axis.setLabel(escape(shortened(text, 30)))
+            if (html := escape(shortened(text, 30))) != axis.labelText:
+                axis.setLabel(html)
 
     def set_home(self, x_span: Span, y_span: Span) -> None:
         """Fix the axes, unless the user has zoomed or panned."""
@@ -130,18 +173,26 @@ class Plot(QWidget):
     def nearest(self, xs: Floats, ys: Floats, x: float, y: float, pixels: float = 10) -> int | None:
         """The index of the point nearest to (x, y) on screen, if it is within `pixels`."""
         width, height = self.view.viewPixelSize()
-        distances = np.hypot((xs - x) / width, (self.drawable(ys) - y) / height)
+        distances = np.hypot((self.drawable(xs, 0) - x) / width, (self.drawable(ys) - y) / height)
         index = int(np.argmin(distances))
         return index if distances[index] <= pixels else None
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._drawn is None:
-            self.redraw()
-        self._catch_up()
+        self.redraw()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None
         self._show_caption()
+
+    def _forget_zoom(self) -> None:
+        assert self.session.frame
+        request = self.session.frame.stage.request
+        if self._edits == request.edits:  # drawing a point is no reason to move the view
+            self._go_home.hide()
+        self._edits = request.edits
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._drawn = None  # a hidden plot must not keep an old table in memory
 
     def _catch_up(self) -> None:
         """A hidden plot does nothing until it is shown."""
@@ -170,3 +221,4 @@ class Plot(QWidget):
         if self._pointer is not None and self._drawn is not None:
             readout = self.read_out(self._drawn, *self.view.mapSceneToView(self._pointer).toTuple())
         self.caption.setText(readout or self._caption)
+        self.caption.setToolTip(tooltip(self._caption))

@@ -12,12 +12,15 @@ from gd_visualizer.gui.widgets.basics import Line
 
 
 class PredictedPlot(Plot):
+    title = "Predicted vs true"
+    explanation = (
+        "One point for each row. The nearer the dashed line y = x, the better the fit. "
+        "R² and RMSE always count every row."
+    )
+    is_in_tab = False
+
     def __init__(self, session: Session, theme: Theme) -> None:
-        explanation = (
-            "One point for each row. The nearer the dashed line y = x, the better the fit. "
-            "R² and RMSE always count every row."
-        )
-        super().__init__(session, theme, "Predicted vs true", explanation)
+        super().__init__(session, theme)
         self._extent = Line("muted", at_right=True)
         self.controls.insertWidget(1, self._extent, 100)
         self._training, self._validation = Cloud(self), Cloud(self, "t1")
@@ -37,8 +40,8 @@ class PredictedPlot(Plot):
     def draw_frame(self, frame: Frame) -> str:
         scene = frame.stage.scene
         self._training.show(scene.training.target, frame.predictions, frame.density)
-        if scene.validation and frame.validation_predictions is not None:
-            self._validation.show(scene.validation.target, frame.validation_predictions)
+        for sample, predictions in frame.samples[1:]:
+            self._validation.show(sample.target, predictions)
         low, high = scene.predicted_span
         shown = len(scene.training.target)
         if not ((frame.predictions > low) & (frame.predictions < high)).any():
@@ -55,15 +58,8 @@ class PredictedPlot(Plot):
         )
 
     def read_out(self, frame: Frame, x: float, y: float) -> str:
-        scene = frame.stage.scene
-        for sample, predictions in (
-            (scene.validation, frame.validation_predictions),
-            (scene.training, frame.predictions),
-        ):
-            if sample is None or predictions is None:
-                continue
+        for sample, predictions in frame.samples:
             if (at := self.nearest(sample.target, predictions, x, y)) is not None:
-                line = scene.dataset.table.lines[sample.table_rows[at]]
                 true, predicted = number(sample.target[at]), number(predictions[at])
-                return f"Line {line:,}:  true {true}, predicted {predicted}"
+                return f"Line {sample.lines[at]:,}:  true {true}, predicted {predicted}"
         return ""

@@ -13,3 +13,12 @@ def thinned(x: Floats, y: Floats, buckets: int) -> Indices:
     order = np.lexsort((y, bucket))
     firsts = np.flatnonzero(np.diff(bucket, prepend=-1))
     return np.unique(np.concatenate((order[firsts], order[firsts - 1], [0, len(x) - 1])))
+
+
+def thinned_path(points: Floats, step: float = 0.01, most: int = 300) -> Indices:
+    """Indices of the points of a path, of shape (k, 2), that lie about `step` apart along it."""
+    travelled = np.append(0.0, np.cumsum(np.hypot(*np.diff(points, axis=0).T)))
+    kept = np.flatnonzero(np.diff(travelled // step, prepend=-1))
+    if len(kept) > most:  # a zigzag: an odd stride still shows both of its sides
+        kept = np.append(kept[: most // 2], kept[most // 2 :: 2 * (len(kept) // most) + 1])
+    return np.union1d(kept, [len(points) - 1])

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from gd_visualizer.common.types import Floats, Indices
 from gd_visualizer.data.design import Design
-from gd_visualizer.engine.problem import Problem
+from gd_visualizer.model.dataset import Dataset
 
 MOST_POINTS = 2000  # past this, points are slow to draw and hide each other
 DENSITY_BINS = 96
@@ -22,6 +22,7 @@ class Sample:
     features: Floats  # as descent sees them
     target: Floats
     table_rows: Indices
+    lines: Indices
     population: int
 
     @property
@@ -34,15 +35,21 @@ class Sample:
         return np.asarray(np.einsum("ij,j->i", self.features, theta[1:]) + theta[0])
 
 
-def draw_sample(design: Design, problem: Problem, most: int = _MOST_ROWS) -> Sample:
+def draw_sample(dataset: Dataset, design: Design, most: int = _MOST_ROWS) -> Sample:
     size = min(most, max(_MOST_CELLS // len(design.names), MOST_POINTS))
     rows = np.arange(min(design.rows, size))
     if design.rows > size:
         rows = np.sort(np.random.default_rng(0).choice(design.rows, size, False, shuffle=False))
     features, target = design.block(rows)
-    features -= problem.centres
-    features /= problem.scales
-    return Sample(features, target, np.asarray(design.in_table(rows)), design.rows)
+    features -= dataset.problem.centres
+    features /= dataset.problem.scales
+    table_rows, lines = np.asarray(design.in_table(rows)), dataset.table.lines
+    lines = (
+        lines.start + lines.step * table_rows
+        if isinstance(lines, range)
+        else np.take(lines, table_rows)
+    )
+    return Sample(features, target, table_rows, lines, design.rows)
 
 
 def padded(low: float, high: float, share: float = 0.06) -> Span:

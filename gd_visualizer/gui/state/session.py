@@ -1,24 +1,30 @@
 """The one owner of the window's state. Panels and plots read it and ask it for changes."""
 
-import logging
+import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal, Slot
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.limits import MAX_ITERATIONS
+from gd_visualizer.data.edits import Edit
 from gd_visualizer.engine.run import Status
 from gd_visualizer.gui.state import playback
-from gd_visualizer.gui.state.scene import Failure, Frame, Request, set_stage
+from gd_visualizer.gui.state.messages import Message, logged
+from gd_visualizer.gui.state.request import Request, pinned, with_alpha_from
+from gd_visualizer.gui.state.scene import Frame
+from gd_visualizer.gui.state.staging import Failure, set_stage
 from gd_visualizer.gui.state.worker import Worker
 from gd_visualizer.model.fit import Fit
-from gd_visualizer.settings import AUTO, DescentSettings, DesignSettings, Settings
+from gd_visualizer.settings import AUTO, Auto, DescentSettings, DesignSettings, Settings
 
-log = logging.getLogger("gd_visualizer")
+_ONE_DRAG_SECONDS = 0.6  # changes of α that come closer together than this count as one
+
+Command = Callable[[], None]
 
 
 class Phase(Enum):
@@ -28,16 +34,9 @@ class Phase(Enum):
     ENDED = auto()
 
 
-@dataclass(frozen=True)
-class Message:
-    text: str
-    tone: Literal["error", "warning", "success"] = "error"
-    action: tuple[str, Callable[[], None]] | None = None  # a button's label, and what it does
-
-
 class Session(QObject):
     scene_changed = Signal()  # other data, or other features
-    stage_changed = Signal()  # another run; follows every change of scene
+    stage_changed = Signal()  # another run, or more of it; follows every change of scene
     frame_changed = Signal()  # another iteration; follows every change of stage
     state_changed = Signal()  # the settings, the phase, or whether work is pending
     progressed = Signal(float)
@@ -51,18 +50,24 @@ class Session(QObject):
         self.phase = Phase.READY
         self.speed = 1.0
         self._pending: Request | None = None
-        self._when_ready: Callable[[], None] | None = None
+        self._resume_at = 0
+        self._then: Command | None = None  # to do once the pending work is done
         self._goal = 0  # the iteration last asked for, which the frame may not have reached yet
-        self._loader, self._runner = Worker(self), Worker(self)
+        self._alpha_changed_at = 0.0
+        self._loader, self._runner = self.hire(), self.hire()
         self._loader.produced.connect(self._on_staged)
         self._loader.progressed.connect(self.progressed)
         self._runner.produced.connect(self._on_frame)
-        for worker in (self._loader, self._runner):
-            worker.failed.connect(self.report_fault)
+
+    def hire(self) -> Worker:
+        """A worker whose faults are reported, and which stops with the session."""
+        worker = Worker(self)
+        worker.failed.connect(self.report_fault)
+        return worker
 
     def shut_down(self) -> None:
-        self._runner.shut_down()
-        self._loader.shut_down()
+        for worker in self.findChildren(Worker):
+            worker.shut_down()
 
     @property
     def settings(self) -> Settings:
@@ -75,7 +80,7 @@ class Session(QObject):
     @property
     def is_settled(self) -> bool:
         """Whether the screen has caught up with everything that was asked."""
-        return self._loader.is_idle and self._runner.is_idle
+        return all(worker.is_idle for worker in self.findChildren(Worker))
 
     @property
     def is_opening(self) -> bool:
@@ -93,16 +98,15 @@ class Session(QObject):
     @property
     def can_advance(self) -> bool:
         """Whether there are iterations to show, or to add."""
-        if not self.frame or self.phase is not Phase.ENDED:
+        if not (self.frame and self.frame.is_final and self.phase is Phase.ENDED):
             return self.request is not None
-        at, run = self.frame.iteration, self.frame.stage.run
-        return at < run.last or (at < MAX_ITERATIONS and not run.is_unstable)
+        return self.frame.iteration < MAX_ITERATIONS and not self.frame.stage.run.is_unstable
 
     # Data and settings
 
     def open(self, request: Request, *, start: bool = False) -> None:
-        self._pending, self._when_ready = None, self.play if start else None
-        self._ask(request)
+        self._pending = None
+        self._ask(request, then=self.play if start else None)
 
     def change(self, group: str, **changes: Any) -> None:
         """Change settings in the group "reading", "design" or "descent"."""
@@ -115,29 +119,54 @@ class Session(QObject):
 
     def apply(self, settings: Settings) -> None:
         if self.request and settings != self.settings:
-            self._when_ready = None
-            self._ask(replace(self.request, settings=settings))
+            self._ask(self.request.afresh(settings))
 
     def use(self, design: DesignSettings) -> None:
         self.apply(replace(self.settings, design=design))
 
     def run_with(self, descent: DescentSettings) -> None:
-        self.apply(replace(self.settings, descent=descent))
-        self.play()
+        if self.request:
+            self._ask(self.request.with_descent(descent), then=self.play)
+
+    def set_alpha(self, alpha: float | Auto) -> None:
+        """In mid-run, the run goes on with the new α. Otherwise a new run is set up."""
+        at, descent = self._resume_at if self.is_busy else self._goal, self.settings.descent
+        is_mid_run = self.phase in (Phase.RUNNING, Phase.PAUSED) and at > 0
+        if not (is_mid_run and self.frame and self.request and alpha != AUTO and alpha > 0):
+            self.change("descent", alpha=alpha, alpha_changes=())
+            return
+        if descent.alpha_changes and time.monotonic() - self._alpha_changed_at < _ONE_DRAG_SECONDS:
+            at = min(at, descent.alpha_changes[-1][0])
+        self._alpha_changed_at = time.monotonic()
+        stage = self.frame.stage
+        descent = pinned(descent, stage.run.plan, max(stage.last, stage.run.plan.iterations))
+        then = self.play if self.phase is Phase.RUNNING else self._then
+        self._ask(self.request.with_descent(with_alpha_from(descent, at, alpha)), at, then)
+
+    def edit(self, edits: tuple[Edit, ...]) -> None:
+        """Use these hand-made changes to the table, and show where the run then ends."""
+        if self.request:
+            self._ask(replace(self.request, edits=edits), MAX_ITERATIONS)
 
     def cancel(self) -> None:
         """Give up the pending work, and go back to what is on screen."""
-        self._loader.cancel()
-        self._pending = self._when_ready = None
-        self.request = self.frame.stage.request if self.frame else None
-        if self.phase is not Phase.READY:
-            self._show(self._goal, Phase.PAUSED if self.phase is Phase.RUNNING else self.phase)
+        self._give_up()
+        self._show(self._goal, self.phase)
         self.state_changed.emit()
 
-    def _ask(self, request: Request, iteration: int = 0) -> None:
+    def _give_up(self) -> None:
+        self._loader.cancel()
+        self._hold()
+        self._pending = self._then = None
+        self.request = self.frame.stage.request if self.frame else None
+
+    def _hold(self) -> None:
         self._runner.cancel()
         self.phase = Phase.PAUSED if self.phase is Phase.RUNNING else self.phase
-        self.request = request
+
+    def _ask(self, request: Request, iteration: int = 0, then: Command | None = None) -> None:
+        self._hold()
+        self.request, self._resume_at, self._then = request, iteration, then
         self.announced.emit(None)
         # Work under way is left to finish, so that a drag redraws steadily instead of starving.
         if self._pending is None:
@@ -150,23 +179,23 @@ class Session(QObject):
     def _on_staged(self, outcome: Frame | Failure) -> None:
         met, self._pending = self._pending, None
         if isinstance(outcome, Frame):
-            is_new_scene = not self.frame or self.frame.stage.scene is not outcome.stage.scene
-            self.frame, self._goal = outcome, outcome.iteration
             self.phase = Phase.PAUSED if outcome.iteration else Phase.READY
-            if is_new_scene:
-                self.scene_changed.emit()
-            self.stage_changed.emit()
-            self.frame_changed.emit()
+            self._present(outcome)
         if self.request and self.request is not met:
-            self._ask(self.request)
+            self._ask(self.request, self._resume_at, self._then)
         elif isinstance(outcome, Failure):
             self.cancel()
             self.failed.emit(outcome)
         else:
-            then, self._when_ready = self._when_ready, None
-            self.state_changed.emit()
+            then, self._then = self._then, None
             if then:
+                self.phase = Phase.PAUSED  # so that going on never doubles the count again
                 then()
+            elif self._resume_at > outcome.iteration:
+                self._show(self._resume_at, Phase.PAUSED)
+            else:
+                self._runner.submit(partial(playback.look_ahead, outcome))
+            self.state_changed.emit()
 
     # Running
 
@@ -185,22 +214,21 @@ class Session(QObject):
         self.seek(self._goal - 1)
 
     def seek(self, iteration: int) -> None:
-        if self.frame:
-            last = self.frame.stage.run.last
-            self._show(
-                min(max(iteration, 0), last), Phase.PAUSED if iteration < last else Phase.ENDED
-            )
+        self._show(max(iteration, 0), Phase.PAUSED)
 
     def pause(self) -> None:
         if self.phase is Phase.RUNNING:
             self._show(self._goal, Phase.PAUSED)
 
     def stop(self) -> None:
-        if self.phase in (Phase.RUNNING, Phase.PAUSED):
-            self._show(self._goal, Phase.ENDED)
+        if self.frame and self.phase in (Phase.RUNNING, Phase.PAUSED):
+            self._show(min(self._goal, self.frame.stage.reached), Phase.ENDED)
 
     def reset(self) -> None:
-        self._show(0, Phase.READY)
+        if self.request and self.settings.descent.alpha_changes:
+            self._ask(self.request.afresh(self.settings))
+        else:
+            self._show(0, Phase.READY)
 
     def set_speed(self, speed: float) -> None:
         self.speed = speed
@@ -208,31 +236,23 @@ class Session(QObject):
             self.play()
         self.state_changed.emit()
 
-    def _frame_to_advance(self, retry: Callable[[], None], more: int) -> Frame | None:
+    def _frame_to_advance(self, retry: Command, more: int) -> Frame | None:
         """The frame to go on from; or None, with `retry` set to be called once there is one."""
         if self.is_busy:
-            self._when_ready = retry
+            self._then = retry
             return None
         if not (self.frame and self.request and self.can_advance):
             return None
-        plan = self.frame.stage.run.plan
-        if self.phase is not Phase.ENDED or self._goal < plan.iterations:
+        if not (self.phase is Phase.ENDED and self.frame.is_final):
+            self._goal = min(self._goal, self.frame.stage.last)
             return self.frame
-        # Automatic α depends on the count, so a longer run must keep what this one used.
-        longer = replace(
-            self.settings.descent,
-            iterations=min(plan.iterations + max(more, 1), MAX_ITERATIONS),
-            alpha=plan.alpha,
-            optimizer=plan.optimizer.name,
-            momentum=plan.beta if plan.optimizer.has_beta else AUTO,
-        )
-        self._when_ready = retry
-        settings = replace(self.settings, descent=longer)
-        self._ask(replace(self.request, settings=settings), self._goal)
+        count = min(self._goal + max(more, 1), MAX_ITERATIONS)
+        longer = pinned(self.settings.descent, self.frame.stage.run.plan, count)
+        self._ask(self.request.with_descent(longer), self._goal, retry)
         return None
 
     def _show(self, iteration: int, phase: Phase) -> None:
-        self._when_ready = None
+        self._then = None
         if self.frame and not self.is_busy:
             self._goal, self.phase = iteration, phase
             self._runner.submit(partial(playback.show, self.frame.stage, iteration))
@@ -240,12 +260,24 @@ class Session(QObject):
 
     @Slot(object)
     def _on_frame(self, frame: Frame) -> None:
-        self.frame, self._goal = frame, frame.iteration
-        if self.phase is Phase.RUNNING and frame.verdict:
-            self.phase = Phase.ENDED
-        self.frame_changed.emit()
-        if frame.verdict:
+        phase, stage = self.phase, self.frame.stage if self.frame else None
+        self._present(frame)
+        if (
+            frame.verdict
+            or self.phase is not phase
+            or (stage and frame.stage.outlook is not stage.outlook)
+        ):
             self.state_changed.emit()
+
+    def _present(self, frame: Frame) -> None:
+        old, self.frame, self._goal = self.frame, frame, frame.iteration
+        if frame.is_final and self.phase is not Phase.READY:
+            self.phase = Phase.ENDED
+        if not old or old.stage.scene is not frame.stage.scene:
+            self.scene_changed.emit()
+        if not old or old.stage is not frame.stage:
+            self.stage_changed.emit()
+        self.frame_changed.emit()
 
     # Messages
 
@@ -256,14 +288,5 @@ class Session(QObject):
     @Slot(object)
     def report_fault(self, error: BaseException) -> None:
         """An unexpected error: log it, show it, and keep the work."""
-        log.error("Unexpected error", exc_info=error)
-        self._runner.cancel()
-        self._loader.cancel()
-        self._pending = self._when_ready = None
-        self.request = self.frame.stage.request if self.frame else None
-        self.phase = Phase.PAUSED if self.phase is Phase.RUNNING else self.phase
-        files = [h.baseFilename for h in log.handlers if isinstance(h, logging.FileHandler)]
-        where = f" The details are in {files[0]}." if files else ""
-        self.complain(
-            f"Something went wrong ({type(error).__name__}: {error}). Your work is kept.{where}"
-        )
+        self._give_up()
+        self.complain(logged(error))

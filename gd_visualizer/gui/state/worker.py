@@ -1,7 +1,8 @@
 """A thread that runs one job at a time and takes turns with the window.
 
-A job is a generator. After each value the thread sleeps until the window has drawn it, because
-a thread that loops over small NumPy calls would otherwise starve painting of the GIL.
+A job is a generator. After each value the thread sleeps until the window has drawn it, and when it
+reports progress, until the window is idle. A thread that loops over small NumPy calls would
+otherwise starve painting of the GIL.
 """
 
 import threading
@@ -17,7 +18,7 @@ from gd_visualizer.common.types import Progress
 Job = Callable[[Progress], Iterator[object]]
 
 _TURN_MS = 12  # the window's least share of each turn; with the job's own, about 60 a second
-_PROGRESS_SECONDS = 0.05
+_LONGEST_TURN_SECONDS = 0.004
 
 
 class _Cancelled(BaseException):
@@ -53,24 +54,27 @@ class _Thread(QThread):
                 self.posted.emit(ticket, error)
 
     def _serve(self, ticket: _Ticket) -> None:
-        reported = time.monotonic()
+        woken = time.monotonic()
 
         def stop_if_cancelled() -> None:
             if ticket.is_cancelled:
                 raise _Cancelled
 
-        def progress(fraction: float) -> None:
-            nonlocal reported
-            stop_if_cancelled()
-            if time.monotonic() - reported > _PROGRESS_SECONDS:
-                reported = time.monotonic()
-                self.posted.emit(ticket, _Fraction(fraction))
-
-        stop_if_cancelled()
-        for value in ticket.job(progress):
+        def hand_over(value: object) -> None:
+            nonlocal woken
             self.posted.emit(ticket, value)
             ticket.turn.acquire()
             stop_if_cancelled()
+            woken = time.monotonic()
+
+        def progress(fraction: float) -> None:
+            stop_if_cancelled()
+            if time.monotonic() - woken > _LONGEST_TURN_SECONDS:
+                hand_over(_Fraction(fraction))
+
+        stop_if_cancelled()
+        for value in ticket.job(progress):
+            hand_over(value)
         self.posted.emit(ticket, None)
 
 
@@ -84,18 +88,18 @@ class Worker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._ticket: _Ticket | None = None
-        self._turn = QTimer(self, singleShot=True, interval=_TURN_MS)
+        self._turn = QTimer(self, singleShot=True)
         self._turn.setTimerType(Qt.TimerType.PreciseTimer)
         self._turn.timeout.connect(self._give_turn)
         self._thread = _Thread(self)
         self._thread.posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        self._thread.start()
 
     def submit(self, job: Job) -> None:
         """Run `job` in place of the current one."""
         self.cancel()
         self._ticket = _Ticket(job)
         self._thread.tickets.put(self._ticket)
+        self._thread.start()  # nothing, if it has started already
 
     @property
     def is_idle(self) -> bool:
@@ -110,8 +114,9 @@ class Worker(QObject):
 
     def shut_down(self) -> None:
         self.cancel()
-        self._thread.tickets.put(None)
-        self._thread.wait()
+        if self._thread.isRunning():
+            self._thread.tickets.put(None)
+            self._thread.wait()
 
     @Slot()
     def _give_turn(self) -> None:
@@ -125,10 +130,11 @@ class Worker(QObject):
         if value is None:
             self._ticket = None
         elif isinstance(value, _Fraction):
+            self._turn.start(0)
             self.progressed.emit(value.done)
         elif isinstance(value, BaseException):
             self._ticket = None
             self.failed.emit(value)
         else:
-            self._turn.start()
+            self._turn.start(_TURN_MS)
             self.produced.emit(value)

@@ -14,8 +14,9 @@ from gd_visualizer.data.table import Table
 from gd_visualizer.gui.dialogs.data_view.columns import ROLE, SHAPE, TYPE, ColumnTable, Histograms
 from gd_visualizer.gui.dialogs.data_view.reading import ReadingControls
 from gd_visualizer.gui.dialogs.data_view.rows import RowTable
-from gd_visualizer.gui.state.scene import Failure, Request
+from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.state.staging import Failure
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import Line, button, column, described, label, row
 from gd_visualizer.gui.widgets.table_model import table_view

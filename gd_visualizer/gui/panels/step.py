@@ -1,0 +1,156 @@
+"""One update in real numbers, to check a hand calculation against."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Slot
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHeaderView, QWidget
+
+from gd_visualizer.common.types import Floats, Progress
+from gd_visualizer.common.wording import count, number, parse_number, parse_numbers
+from gd_visualizer.engine.race import Race, race_gradients
+from gd_visualizer.gui.state.sample import Sample
+from gd_visualizer.gui.state.scene import Frame
+from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.widgets.basics import Line, button, column, described, label, row, tooltip
+from gd_visualizer.gui.widgets.field import Field, spelled
+from gd_visualizer.gui.widgets.pacer import Pacer
+from gd_visualizer.gui.widgets.table_model import TableModel, table_view
+
+
+class UpdateTable(TableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.headers = ("", "θ now", "dj_db, dj_dw", "α × gradient", "next θ")
+        self._terms: list[str] = []
+
+    def show_update(self, terms: list[str], numbers: Floats) -> None:
+        self._numbers = numbers
+        if terms == self._terms:
+            self.dataChanged.emit(self.index(0, 1), self.index(self.rows - 1, len(numbers)))
+        else:
+            self.beginResetModel()
+            self._terms, self.rows = terms, len(terms)
+            self.endResetModel()
+
+    def text(self, row: int, column: int) -> str:
+        if not column:
+            return self._terms[row]
+        value = self._numbers[column - 1, row]
+        return number(value, 7, grouped=False) if np.isfinite(value) else "–"
+
+    def tip(self, row: int, column: int) -> str:
+        return str(self._numbers[column - 1, row]) if column else self._terms[row]
+
+
+class StepView(QWidget):
+    title = "Step"
+    explanation = "This iteration's update in numbers. Type a starting point to check your own."
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        units = "In the units that descent sees: standardized, if that is on."
+        self.b = described(Field(parse_number, empty=0.0), "Starting b", units)
+        self.w = described(
+            Field(parse_numbers, empty=()), "Starting w", f"One for each feature. {units}"
+        )
+        self.b.committed.connect(lambda b: self._start_at(b, self._initial[1:]))
+        self.w.committed.connect(lambda w: self._start_at(self._initial[0], w))
+        for field in (self.b, self.w):
+            field.refused.connect(session.complain)
+        self.caption = Line("muted")
+        self.update_table = UpdateTable()
+        self.table = table_view(self.update_table, "Update", self.explanation, bare=True)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        tip = "Time one gradient by nested loops, by NumPy and by the summary, on a sample of rows."
+        self.race = button("Time the gradient", tip, self._start_race)
+        self.outcome = label(style="muted", wrap=True)
+        start = row(label("Start at b"), (self.b, 1), label("w"), (self.w, 3))
+        timing = row(self.race, (self.outcome, 1))
+        self.setLayout(column(start, self.caption, (self.table, 1), timing, spacing=4))
+
+        self._worker = session.hire()
+        self._worker.produced.connect(self._show_race)
+        self._pacer = Pacer(self, self._show_frame)
+        session.frame_changed.connect(self._pacer.request)
+        session.state_changed.connect(self._pacer.settle)
+        session.state_changed.connect(self._show_start)
+        session.scene_changed.connect(self._forget_race)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_start()
+        self._show_frame()
+
+    @property
+    def _initial(self) -> tuple[float, ...]:
+        frame = self._session.frame
+        zeros = (0.0,) * len(frame.fit.theta) if frame else (0.0,)
+        return self._session.settings.descent.initial or zeros
+
+    def _start_at(self, b: float, w: tuple[float, ...]) -> None:
+        initial = (b, *(w or [0.0] * (len(self._initial) - 1)))
+        self._session.change("descent", initial=initial if any(initial) or w else None)
+
+    def _show_start(self) -> None:
+        if self.isVisible():
+            b, *w = self._initial
+            self.b.show_value(b or None, "0")
+            self.w.show_value(", ".join(map(spelled, w)) if any(w) else None, "all 0")
+
+    @np.errstate(all="ignore")
+    def _show_frame(self) -> None:
+        if not (frame := self._session.frame) or not self.isVisible():
+            return
+        stage, theta, at = frame.stage, frame.fit.theta, frame.iteration
+        problem, plan = stage.run.problem, stage.run.plan
+        gradient, alpha = problem.gradient(theta), plan.alpha_at(at)
+        twist = _twist(frame)
+        following = np.full_like(theta, np.nan) if twist else theta - alpha * gradient
+        if twist and at < stage.reached:
+            with stage.lock:
+                following = stage.run.theta_at(at + 1)
+        numbers = np.array([theta, gradient, alpha * gradient, following])
+        self.update_table.show_update(["b", *(f"w  {name}" for name in problem.names)], numbers)
+        rule = twist or "θ ← θ − α × gradient"
+        units = ", standardized" if problem.standardize else ""
+        self.caption.setText(
+            f"Iteration {at:,}{units}: J = {number(frame.metrics.cost, 7)}, α = {number(alpha, 6)}. {rule}"
+        )
+        self.caption.setToolTip(tooltip(self.caption.text()))
+
+    def _start_race(self) -> None:
+        if frame := self._session.frame:
+            theta = (
+                np.zeros_like(frame.fit.theta) if frame.stage.run.is_unstable else frame.fit.theta
+            )
+            self._worker.submit(partial(_race, frame.stage.scene.training, theta))
+
+    def _forget_race(self) -> None:
+        self._worker.cancel()
+        self.outcome.clear()
+
+    @Slot(object)
+    def _show_race(self, race: Race) -> None:
+        times = ", ".join(f"{way} {number(s * 1e6, 3)} µs" for way, s in race.seconds.items())
+        difference = number(race.disagreement, 1)
+        agreement = "They agree" if race.disagreement < 1e-10 else "They disagree"
+        self.outcome.setText(
+            f"{count(race.rows, 'row')}: {times}. {agreement}: within {difference}."
+        )
+
+
+def _race(sample: Sample, theta: Floats, progress: Progress) -> Iterator[Race]:
+    yield race_gradients(sample.features, sample.target, theta)
+
+
+def _twist(frame: Frame) -> str:
+    """Why the next θ is not simply θ − α × gradient, if it is not."""
+    run = frame.stage.run
+    if run.plan.batch_size:
+        return "The next θ is a whole epoch on."
+    if run.plan.optimizer.name != "gd":
+        return f"{run.plan.optimizer.label} reshapes the step."
+    return "l1 then pulls w toward 0." if run.problem.l1 else ""

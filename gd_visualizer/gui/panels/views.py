@@ -1,0 +1,54 @@
+"""The tabs under the live plots. Each view is built when it is first shown."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QTabWidget
+
+from gd_visualizer.gui.panels.step import StepView
+from gd_visualizer.gui.plots.alpha_map import AlphaMapPlot
+from gd_visualizer.gui.plots.fit import FitPlot
+from gd_visualizer.gui.plots.landscape import LandscapePlot
+from gd_visualizer.gui.plots.residuals import ResidualsPlot
+from gd_visualizer.gui.plots.sweep import SweepPlot
+from gd_visualizer.gui.plots.weights import WeightsPlot
+from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.state.sketch import Sketch
+from gd_visualizer.gui.theme import Theme
+from gd_visualizer.gui.widgets.basics import column, holding, tooltip
+
+
+class Views(QTabWidget):
+    def __init__(self, session: Session, theme: Theme, sketch: Sketch) -> None:
+        super().__init__(documentMode=True)
+        self.tabBar().setDrawBase(False)
+        self.setAccessibleName("Views")
+        self._makers: list[Callable[[], Any]] = []
+        self._made: dict[int, Any] = {}
+        views: tuple[tuple[Any, ...], ...] = (
+            (LandscapePlot, theme),
+            (FitPlot, theme, sketch),
+            (AlphaMapPlot, theme),
+            (SweepPlot, theme),
+            (WeightsPlot, theme),
+            (ResidualsPlot, theme),
+            (StepView,),
+        )
+        for kind, *needs in views:
+            page = column()
+            page.setContentsMargins(0, 4, 0, 0)
+            self.setTabToolTip(self.addTab(holding(page), kind.title), tooltip(kind.explanation))
+            self._makers.append(partial(kind, session, *needs))
+        self.currentChanged.connect(self._build)
+        self._build(0)
+
+    @property
+    def current(self) -> Any:
+        return self._made[self.currentIndex()]
+
+    def _build(self, index: int) -> None:
+        page = self.widget(index)
+        if index not in self._made and page and (layout := page.layout()):
+            self._made[index] = self._makers[index]()
+            layout.addWidget(self._made[index])

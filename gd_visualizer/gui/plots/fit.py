@@ -1,0 +1,140 @@
+"""The model's line or curve through the data, for one feature with the others held."""
+
+from typing import Any
+
+import numpy as np
+
+from gd_visualizer.common.types import Floats
+from gd_visualizer.common.wording import number
+from gd_visualizer.data.encoding import NumberFeature, split_weights
+from gd_visualizer.data.table import NumberColumn
+from gd_visualizer.gui.plots.cloud import Cloud
+from gd_visualizer.gui.plots.pencil import Pencil, Points
+from gd_visualizer.gui.plots.plot import Plot, pen
+from gd_visualizer.gui.state.sample import MOST_POINTS, Sample, density, padded
+from gd_visualizer.gui.state.scene import Frame, Scene
+from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.state.sketch import Sketch
+from gd_visualizer.gui.theme import Theme
+from gd_visualizer.gui.widgets.basics import Choice, described
+
+
+class FitPlot(Plot):
+    title = "Fit"
+    explanation = "The model against one feature. The dashed curve is the exact solution."
+
+    def __init__(self, session: Session, theme: Theme, sketch: Sketch) -> None:
+        super().__init__(session, theme)
+        self.feature = described(Choice(letters=10), "Feature", "The feature to draw against.")
+        self.feature.on_chosen(self._choose)
+        self.controls.addWidget(self.feature)
+        tip = (
+            "Click to add a point, drag to move one, right-click to delete one; Ctrl+Z undoes. "
+            f"Your file is never changed. For tables of up to {MOST_POINTS:,} rows."
+        )
+        self.drawing = self.add_switch("Edit points", tip, rescales=False)
+        self._pencil = Pencil(self, sketch)
+        self._training, self._validation = Cloud(self), Cloud(self, "t1")
+        self._exact, self._curve = self.add_curve(), self.add_curve(wide=True)
+        self._chosen = ""
+        self._feature: NumberFeature | None = None
+        self._scene: Scene | None = None
+        self._framed: object = None
+
+    def _choose(self, name: str) -> None:
+        self._chosen, self._framed = name, None
+        self.redraw()
+        self.go_home()
+
+    def redraw(self) -> None:
+        self._scene = None
+        super().redraw()
+
+    def hideEvent(self, event: Any) -> None:
+        self._scene = None
+        super().hideEvent(event)
+
+    def draw_stage(self, frame: Frame) -> None:
+        colours = self.colours
+        self._curve.setPen(pen(colours.bad if frame.stage.run.is_unstable else colours.accent, 2.5))
+        if frame.stage.scene is not self._scene:
+            self._scene = frame.stage.scene
+            self._draw_scene(frame.stage.scene, frame.stage.request.source)
+
+    def _draw_scene(self, scene: Scene, source: object) -> None:
+        dataset, colours = scene.dataset, self.colours
+        numeric = {f.column: f for f in dataset.features if isinstance(f, NumberFeature)}
+        self.feature.offer((name, name) for name in numeric)
+        self.feature.setVisible(len(numeric) > 1)
+        self._feature = feature = numeric.get(self._chosen) or _strongest(scene)
+        self.canvas.setVisible(feature is not None)
+        self.drawing.setEnabled(feature is not None and scene.unedited.rows <= MOST_POINTS)
+        self._pencil.points = None
+        if feature is None:
+            return
+        self._chosen, target = feature.column, dataset.roles.target.name
+        self.feature.show_value(feature.column)
+        self.label_axes(feature.column, target)
+
+        samples = [sample for sample in (scene.training, scene.validation) if sample]
+        xs = [_values(scene, sample, feature) for sample in samples]
+        x, y = np.concatenate(xs), np.concatenate([sample.target for sample in samples])
+        is_drawing = self.drawing.isChecked() and self.drawing.isEnabled()
+        subject = source, feature.column, target, is_drawing
+        if not is_drawing or subject != self._framed:  # the axes hold still under the pencil
+            room = 0.25 if is_drawing else 0.06
+            self.set_home(padded(x.min(), x.max(), room), padded(y.min(), y.max(), room))
+        self._framed = subject
+        lines = np.concatenate([sample.lines for sample in samples])
+        self._points = Points(feature.column, target, x, y, lines)
+        self._pencil.points = self._points if is_drawing else None
+
+        self._training.style(scene.training, colours.muted)
+        self._validation.style(scene.validation, colours.second)
+        for cloud, sample, values in zip(
+            (self._training, self._validation), samples, xs, strict=False
+        ):
+            shades = density(values, sample.target, *self.home) if sample.is_dense else None
+            cloud.show(values, sample.target, shades)
+        self._grid = np.linspace(*self.home[0], 2 if feature.degree == 1 else 120)
+        exact = self._curve_of(scene, feature, dataset.problem.optimum)
+        self._exact.setData(self._grid, exact, pen=pen(colours.good, dashed=True))
+
+    @np.errstate(all="ignore")
+    def _curve_of(self, scene: Scene, feature: NumberFeature, theta: Floats) -> Floats:
+        problem, features = scene.dataset.problem, scene.dataset.features
+        theta, means = problem.to_data_units(theta), problem.summary.means[:-1]
+        at = features.index(feature)
+        weights, own_means = (split_weights(features, v)[at][1] for v in (theta[1:], means))
+        powers = np.empty((feature.degree, len(self._grid)))
+        feature.writer(NumberColumn("", self._grid))(slice(None), powers)
+        return self.drawable(theta[0] + theta[1:] @ means + (powers.T - own_means) @ weights)
+
+    def draw_frame(self, frame: Frame) -> str:
+        scene = frame.stage.scene
+        if self._feature is None:
+            return "There is no numeric feature to draw against."
+        self._curve.setData(self._grid, self._curve_of(scene, self._feature, frame.fit.theta))
+        if self._pencil.points:
+            return "Click to add, drag to move, right-click to delete."
+        return "Other features are held at their means." * (len(scene.dataset.features) > 1)
+
+    def read_out(self, frame: Frame, x: float, y: float) -> str:
+        if self._feature and (at := self.nearest(self._points.x, self._points.y, x, y)) is not None:
+            points = self._points
+            return f"Line {points.lines[at]:,}:  {number(points.x[at])}, {number(points.y[at])}"
+        return ""
+
+
+def _strongest(scene: Scene) -> NumberFeature | None:
+    problem = scene.dataset.problem
+    weights = np.abs(problem.to_standard_units(problem.optimum)[1:])
+    parts = split_weights(scene.dataset.features, weights)
+    sizes = {f: part.max() for f, part in parts if isinstance(f, NumberFeature)}
+    return max(sizes, key=sizes.__getitem__, default=None)
+
+
+def _values(scene: Scene, sample: Sample, feature: NumberFeature) -> Floats:
+    column = scene.dataset.table.column(feature.column)
+    assert isinstance(column, NumberColumn)
+    return np.nan_to_num(column.values[sample.table_rows], nan=feature.fill)

@@ -1,0 +1,66 @@
+"""What the plots over iterations share: the horizontal axis, and a curve that grows along it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gd_visualizer.common.types import Floats
+from gd_visualizer.gui.plots.plot import Plot
+from gd_visualizer.gui.plots.thinning import thinned
+from gd_visualizer.gui.state.sample import Span, padded
+from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.theme import Theme
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """A curve in the plot's coordinates, thinned for drawing."""
+
+    iterations: Floats
+    x: Floats
+    y: Floats
+
+
+class HistoryPlot(Plot):
+    def __init__(self, session: Session, theme: Theme) -> None:
+        super().__init__(session, theme)
+        self.log_x = self.add_switch("log x", "Stretch the early iterations.")
+        self.x_axis.is_whole = True
+        self._scaled_for: object = None
+        session.scene_changed.connect(self._choose_scale)
+        self._choose_scale()
+
+    def _choose_scale(self) -> None:
+        """For new data, stretch the early iterations if they hold nearly all of the drop."""
+        frame = self.session.frame
+        if frame and frame.stage.request.source is not self._scaled_for:
+            self._scaled_for = frame.stage.request.source
+            iterations, costs = frame.stage.trace.iterations, frame.stage.trace.costs
+            early = costs[np.searchsorted(iterations, iterations[-1] / 50)]
+            with np.errstate(invalid="ignore"):
+                has_dropped = early - costs[-1] < 0.01 * (costs[0] - costs[-1])
+            self.log_x.setChecked(bool(has_dropped and iterations[-1] > 1000))
+
+    def x_of(self, iterations: Floats | float) -> Floats:
+        # Iteration 0 has no logarithm, so it stands just left of 1.
+        steps = np.asarray(iterations, dtype=np.float64)
+        return np.log10(np.maximum(steps, 0.6)) if self.log_x.isChecked() else steps
+
+    def x_span(self, last: int) -> Span:
+        self.x_axis.set_log(self.log_x.isChecked())
+        return padded(float(self.x_of(0)), float(self.x_of(max(last, 1))), 0.04)
+
+    def course(self, iterations: Floats, y: Floats, buckets: int = 150) -> Course:
+        x, y = self.drawable(self.x_of(iterations), axis=0), self.drawable(y)
+        kept = thinned(x, y, buckets)
+        return Course(iterations[kept], x[kept], y[kept])
+
+    def draw_until(self, curve: Any, course: Course, iteration: int, y: float) -> None:
+        done = np.searchsorted(course.iterations, iteration)
+        x = np.append(course.x[:done], self.x_of(iteration))
+        curve.setData(x, np.append(course.y[:done], self.drawable(np.array(y))))
+
+    def nearest_iteration(self, iterations: Floats, x: float) -> int:
+        """The index in `iterations`."""
+        return int(np.argmin(np.abs(self.x_of(iterations) - x)))

@@ -1,0 +1,156 @@
+"""Cost contours on a plane through the optimum, with the path that descent takes."""
+
+import numpy as np
+import pyqtgraph as pg
+
+from gd_visualizer.common.types import Floats
+from gd_visualizer.common.wording import number
+from gd_visualizer.engine.landscape import Plane
+from gd_visualizer.engine.problem import Problem
+from gd_visualizer.gui.plots.plot import Plot, pen, translucent
+from gd_visualizer.gui.plots.surface import Surface
+from gd_visualizer.gui.plots.thinning import thinned_path
+from gd_visualizer.gui.state.scene import Frame, Stage
+from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.theme import Theme
+from gd_visualizer.gui.widgets.basics import Choice, described
+
+_EXTREMES = -1  # in place of a parameter's position: the flattest and steepest directions
+_RINGS = np.arange(1, 15) / 6  # in units of the start's distance from the optimum
+_MOST_DOTS = 40
+
+
+class LandscapePlot(Plot):
+    title = "Landscape"
+    explanation = "Contours of the cost, and the path of θ. Click to set the starting point."
+
+    def __init__(self, session: Session, theme: Theme) -> None:
+        super().__init__(session, theme)
+        self.across = described(
+            Choice(letters=7), "Across", "The parameter on the horizontal axis."
+        )
+        self.up = described(Choice(letters=7), "Up", "The parameter on the vertical axis.")
+        for axis, choice in enumerate((self.across, self.up)):
+            choice.on_chosen(lambda position, axis=axis: self._choose(axis, position))
+            self.controls.addWidget(choice)
+        self.solid = self.add_switch(
+            "3D", "Show the cost as a surface. Drag or use arrows to turn it."
+        )
+        self.surface = Surface(theme)
+        self.body.addWidget(self.surface, 1)
+        self._contours, self._forecast = self.add_curve(), self.add_curve()
+        self._path = self.add_curve(wide=True)
+        self._dots = self.add(pg.ScatterPlotItem(size=5, pen=None))
+        self._optimum = self.add(pg.ScatterPlotItem(size=13, symbol="star", pen=None))
+        self._head = self.add(pg.ScatterPlotItem(size=10, pen=None))
+        self._axes = [_EXTREMES, _EXTREMES]
+        self._offered: object = None
+        self._plane: Plane | None = None
+
+    def _choose(self, axis: int, position: int) -> None:
+        other = self._axes[1 - axis]
+        if position == _EXTREMES:
+            other = _EXTREMES
+        elif other in (position, _EXTREMES):
+            other = next(each for each in self._parameters if each != position)
+        self._axes[axis], self._axes[1 - axis] = position, other
+        self.redraw()
+        self.go_home()
+
+    def _offer_axes(self, problem: Problem) -> None:
+        names = ["b (intercept)", *problem.names]
+        self._parameters = {at: names[at] for at in range(not problem.intercept, len(names))}
+        has_extremes = len(self._parameters) > 2 and len(problem.modes.curvatures) > 1
+        if (offer := (self._parameters, has_extremes)) != self._offered:
+            self._offered = offer
+            self._axes = [_EXTREMES] * 2 if has_extremes else [*self._parameters][1::-1]
+            options = [(name, at) for at, name in self._parameters.items()]
+            for choice, extreme in ((self.across, "Flattest"), (self.up, "Steepest")):
+                choice.offer([(extreme, _EXTREMES)] * has_extremes + options)
+
+    def draw_stage(self, frame: Frame) -> None:
+        stage, problem, colours = frame.stage, frame.stage.run.problem, self.colours
+        self._offer_axes(problem)
+        is_possible, is_solid = len(self._axes) == 2, self.solid.isChecked()
+        self.canvas.setVisible(is_possible and not is_solid)
+        self.surface.setVisible(is_possible and is_solid)
+        self._plane = None
+        if not is_possible:
+            return
+        self.across.show_value(self._axes[0])
+        self.up.show_value(self._axes[1])
+        if self._axes[0] == _EXTREMES:
+            plane, names = Plane.of_extremes(problem), ["flattest direction", "steepest direction"]
+        else:
+            plane = Plane.of_parameters(problem, *self._axes)
+            names = [self._parameters[at] for at in self._axes]
+        self._plane = plane
+        self.label_axes(*names)
+
+        points = plane.coordinates(stage.trace.thetas)
+        reach = _reach(stage, plane, points)
+        low, high = plane.optimum - reach, plane.optimum + reach
+        # With equal units on both axes, plain descent visibly crosses contours at right angles.
+        self.view.setAspectLocked(bool(reach.max() < 6 * reach.min()))
+        self.set_home((low[0], high[0]), (low[1], high[1]))
+        points = self._in_reach(points)
+        kept = thinned_path(points / reach)
+        self._iterations, self._points = stage.trace.iterations[kept], points[kept]
+        colour = colours.bad if stage.run.is_unstable else colours.accent
+        if is_solid:
+            self.surface.show_plane(plane, reach, names, self._points, colour)
+            return
+
+        edges = plane.optimum + np.diag(reach) / 1.25
+        level = max(
+            float(plane.heights(points[0])), 0.2 * float(plane.heights(edges).min()), 1e-300
+        )
+        rings = plane.contours(level * np.square(_RINGS), reach)
+        joined = np.ones(rings.shape[:2], dtype=bool)
+        joined[:, -1] = False
+        ring_pen = pen(colours.accent)
+        ring_pen.setColor(translucent(colours.accent, 0.35))
+        self._contours.setData(*rings.reshape(-1, 2).T, connect=joined.ravel(), pen=ring_pen)
+        self._forecast.setData(*self._points.T, pen=pen(colours.muted, dashed=True))
+        self._optimum.setData(*plane.optimum[:, None], brush=colours.good)
+        self._path.setPen(pen(colour, 1.5))
+        self._dots.setBrush(colour)
+        self._head.setBrush(colour)
+
+    def _in_reach(self, points: Floats) -> Floats:
+        return np.stack([self.drawable(points[..., axis], axis) for axis in (0, 1)], axis=-1)
+
+    def draw_frame(self, frame: Frame) -> str:
+        if self._plane is None:
+            return "A landscape needs two parameters."
+        done = int(np.searchsorted(self._iterations, frame.iteration))
+        head = self._in_reach(self._plane.coordinates(frame.fit.theta))
+        path = np.vstack((self._points[:done], head))
+        if self.solid.isChecked():
+            self.surface.show_path(path)
+        else:
+            self._path.setData(*path.T)
+            is_early = self._iterations[:done] < _MOST_DOTS
+            self._dots.setData(*self._points[:done][is_early].T)
+            self._head.setData(*head[:, None])
+        is_whole = len(self._parameters) == 2
+        return "The whole cost surface." if is_whole else "Slice at the optimum; path projected."
+
+    def read_out(self, frame: Frame, x: float, y: float) -> str:
+        assert self._plane
+        cost = frame.stage.run.problem.optimum_cost + float(self._plane.heights(np.array([x, y])))
+        return f"J = {number(cost)}. Click to start here."
+
+    def clicked_at(self, frame: Frame, x: float, y: float) -> None:
+        assert self._plane
+        start = self._plane.moved(frame.stage.run.plan.start, np.array([x, y]))
+        self.session.change("descent", initial=tuple(float(f"{value:.6g}") for value in start))
+
+
+def _reach(stage: Stage, plane: Plane, points: Floats) -> Floats:
+    """Half the view's size: room for zero, the start, and as much of the path as stays near."""
+    ends = np.maximum(np.abs(points[0] - plane.optimum), np.abs(plane.optimum))
+    ends = np.maximum(ends, 1e-6 * ends.max() or 1.0)
+    swing = np.fmax.reduce(np.abs(points - plane.optimum))
+    reach = np.clip(swing, ends, np.maximum(3 * ends, 0.0 if stage.run.is_unstable else ends.max()))
+    return np.asarray(1.25 * reach)

@@ -1,0 +1,124 @@
+"""Several settings at once, as curves and a ranked table. A click on a row adopts it."""
+
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, Slot
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView
+
+from gd_visualizer.common.wording import number
+from gd_visualizer.engine.run import Status
+from gd_visualizer.engine.sweep import alpha_ladder, optimizer_lineup
+from gd_visualizer.gui.plots.history import HistoryPlot
+from gd_visualizer.gui.plots.plot import Pool, pen
+from gd_visualizer.gui.state.sample import padded
+from gd_visualizer.gui.state.scene import Frame
+from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.state.sweeping import Contender, Lineup, sweep
+from gd_visualizer.gui.theme import Theme
+from gd_visualizer.gui.widgets.basics import button
+from gd_visualizer.gui.widgets.table_model import TableModel, table_view
+
+
+class Ranking(TableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.headers = ("Best first", "Outcome")
+        self.contenders: list[Contender] = []
+
+    def show_ranking(self, contenders: list[Contender]) -> None:
+        self.beginResetModel()
+        self.contenders, self.rows = contenders, len(contenders)
+        self.endResetModel()
+
+    def text(self, row: int, column: int) -> str:
+        contender = self.contenders[row]
+        if not column:
+            return f"● {contender.label}"
+        if contender.status is Status.DIVERGED:
+            return "diverges"
+        if math.isfinite(contender.arrival):
+            return f"arrives at {contender.arrival:,.0f}"
+        return f"{number(contender.excess[-1], 2)} above"
+
+    def tip(self, row: int, column: int) -> str:
+        return f"α = {number(self.contenders[row].alpha)}. Click to use these settings."
+
+    def colour(self, row: int, column: int) -> Any:
+        return None if column else QColor(self.contenders[row].colour)
+
+
+class SweepPlot(HistoryPlot):
+    title = "Sweep"
+    explanation = "Compare a ladder of α values, or all the optimizers, each at a good α."
+
+    def __init__(self, session: Session, theme: Theme) -> None:
+        super().__init__(session, theme)
+        self.alphas = button(
+            "Compare α", "Try α from too small to unstable.", partial(self._start, alpha_ladder)
+        )
+        self.optimizers = button(
+            "Compare optimizers", "Try each at a good α.", partial(self._start, optimizer_lineup)
+        )
+        self.controls.insertWidget(0, self.alphas)
+        self.controls.insertWidget(1, self.optimizers)
+        self.controls.insertSpacing(2, 6)
+        self.ranking = Ranking()
+        self.table = table_view(self.ranking, "Ranking", "Click a row to use it.", bare=True)
+        self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.setFixedWidth(250)
+        self.table.clicked.connect(self._adopt)
+        self.table.activated.connect(self._adopt)
+        self.body.addWidget(self.table)
+        self._curves = Pool(lambda: self.add_curve(wide=True))
+        self.y_axis.set_log(True)
+        self.label_axes("iteration", "J above the optimum")
+        self._worker = session.hire()
+        self._worker.produced.connect(self._show_ranking)
+        self._shown: object = None
+        session.scene_changed.connect(self._clear)
+
+    def _start(self, lineup: Lineup) -> None:
+        if self.session.frame:
+            self._worker.submit(partial(sweep, self.session.frame.stage, lineup))
+
+    def _clear(self) -> None:
+        self._worker.cancel()
+        self.ranking.show_ranking([])
+
+    @Slot(object)
+    def _show_ranking(self, contenders: list[Contender]) -> None:
+        self.ranking.show_ranking(contenders)
+        self.redraw()
+        self.go_home()
+
+    def _adopt(self, index: QModelIndex) -> None:
+        contender = self.ranking.contenders[index.row()]
+        if self.session.request and not self.session.is_busy:
+            self.session.open(self.session.request.with_descent(contender.settings))
+
+    def redraw(self) -> None:
+        self._shown = None
+        super().redraw()
+
+    def draw_stage(self, frame: Frame) -> None:
+        contenders = self.ranking.contenders
+        if contenders is self._shown:
+            return
+        self._shown = contenders
+        last, low, high = frame.stage.last, -6.0, 0.0
+        if contenders:
+            last = int(max(each.iterations[-1] for each in contenders))
+            low = math.log10(min(each.excess.min() for each in contenders))
+            high = math.log10(contenders[0].excess[0]) + 1
+        self.set_home(self.x_span(last), padded(min(low, high), high))
+        for curve, each in self._curves.pair(contenders):
+            course = self.course(each.iterations, np.log10(each.excess), buckets=100)
+            curve.setData(course.x, course.y, pen=pen(each.colour, 1.5))
+
+    def draw_frame(self, frame: Frame) -> str:
+        return "Click a row to use it." if self.ranking.contenders else "Choose what to compare."

@@ -1,0 +1,80 @@
+"""Each weight over the iterations, on its way to its exact value."""
+
+import numpy as np
+import pyqtgraph as pg
+
+from gd_visualizer.common.wording import number, shortened
+from gd_visualizer.gui.plots.history import HistoryPlot
+from gd_visualizer.gui.plots.plot import Pool, pen
+from gd_visualizer.gui.state.sample import padded
+from gd_visualizer.gui.state.scene import Frame
+from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.theme import SERIES, Theme
+
+_LABEL_ROOM = 0.24  # of the width, at the right
+_LABEL_HEIGHT = 0.085  # of the height
+
+
+class WeightsPlot(HistoryPlot):
+    title = "Weights"
+    explanation = "The weights as descent sees them. Each dashed line is an exact value."
+
+    def __init__(self, session: Session, theme: Theme) -> None:
+        super().__init__(session, theme)
+        self.intercept = self.add_switch("intercept", "Show b too. It often dwarfs the weights.")
+        self._exact = Pool(self.add_curve)
+        self._curves = Pool(lambda: self.add_curve(wide=True))
+        self._labels = Pool(lambda: self.add(pg.TextItem(anchor=(0, 0.5))))
+
+    def draw_stage(self, frame: Frame) -> None:
+        stage, problem = frame.stage, frame.stage.run.problem
+        with_intercept = self.intercept.isChecked() and problem.intercept
+        sizes = np.abs(problem.to_standard_units(problem.optimum))
+        sizes[0] = np.inf if with_intercept else -1.0
+        most = min(len(SERIES), len(sizes) - (not with_intercept))
+        self._shown = shown = np.sort(np.argsort(-sizes, kind="stable")[:most])
+        self._names = [("b", *problem.names)[at] for at in shown]
+        paths, exact = stage.trace.thetas[:, shown], problem.optimum[shown]
+
+        ends = np.append(exact, paths[0])
+        low, high = padded(ends.min(), ends.max(), 1.0)  # a swing may widen the view, within reason
+        swings = np.clip(np.append(paths[np.isfinite(paths)], ends), low, high)
+        (left, right), (bottom, top) = self.x_span(stage.last), padded(swings.min(), swings.max())
+        self.set_home((left, right + _LABEL_ROOM * (right - left)), (bottom, top))
+        self.label_axes("iteration", "standardized weight" if problem.standardize else "weight")
+
+        self._courses = [self.course(stage.trace.iterations, path, buckets=80) for path in paths.T]
+        places = _kept_apart(exact, _LABEL_HEIGHT * (top - bottom), top)
+        for curve, at in self._curves.pair(range(most)):
+            curve.setPen(pen(SERIES[at], 1.5))
+        for line, at in self._exact.pair(range(most)):
+            line.setData(np.array([left, right]), exact[[at, at]], pen=pen(SERIES[at], dashed=True))
+        for text, at in self._labels.pair(range(most)):
+            text.setText(shortened(self._names[at], 14), SERIES[at])
+            text.setPos(right, places[at])
+
+    def draw_frame(self, frame: Frame) -> str:
+        theta = frame.fit.theta[self._shown]
+        for curve, at in self._curves.pair(range(len(theta))):
+            self.draw_until(curve, self._courses[at], frame.iteration, theta[at])
+        total, shown = len(frame.fit.theta) - 1, np.count_nonzero(self._shown)
+        return "Dashed: exact." + f" The {shown} largest of {total:,} weights." * bool(
+            shown < total
+        )
+
+    def read_out(self, frame: Frame, x: float, y: float) -> str:
+        trace = frame.stage.trace
+        at = self.nearest_iteration(trace.iterations, x)
+        values = trace.thetas[at, self._shown]
+        which = int(np.argmin(np.abs(self.drawable(values) - y)))
+        exact = frame.stage.run.problem.optimum[self._shown[which]]
+        where = f"{self._names[which]} at {trace.iterations[at]:,.0f}"
+        return f"{where}:  {number(values[which])}, exact {number(exact)}"
+
+
+def _kept_apart(heights: np.ndarray, gap: float, top: float) -> np.ndarray:
+    """Label positions near `heights` that do not overlap."""
+    order = np.argsort(heights)
+    lifts = gap * np.arange(len(heights))
+    rising = np.minimum(np.maximum.accumulate(heights[order] - lifts), top - gap / 2 - lifts[-1])
+    return np.asarray((rising + lifts)[np.argsort(order)])

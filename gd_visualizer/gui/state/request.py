@@ -1,0 +1,72 @@
+"""What the user has asked to see, and how one request leads to the next."""
+
+from dataclasses import dataclass, replace
+
+from gd_visualizer.data.edits import Edit
+from gd_visualizer.data.sources import Source
+from gd_visualizer.engine.plan import Plan
+from gd_visualizer.settings import AUTO, Auto, DescentSettings, Settings
+
+
+@dataclass(frozen=True)
+class Request:
+    source: Source
+    settings: Settings
+    lesson: str = ""
+    edits: tuple[Edit, ...] = ()
+
+    @property
+    def table_key(self) -> object:
+        return self.source, self.settings.reading
+
+    @property
+    def dataset_key(self) -> object:
+        descent = self.settings.descent
+        bowl = descent.standardize, descent.intercept, descent.l2, descent.l1
+        return self.table_key, self.edits, self.settings.design, bowl
+
+    def with_descent(self, descent: DescentSettings) -> "Request":
+        return replace(self, settings=replace(self.settings, descent=descent))
+
+    def afresh(self, settings: Settings) -> "Request":
+        """The request for a new run with `settings`, which were derived from this one's."""
+        old, descent = self.settings, settings.descent
+        if descent.alpha == old.descent.alpha:
+            descent = replace(descent, alpha=latest_alpha(descent))
+        descent = replace(descent, alpha_changes=(), horizon=None)
+        # A starting point means nothing for other features, or in other units.
+        before, after = (
+            (
+                s.reading,
+                s.design.target,
+                s.design.features,
+                s.design.ignore,
+                s.design.degree,
+                d.standardize,
+            )
+            for s, d in ((old, old.descent), (settings, descent))
+        )
+        if before != after:
+            descent = replace(descent, initial=None)
+        return replace(self, settings=replace(settings, descent=descent))
+
+
+def latest_alpha(descent: DescentSettings) -> float | Auto:
+    return descent.alpha_changes[-1][1] if descent.alpha_changes else descent.alpha
+
+
+def pinned(descent: DescentSettings, plan: Plan, iterations: int) -> DescentSettings:
+    """Settings that repeat `plan`'s steps so far. Automatic ones would shift with the count."""
+    return replace(
+        descent,
+        iterations=iterations,
+        alpha=plan.alpha,
+        optimizer=plan.optimizer.name,
+        momentum=plan.beta if plan.optimizer.has_beta else AUTO,
+        horizon=plan.horizon,
+    )
+
+
+def with_alpha_from(descent: DescentSettings, iteration: int, alpha: float) -> DescentSettings:
+    earlier = tuple(change for change in descent.alpha_changes if change[0] < iteration)
+    return replace(descent, alpha_changes=(*earlier, (iteration, alpha)))

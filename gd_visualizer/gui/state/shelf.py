@@ -1,0 +1,116 @@
+"""Earlier runs. Each keeps its curve and its request, and none of the data."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from gd_visualizer.common.types import Floats
+from gd_visualizer.common.wording import number
+from gd_visualizer.engine.plan import Plan
+from gd_visualizer.engine.run import Status
+from gd_visualizer.gui.state.request import Request
+from gd_visualizer.gui.state.scene import Frame
+from gd_visualizer.gui.state.session import Phase, Session
+from gd_visualizer.gui.theme import SERIES
+
+_MOST_UNNAMED = 12
+
+
+@dataclass(eq=False)
+class SavedRun:
+    request: Request
+    target: str
+    plan: Plan
+    iterations: Floats
+    costs: Floats
+    status: Status
+    colour: str
+    name: str = ""  # the user's own
+    is_shown: bool = True
+
+    @property
+    def label(self) -> str:
+        if self.name:
+            return self.name
+        plan, descent = self.plan, self.request.settings.descent
+        alphas = [plan.alpha, *(alpha for _, alpha in plan.alpha_changes[-2:])]
+        parts = {
+            "α " + " → ".join(number(alpha, 3) for alpha in alphas): True,
+            plan.optimizer.label: plan.optimizer.name != "gd",
+            "raw": not descent.standardize,
+            f"batch {plan.batch_size}": plan.batch_size,
+            plan.schedule: plan.schedule != "constant",
+            f"l2 {number(descent.l2)}": descent.l2,
+            f"l1 {number(descent.l1)}": descent.l1,
+        }
+        return ", ".join(text for text, applies in parts.items() if applies)
+
+    def is_comparable_with(self, frame: Frame) -> bool:
+        """Costs can share an axis only if they are for the same target."""
+        is_same_source = self.request.source is frame.stage.request.source
+        return is_same_source and self.target == frame.fit.dataset.roles.target.name
+
+    def leads_to(self, other: "SavedRun") -> bool:
+        """Whether `other` is this run again, or this run continued."""
+        is_same_bowl = self.request.dataset_key == other.request.dataset_key
+        shared = other.plan.shared_iterations(self.plan)
+        return is_same_bowl and self.iterations[-1] <= min(shared, other.iterations[-1])
+
+
+class Shelf(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self.runs: list[SavedRun] = []  # newest first
+        self._last_seen: object = None
+        session.state_changed.connect(self._keep_ended_run)
+
+    def overlays(self, frame: Frame) -> list[SavedRun]:
+        return [
+            run
+            for run in self.runs
+            if run.is_shown and run.is_comparable_with(frame) and run.request != frame.stage.request
+        ]
+
+    def amend(self, run: SavedRun, **changes: object) -> None:
+        vars(run).update(changes)
+        self.changed.emit()
+
+    def delete(self, runs: list[SavedRun]) -> None:
+        self.runs = [run for run in self.runs if run not in runs]
+        self.changed.emit()
+
+    def restore(self, run: SavedRun) -> None:
+        self._session.open(run.request)
+
+    def _keep_ended_run(self) -> None:
+        session, frame = self._session, self._session.frame
+        if session.phase is not Phase.ENDED or session.is_busy or not (frame and frame.verdict):
+            return
+        stage, seen = frame.stage, (frame.stage.request, frame.iteration)
+        if seen == self._last_seen or not frame.iteration:
+            return
+        self._last_seen = seen
+        before = stage.trace.iterations < frame.iteration
+        taken = [run.colour for run in self.runs]
+        new = SavedRun(
+            stage.request,
+            frame.fit.dataset.roles.target.name,
+            stage.run.plan,
+            np.append(stage.trace.iterations[before], frame.iteration),
+            np.append(stage.trace.costs[before], frame.metrics.cost),
+            frame.verdict.status,
+            min(SERIES, key=taken.count),
+        )
+        for old in self.runs:
+            # Each move of a hand-drawn point ends a run; only the latest is worth a place.
+            is_redrawn = new.request.edits and old.request.edits and not old.name
+            if old.leads_to(new) or (is_redrawn and old.request.settings == new.request.settings):
+                new.name, new.colour, new.is_shown = old.name, old.colour, old.is_shown
+                self.runs.remove(old)
+                break
+        self.runs.insert(0, new)
+        self.delete([run for run in self.runs if not run.name][_MOST_UNNAMED:])
