@@ -5,8 +5,10 @@ steps have changed: rᵢ = (xᵢ·θ − yᵢ) − α Σ_{j<i} (xᵢ·xⱼ) rⱼ
 one solve gives every rᵢ of a stretch of rows, and then θ ← θ − α Σ rᵢ xᵢ.
 """
 
-from collections.abc import Callable, Generator
-from functools import cache, lru_cache
+from collections.abc import Generator
+from functools import lru_cache
+from importlib import import_module
+from types import ModuleType
 
 import numpy as np
 
@@ -14,7 +16,7 @@ from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.batches import Batches
 from gd_visualizer.engine.plan import Plan
 
-_STRETCH_ROWS = 64
+_STRETCH_ROWS = 32
 _LARGEST_BATCH = 16  # larger ones are as quick one at a time
 
 
@@ -23,13 +25,9 @@ def can_chain(plan: Plan, l1: float) -> bool:
     return is_small and not (plan.optimizer.memories or l1)
 
 
-@cache
-def triangular_solver() -> Callable[..., Floats]:
+def load_blas() -> ModuleType:
     """Imported late, because SciPy is slow to load."""
-    from scipy.linalg.blas import dtrsv
-
-    solver: Callable[..., Floats] = dtrsv
-    return solver
+    return import_module("scipy.linalg.blas")
 
 
 def chained_epoch(
@@ -49,7 +47,7 @@ def chained_epoch(
 
 
 class _Stretch:
-    """How each of `rows` rows in a row bears on the later ones, and on the final θ."""
+    """How each of `rows` successive rows bears on the later ones, and on the final θ."""
 
     def __init__(
         self, rows: int, size: int, alpha: float, l2: float, parameters: int, intercept: bool
@@ -69,7 +67,7 @@ class _Stretch:
 
     def take(self, features: Floats, target: Floats, theta: Floats) -> Floats:
         """θ after any number of these stretches."""
-        solve, rows = triangular_solver(), len(self._bearing)
+        blas, rows = load_blas(), len(self._bearing)
         before = stretches = features.reshape(-1, rows, len(theta))
         systems = stretches @ np.ascontiguousarray(stretches.mT)
         systems *= self._bearing
@@ -77,11 +75,13 @@ class _Stretch:
             systems += self._unshrunk
             before = stretches * self._kept_before
         after = stretches * self._rates_after
-        for system, x, moves, y in zip(
-            systems.mT, before, after, target.reshape(-1, rows), strict=True
-        ):
-            errors = solve(system, x.dot(theta) - y, trans=1, diag=1, overwrite_x=1)
-            theta = self._kept_throughout * theta - errors.dot(moves)
+        # BLAS is called directly, and without keywords: at this size the call is the cost.
+        targets = target.reshape(-1, rows)
+        for system, x, moves, y in zip(systems.mT, before.mT, after.mT, targets, strict=True):
+            errors = blas.dgemv(1.0, x, theta, -1.0, y, 0, 1, 0, 1, 1)  # xᵀθ − y
+            errors = blas.dtrsv(system, errors, 1, 0, 0, 1, 1, 1)  # transposed, unit diagonal
+            shrunk = self._kept_throughout * theta if self._has_ridge else theta
+            theta = blas.dgemv(-1.0, moves, errors, 1.0, shrunk)  # θ − moves·errors
         return theta
 
 

@@ -59,19 +59,21 @@ def with_count(problem: Problem, plan: Plan, settings: DescentSettings) -> Plan:
     changed = max((start for start, _ in plan.alpha_changes), default=0)
     patience = iterations_within(_PATIENCE, problem, plan, FIRST_CHECK)
     if plan.is_steady:
-        needed, patience = needed_iterations(problem, plan), _most_steady(problem, plan)
-        if needed > changed + patience:  # hopeless: show how it starts, and say so
-            needed = patience = iterations_within(_BRISK / 5, problem, plan)
-        plan = replace(plan, iterations=int(needed))
+        needed = needed_iterations(problem, plan) - changed
+        ahead = _affordable(needed, problem, plan)
+        plan = replace(plan, iterations=changed + ahead)
+        patience = ahead if ahead < needed else iterations_within(_LONG_PATIENCE, problem, plan)
     cap = min(changed + patience, MAX_ITERATIONS)
     return replace(plan, iterations=min(max(plan.iterations, changed + 1), cap), cap=cap)
 
 
-def _most_steady(problem: Problem, plan: Plan) -> int:
-    """The longest automatic run of full batches."""
+def _affordable(needed: float, problem: Problem, plan: Plan) -> int:
+    """`needed` iterations of full batches; or, if that is hopeless, enough to show the start."""
     if plan.is_steady and not problem.l1:
-        return MAX_ITERATIONS
-    return iterations_within(_LONG_PATIENCE if plan.is_steady else _PATIENCE, problem, plan)
+        return int(min(needed, MAX_ITERATIONS))
+    if needed <= iterations_within(_LONG_PATIENCE, problem, plan):
+        return math.ceil(needed)
+    return iterations_within(_BRISK / 5, problem, plan)
 
 
 def _steady(problem: Problem, plan: Plan, settings: DescentSettings, is_open_ended: bool) -> Plan:
@@ -82,8 +84,8 @@ def _steady(problem: Problem, plan: Plan, settings: DescentSettings, is_open_end
     share = SCHEDULES[plan.schedule].mean_share
     needed = needed_iterations(problem, plan) / share
     if is_open_ended:
-        plan = replace(plan, horizon=math.ceil(min(needed, _most_steady(problem, plan))))
-    if settings.alpha == AUTO and plan.horizon < needed:
+        plan = replace(plan, horizon=_affordable(needed, problem, plan))
+    if settings.alpha == AUTO and plan.horizon < needed and not (is_open_ended and problem.l1):
         plan = lowest_cost_at(math.ceil(plan.horizon * share), problem, plan, tunes_beta)
     return plan
 
@@ -91,7 +93,7 @@ def _steady(problem: Problem, plan: Plan, settings: DescentSettings, is_open_end
 def _shortfall(problem: Problem, plan: Plan) -> str | None:
     """Why plain descent will not do, if it will not."""
     if problem.l1:
-        is_slow = plan.horizon > iterations_within(_BRISK, problem, plan)
+        is_slow = needed_iterations(problem, plan) > iterations_within(_BRISK, problem, plan)
         return "would take too long to converge with l1" if is_slow else None
     if plan.horizon < MAX_ITERATIONS:
         return None

@@ -15,7 +15,8 @@ from gd_visualizer.engine.problem import Problem
 
 # Nearer the stability limit, the steepest direction would zigzag for the whole run.
 _CALM = 0.9
-E_FOLDS = 23  # from the start to well inside the tolerance
+_STILL = 1e-6  # of l1: a weaker pull is rounding error
+_E_FOLDS = 23  # from the start to well inside the tolerance
 
 
 def needed_iterations(problem: Problem, plan: Plan) -> float:
@@ -26,7 +27,7 @@ def needed_iterations(problem: Problem, plan: Plan) -> float:
     curvatures = np.array([slowest_curvature(problem, plan), problem.steepest])
     with np.errstate(all="ignore"):
         rate = -float(decay(alpha * curvatures, plan.beta, False).log_rate.max())
-    return start + math.ceil(E_FOLDS / rate) if rate > 1e-300 else math.inf
+    return start + math.ceil(_E_FOLDS / rate) if rate > 1e-300 else math.inf
 
 
 def slowest_curvature(problem: Problem, plan: Plan) -> float:
@@ -37,11 +38,17 @@ def slowest_curvature(problem: Problem, plan: Plan) -> float:
     if not used.size:
         return problem.steepest
     slowest = float(solve(used, problem.target, np.zeros(used.shape[1])).singular[-1]) ** 2
-    # Where the data is flat, only the penalty moves θ, by α·l1 a step. Count that as a curvature.
+    if not problem.dependent_names:
+        return slowest
+    # Where the data is flat, only the penalty moves θ, at a constant speed. The longest such
+    # drift of a weight to zero takes as long as a bowl of this curvature would.
     journey, directions = problem.optimum - plan.start, problem.modes.directions
-    adrift = float(np.abs(journey - directions @ journey @ directions).max())
-    is_adrift = problem.dependent_names and adrift * slowest > E_FOLDS * problem.l1
-    return E_FOLDS * problem.l1 / adrift if is_adrift else slowest
+    drifts = np.abs(journey - directions @ journey @ directions)[1:]
+    margins = problem.l1 - np.abs(problem.gradient(problem.optimum)[1:])
+    speeds = margins * (1 - np.square(directions).sum(axis=0))[1:]
+    is_adrift = speeds > _STILL * problem.l1
+    time = float((drifts[is_adrift] / speeds[is_adrift]).max(initial=0.0))
+    return 1 / (1 / slowest + 2 * time / _E_FOLDS)
 
 
 def to_converge(problem: Problem, plan: Plan, tunes_beta: bool, within: float = math.inf) -> Plan:
@@ -55,8 +62,8 @@ def to_converge(problem: Problem, plan: Plan, tunes_beta: bool, within: float = 
         root = math.sqrt(flattest / steepest)
         return replace(plan, alpha=1 / steepest, beta=max((1 - root) / (1 + root), 0.0))
     if tunes_beta:
-        # Polyak's α, capped: uncapped, the cost first climbs by about the condition number. With
-        # l1, a larger α than this can keep weights leaping to and fro across zero.
+        # Polyak's α, capped: uncapped, the cost first climbs by about the condition number. The
+        # proximal step is outside that theory, so with l1 there is a wider margin.
         most = 1 if problem.l1 else 2
         alpha = min(4 / (math.sqrt(steepest) + math.sqrt(flattest)) ** 2, most / steepest)
         return replace(plan, alpha=alpha, beta=(1 - math.sqrt(alpha * flattest)) ** 2)

@@ -16,7 +16,6 @@ from gd_visualizer.engine.run import Run, Trace
 from gd_visualizer.engine.stall import FIRST_CHECK, is_stalled
 from gd_visualizer.settings import DescentSettings
 
-AIM = TOLERANCE / 100  # well inside the tolerance, so that small coefficients are right too
 _MOST_AT_ONCE = 128  # iterations whose costs are found together
 
 
@@ -34,6 +33,9 @@ class SteppedRun(Run):
         self._steps: Iterator[State | None] | None = None
         self._has_blown_up = self._has_settled = False
         self._trace: Trace | None = None
+        # Aim well inside the tolerance, so that small coefficients are right too. An adaptive
+        # optimizer stops at once, because it may leap away again.
+        self._aim = TOLERANCE if plan.optimizer.is_adaptive else TOLERANCE / 100
 
     def take_over(self, previous: "SteppedRun") -> None:
         """Start with as much of `previous`, a run on the same problem, as this one would repeat."""
@@ -98,7 +100,9 @@ class SteppedRun(Run):
         thetas = np.array([state.theta for state in states])
         costs = self.problem.costs(thetas)
         is_blown_up = ~(costs <= self._ceiling)
-        ends = is_blown_up | (self.problem.distances(thetas) <= AIM if self.plan.cap else False)
+        ends = is_blown_up | (
+            self.problem.distances(thetas) <= self._aim if self.plan.cap else False
+        )
         final = int(np.argmax(ends)) if ends.any() else len(states) - 1
         for state, cost in zip(states, costs[: final + 1].tolist(), strict=False):
             self._history.add(state, cost)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Progress, RowSource, no_progress, part_of
 from gd_visualizer.engine.batches import Batches, FullBatch
-from gd_visualizer.engine.chain import can_chain, triangular_solver
+from gd_visualizer.engine.chain import can_chain, load_blas
 from gd_visualizer.engine.exact_run import ExactRun
 from gd_visualizer.engine.optimizers import DEFAULT_BETA, OPTIMIZERS, Optimizer, optimizer_named
 from gd_visualizer.engine.plan import Plan
@@ -41,7 +41,7 @@ def start_run(
     if plan.is_steady and not problem.l1:
         return ExactRun(problem, plan, settings)
     if can_chain(plan, problem.l1):
-        triangular_solver()  # load it now, rather than within a timed slice
+        load_blas()  # load it now, rather than within a timed slice
     run = SteppedRun(problem, plan, settings, batches)
     if isinstance(previous, SteppedRun):
         run.take_over(previous)

@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 
@@ -14,7 +15,9 @@ from gd_visualizer import (
     InputError,
     LinearRegression,
     compute_cost,
+    load_model,
 )
+from gd_visualizer.cli import main
 from tests.problems import HOUSES_X, HOUSES_Y, least_squares, random_problem
 
 X, y = random_problem(0)
@@ -153,3 +156,33 @@ def test_the_package_imports_neither_qt_nor_polars():
         "print([name for name in ('PySide6', 'polars', 'scipy') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+def test_the_estimator_the_flags_and_the_saved_record_carry_the_same_method(tmp_path, capsys):
+    method = {
+        "batch_size": 8,
+        "schedule": "cosine",
+        "l2": 0.1,
+        "l1": 0.01,
+        "shuffle_seed": 3,
+        "initial": (-1.0, 0.0, 2.5, 0.0),
+        "alpha_changes": ((4, 0.01),),
+        "horizon": 9,
+    }
+    flags = "--batch-size 8 --schedule cosine --l2 0.1 --l1 0.01 --seed 3 --initial -1,0,2.5,0"
+    flags += " --alpha 0.05 --iterations 9 --alpha-change 4:0.01"
+    data, saved = tmp_path / "data.csv", tmp_path / "model.json"
+    pd.DataFrame(X, columns=NAMES).assign(y=y).to_csv(data, index=False)
+    assert main(["fit", str(data), *flags.split(), "--output", str(saved)]) == 0
+    assert "cosine schedule, l2 = 0.1, l1 = 0.01, batches of 8 rows" in capsys.readouterr().out
+    model = load_model(saved)
+    assert {name: getattr(model.training, name) for name in method} == method
+    assert_allclose(LinearRegression(0.05, 9, **method).fit(X, y).theta, model.theta)
+
+
+def test_a_stepped_model_survives_pickling():
+    model = LinearRegression(0.05, 5, batch_size=4, schedule="step").fit(X, y)
+    history = model.cost_history_[1]
+    copy = pickle.loads(pickle.dumps(model))
+    assert copy.verdict_ == model.verdict_
+    assert_allclose(copy.cost_history_[1], history)
