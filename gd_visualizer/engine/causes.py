@@ -16,6 +16,7 @@ from gd_visualizer.settings import AUTO, DescentSettings
 
 # Below this ratio of curvatures, the shape of the bowl is not what holds a run back.
 _NARROW = 100
+_LEAST_DECAY = 12  # iterations, for a schedule to fall far
 _AUTOMATIC: dict[str, Any] = {"alpha": AUTO, "iterations": AUTO, "momentum": AUTO}
 _STEADY: dict[str, Any] = {**_AUTOMATIC, "batch_size": None, "schedule": "constant"}
 
@@ -78,7 +79,7 @@ def floor_cause(run: Run, iteration: int, settings: DescentSettings) -> Diagnosi
     kept: dict[str, Any] = {
         "alpha": plan.base_alpha_at(iteration),
         "momentum": plan.beta if plan.optimizer.has_beta else AUTO,
-        "iterations": min(2 * iteration, MAX_ITERATIONS),
+        "iterations": min(max(2 * iteration, _LEAST_DECAY), MAX_ITERATIONS),
     }
     return cause, remedy("Let α decay", settings, schedule="cosine", **kept)
 
@@ -90,7 +91,7 @@ def unsteady_cause(run: Run, theta: Floats, settings: DescentSettings) -> Diagno
         return _blame_columns(run, settings)
     if plan.batch_size and problem.cost(theta) < 1.01 * problem.optimum_cost:
         return "batches leave some noise, though the cost is within 1%", _fall_back(run, settings)
-    cause = "the run is too short for this α"
+    cause = "the run is too short" if settings.alpha == AUTO else "α does not suit so short a run"
     if plan.schedule != "constant":
         cause = "α decays before θ arrives"
     if settings.alpha != AUTO:

@@ -35,8 +35,7 @@ class PlainDecay:
         return np.where(flipped, -size, size), np.where(flipped, 1 + size, -np.expm1(exponent))
 
     def left_squared(self, steps: Floats) -> Floats:
-        # Held above the subnormal numbers, on which arithmetic is very slow.
-        return np.exp(np.maximum(2 * steps * self.log_rate, -400.0))
+        return squared_power(self.log_rate, steps)
 
     def steps_to(self, log_share: Floats) -> Floats:
         """Steps after which at most exp(`log_share`) of the error is left."""
@@ -81,8 +80,24 @@ class MomentumDecay:
         power = np.exp(steps * self._log_root)
         return power, power * np.expm1(steps * self._log_ratio) / self._gap
 
-    def left_squared(self, steps: Floats) -> Floats:
-        return np.square(self.split(steps)[0])
+    def left_squared(
+        self, steps: Floats, error: Floats | float = 1.0, velocity: Floats | float = 0.0
+    ) -> Floats:
+        """In real numbers, which is several times quicker: a whole curve needs many of these."""
+        root, lag = self._root, self._lag.real * error - self._coast * velocity
+        swings = root.imag != 0
+        with np.errstate(all="ignore"):
+            # Complex roots give a sine wave under the dominant root's envelope...
+            sine = lag / root.imag
+            turn = np.where(swings, np.arctan(root.imag / root.real), 0.0)
+            phase = np.where(swings & (sine != 0), np.arctan(error / sine), np.pi / 2)
+            height = np.where(swings, np.hypot(error, sine), error)
+            # ...and real ones give a second, quicker decay.
+            weight = np.where(swings, 0.0, lag / self._gap.real)
+        faded = np.expm1(np.maximum(steps * self._log_ratio.real, -40.0))
+        faded = np.where((self._log_ratio.imag != 0) & (steps % 2 == 1), -2 - faded, faded)
+        shape = height * np.sin(steps * turn + phase) + weight * faded
+        return np.asarray(np.square(np.exp(np.maximum(steps * self.log_rate, _LOG_ZERO)) * shape))
 
     def steps_to(self, log_share: Floats) -> Floats:
         steps = np.maximum(log_share / self.log_rate, 1.0)
@@ -97,6 +112,11 @@ Decay = PlainDecay | MomentumDecay
 
 def decay(x: Floats, beta: Floats | float, looks_ahead: bool) -> Decay:
     return MomentumDecay(x, beta, looks_ahead) if np.any(beta) else PlainDecay(x)
+
+
+def squared_power(log_rate: Floats, steps: Floats | float) -> Floats:
+    """Held above the subnormal numbers, on which arithmetic is very slow."""
+    return np.exp(np.maximum(2 * steps * log_rate, -400.0))
 
 
 def _log_near_one(value: Complex, offset: Complex) -> Complex:

@@ -11,7 +11,7 @@ import numpy as np
 
 from gd_visualizer.common.types import Floats, Progress, part_of
 from gd_visualizer.engine.batches import Batches
-from gd_visualizer.engine.decay import decay, stability_limit
+from gd_visualizer.engine.decay import decay, squared_power, stability_limit
 from gd_visualizer.engine.forecast import initial_shares
 from gd_visualizer.engine.plan import Plan
 from gd_visualizer.engine.schedules import SCHEDULES
@@ -63,7 +63,7 @@ def _expected_excess(batches: Batches, plan: Plan, alphas: Floats, progress: Pro
         x = share * alphas * problem.modes.curvatures
         with np.errstate(all="ignore"):
             log_rate = decay(x, plan.beta, plan.optimizer.looks_ahead).log_rate
-        left = np.exp(np.maximum(2 * steps * log_rate, -400.0))
+        left = squared_power(log_rate, steps)
         # An epoch deals every row once, so its noise cancels, but for what θ forgets meanwhile.
         forgetting = np.maximum(-log_rate * batches.per_epoch / 2, 1e-4)
         uncancelled = 1 - np.tanh(forgetting) / forgetting

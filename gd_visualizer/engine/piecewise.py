@@ -7,6 +7,7 @@ held as shares of the run's first error.
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.decay import Decay, MomentumDecay, decay
@@ -29,6 +30,11 @@ class _Leg:
             return left - coasted, gone + coasted
         return left, gone
 
+    def left_squared(self, steps: Floats) -> Floats:
+        if isinstance(self.decay, MomentumDecay):
+            return self.decay.left_squared(steps, self.left, self.velocity)
+        return np.square(self.left) * self.decay.left_squared(steps)
+
     def then(self, start: int, following: Decay) -> "_Leg":
         steps, velocity = np.array(float(start - self.start)), self.velocity
         if isinstance(self.decay, MomentumDecay):
@@ -48,18 +54,21 @@ class PiecewiseDecay:
         self.log_rate = self._legs[-1].decay.log_rate
 
     def split(self, steps: Floats) -> tuple[Floats, Floats]:
-        """`steps` has a last axis of length 1, along which the modes will lie."""
-        column = steps.reshape(-1, 1)
-        left, gone = np.empty((2, len(column), len(self.log_rate)))
-        owners = np.searchsorted([leg.start for leg in self._legs], column[:, 0], "right") - 1
-        for owner in np.unique(owners):
-            leg, own = self._legs[owner], owners == owner
-            left[own], gone[own] = leg.split(column[own] - leg.start)
-        shape = (*steps.shape[:-1], -1)
-        return left.reshape(shape), gone.reshape(shape)
+        left, gone = np.empty((2, *steps.shape[:-1], len(self.log_rate)))
+        for leg, own in self._owners(steps):
+            left[own], gone[own] = leg.split(steps[own] - leg.start)
+        return left, gone
 
     def left_squared(self, steps: Floats) -> Floats:
-        return np.square(self.split(steps)[0])
+        squares = np.empty((*steps.shape[:-1], len(self.log_rate)))
+        for leg, own in self._owners(steps):
+            squares[own] = leg.left_squared(steps[own] - leg.start)
+        return squares
+
+    def _owners(self, steps: Floats) -> list[tuple[_Leg, NDArray[np.bool_]]]:
+        """Which of `steps` fall in each leg. Their last axis, of length 1, is for the modes."""
+        owners = np.searchsorted([leg.start for leg in self._legs], steps[..., 0], "right") - 1
+        return [(self._legs[owner], owners == owner) for owner in np.unique(owners)]
 
     def steps_to(self, log_share: Floats) -> Floats:
         last = self._legs[-1]

@@ -38,22 +38,23 @@ def best_by_pilots(
     memory = (np.zeros_like(thetas),) * plan.optimizer.memories
     gradients = chain.from_iterable(map(batches.epoch, count()))
     looks, stride = [_excess(problem, thetas)], steps // _LOOKS | 1
+    is_calm = np.ones(_RUNGS, dtype=bool)
     for step, gradient_at in enumerate(islice(gradients, steps), 1):
         progress(step / steps)
         alpha = alphas * schedule.share((step - 1) // per_iteration, horizon)
         thetas, memory = take_step(plan, thetas, memory, gradient_at(thetas), alpha, step, 0.0)
         if (steps - step) % stride == 0 or step == 1:
             looks.append(_excess(problem, thetas))
-            if is_open_ended and (distances := problem.distances(thetas)).min() <= TOLERANCE:
-                alpha = alphas[np.argmin(distances), 0]
-                return replace(plan, alpha=float(alpha), iterations=-(-step // batches.per_epoch))
+            is_calm &= looks[-1] <= _WILD * looks[0]
+            if is_open_ended and (done := is_calm & (problem.distances(thetas) <= TOLERANCE)).any():
+                iterations = -(-step // batches.per_epoch)
+                return replace(plan, alpha=float(alphas[done.argmax(), 0]), iterations=iterations)
 
     # One last cost may be luck, so judge by the last few, unless the run is this very pilot.
     is_the_run = steps == wanted and not (is_open_ended or plan.batch_size)
     scores = np.log(looks[-1 if is_the_run else -1 - len(looks) // 10 :]).mean(axis=0)
-    is_calm = np.max(looks, axis=0) <= _WILD * looks[0]
     best = float(alphas[np.argmin(np.where(is_calm, scores, math.inf)), 0])
-    if plan.batch_size and not plan.optimizer.slows_itself:
+    if not plan.optimizer.slows_itself:
         best *= math.sqrt(steps / wanted)  # a longer run can afford smaller, quieter steps
     return replace(plan, alpha=best)
 

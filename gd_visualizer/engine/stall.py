@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from gd_visualizer.common.types import Floats
+from gd_visualizer.engine.decay import decay, squared_power
+from gd_visualizer.engine.plan import Plan
 from gd_visualizer.engine.problem import Problem
 from gd_visualizer.engine.run import Trace
 
@@ -30,3 +33,20 @@ def is_stalled(problem: Problem, trace: Trace, iteration: int) -> bool:
     before, now = np.vecdot(earlier, earlier), np.vecdot(later, later)
     scatter = later.var(axis=0).sum()
     return bool(np.median(now) > 0.8 * np.median(before) and scatter > 0.25 * now.mean())
+
+
+@np.errstate(all="ignore")
+def is_mostly_noise(problem: Problem, plan: Plan, iteration: int, theta: Floats) -> bool:
+    """Whether as many steps on all the rows would have left far less error than mini-batches have.
+
+    This can be told after a single epoch, but not for an adaptive optimizer.
+    """
+    if not (plan.batch_size and iteration) or plan.optimizer.is_adaptive:
+        return False
+    samples = np.linspace(0, iteration - 1, min(iteration, _MOST_POINTS))
+    alpha = np.mean([plan.alpha_at(int(sample)) for sample in samples])
+    modes, steps = problem.modes, iteration * problem.summary.rows / plan.batch_size
+    log_rate = decay(alpha * modes.curvatures, plan.beta, plan.optimizer.looks_ahead).log_rate
+    first, now = np.square((np.array([plan.start, theta]) - problem.optimum) @ modes.directions.T)
+    expected = first * squared_power(log_rate, steps)
+    return bool(expected @ modes.curvatures < 0.1 * now @ modes.curvatures)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -24,20 +25,17 @@ def needed_iterations(problem: Problem, plan: Plan) -> float:
     if not problem.l1:
         return Forecast(problem, plan).ample_iterations()
     start, alpha = plan.alpha_changes[-1] if plan.alpha_changes else (0, plan.alpha)
-    curvatures = np.array([slowest_curvature(problem, plan), problem.steepest])
+    curvatures = np.array([_slowest_curvature(problem, plan), problem.steepest])
     with np.errstate(all="ignore"):
         rate = -float(decay(alpha * curvatures, plan.beta, False).log_rate.max())
     return start + math.ceil(_E_FOLDS / rate) if rate > 1e-300 else math.inf
 
 
-def slowest_curvature(problem: Problem, plan: Plan) -> float:
+def _slowest_curvature(problem: Problem, plan: Plan) -> float:
     """The λ that sets the pace. With l1, only the weights that end up in use count."""
     if not problem.l1:
         return problem.flattest
-    used = problem.matrix[:, np.append(problem.intercept, problem.optimum[1:] != 0)]
-    if not used.size:
-        return problem.steepest
-    slowest = float(solve(used, problem.target, np.zeros(used.shape[1])).singular[-1]) ** 2
+    slowest = _flattest_in_use(problem)
     if not problem.dependent_names:
         return slowest
     # Where the data is flat, only the penalty moves θ, at a constant speed. The longest such
@@ -51,13 +49,21 @@ def slowest_curvature(problem: Problem, plan: Plan) -> float:
     return 1 / (1 / slowest + 2 * time / _E_FOLDS)
 
 
+@lru_cache(maxsize=1)  # one plan asks several times
+def _flattest_in_use(problem: Problem) -> float:
+    used = problem.matrix[:, np.append(problem.intercept, problem.optimum[1:] != 0)]
+    if not used.size:
+        return problem.steepest
+    return float(solve(used, problem.target, np.zeros(used.shape[1])).singular[-1]) ** 2
+
+
 def to_converge(problem: Problem, plan: Plan, tunes_beta: bool, within: float = math.inf) -> Plan:
     """α and β that converge nearly as fast as any can, without wild swings on the way.
 
     Directions too flat to make headway along `within` so many iterations are given up.
     """
     steepest, looks_ahead = problem.steepest, plan.optimizer.looks_ahead
-    flattest = max(slowest_curvature(problem, plan), steepest * (3 / max(within, 3)) ** 2)
+    flattest = max(_slowest_curvature(problem, plan), steepest * (3 / max(within, 3)) ** 2)
     if tunes_beta and looks_ahead:
         root = math.sqrt(flattest / steepest)
         return replace(plan, alpha=1 / steepest, beta=max((1 - root) / (1 + root), 0.0))

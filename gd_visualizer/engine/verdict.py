@@ -18,7 +18,7 @@ from gd_visualizer.engine.causes import (
 from gd_visualizer.engine.exact_run import ExactRun
 from gd_visualizer.engine.overfitting import find_overfit
 from gd_visualizer.engine.run import Run, Status
-from gd_visualizer.engine.stall import is_stalled
+from gd_visualizer.engine.stall import is_mostly_noise, is_stalled
 from gd_visualizer.engine.steady_tuning import needed_iterations
 from gd_visualizer.engine.summary import Summary
 from gd_visualizer.settings import DescentSettings
@@ -87,7 +87,7 @@ def _shortfall(
         return _outlook(needed, iteration), steady_cause(run, iteration, needed, settings)
     if run.is_complete and run.status_of(run.theta_at(run.last)) is Status.CONVERGED:
         return "", stopped_early
-    if not run.plan.is_steady and is_stalled(run.problem, run.trace(), iteration):
+    if _is_at_a_floor(run, iteration, theta):
         state = "is stuck at a noise floor" if run.plan.batch_size else "oscillates about it"
         return f" and {state}", floor_cause(run, iteration, settings)
     if iteration < run.last:
@@ -100,6 +100,15 @@ def _shortfall(
     return outlook, steady_cause(run, iteration, needed, settings)
 
 
+def _is_at_a_floor(run: Run, iteration: int, theta: Floats) -> bool:
+    problem, plan = run.problem, run.plan
+    if plan.is_steady or (plan.schedule != "constant" and iteration < run.last):
+        return False  # there is none, or it is still falling
+    return is_mostly_noise(problem, plan, iteration, theta) or is_stalled(
+        problem, run.trace(), iteration
+    )
+
+
 def _outlook(needed: float, iteration: int) -> str:
     if needed > MAX_ITERATIONS:
         return f" and cannot converge within {MAX_ITERATIONS:,} iterations"
@@ -107,7 +116,7 @@ def _outlook(needed: float, iteration: int) -> str:
 
 
 def _how_far(distance: float) -> str:
-    if distance >= 1.5:
+    if distance >= 0.995:
         return "far from"
     return f"{distance:.0%} away from" if distance >= 0.01 else f"{number(distance, 1)} away from"
 

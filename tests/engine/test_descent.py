@@ -61,6 +61,7 @@ def test_the_closed_form_holds_at_critical_damping(beta, side):
     for steps in range(40):
         expected = textbook_loop(design_matrix(X, True, True), y, alpha, steps, beta)
         assert_allclose(run.forecast.theta(steps), expected, rtol=1e-10, atol=1e-12)
+        assert run.trace().costs[steps] == pytest.approx(run.problem.cost(expected), rel=1e-9)
 
 
 def test_a_tiny_column_beside_a_huge_one_keeps_its_own_digits():

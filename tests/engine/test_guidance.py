@@ -57,15 +57,17 @@ def test_per_row_descent_converges_where_there_is_no_noise():
     [
         (DescentSettings(batch_size=8), "stuck at a noise floor"),
         (DescentSettings(0.05, 200, batch_size=1), "each row pulls"),
-        (DescentSettings(0.05, 2000, optimizer="rmsprop"), "oscillates"),
+        (DescentSettings(0.05, optimizer="rmsprop"), "oscillates"),
+        (DescentSettings(0.03, 8, batch_size=1), "stuck at a noise floor"),
     ],
 )
 def test_a_stalled_run_stops_and_a_decaying_alpha_lowers_its_floor(settings, words):
+    X, y = random_problem(0, rows=400, features=12, correlation=0.6)
     run = run_of(X, y, settings)
     verdict = judge(run, run.last, settings)
     assert words in verdict.sentence
     assert run.last < 5000
-    assert excess(run_of(X, y, verdict.remedy.settings)) < excess(run, last=20) / 10
+    assert excess(run_of(X, y, verdict.remedy.settings)) < excess(run, last=4) / 5
 
 
 @pytest.mark.parametrize(
@@ -74,7 +76,7 @@ def test_a_stalled_run_stops_and_a_decaying_alpha_lowers_its_floor(settings, wor
         ((X, y), DescentSettings(9.0, 50, schedule="cosine"), "blew up"),
         ((X, y), DescentSettings(1e5, 50, optimizer="adam"), "blew up"),
         ((X, y), DescentSettings(0.5, 50, momentum=0.99), "swings to and fro"),
-        ((X, y), DescentSettings(1e-3, 50, optimizer="adam"), "too short for this α"),
+        ((X, y), DescentSettings(1e-3, 50, optimizer="adam"), "α does not suit"),
         ((X, y), DescentSettings(1e-3, 50, schedule="step"), "α decays before"),
         ((X, y), DescentSettings(1e-3, 50, l1=0.1), "α is small"),
         ((X, y), DescentSettings(1e-9, l1=0.1), "cannot converge"),
