@@ -118,10 +118,14 @@ class DescentSettings:
         object.__setattr__(self, "alpha_changes", _checked_changes(self.alpha_changes))
 
     @property
+    def leaves_the_steps_free(self) -> bool:
+        return self.alpha == self.iterations == self.optimizer == self.momentum == AUTO
+
+    @property
     def is_automatic(self) -> bool:
         """Whether the whole method is left to the program, which then owes a converged result."""
         is_plain = not (self.batch_size or self.alpha_changes) and self.schedule == "constant"
-        return is_plain and self.alpha == self.iterations == self.optimizer == self.momentum == AUTO
+        return is_plain and self.leaves_the_steps_free
 
 
 def _checked_start(initial: Iterable[float]) -> tuple[float, ...]:

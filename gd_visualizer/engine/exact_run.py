@@ -24,8 +24,11 @@ class ExactRun(Run):
 
     def __init__(self, problem: Problem, plan: Plan, settings: DescentSettings) -> None:
         super().__init__(problem, plan, settings)
-        self.forecast = Forecast(problem, plan)
         self._blow_up = self._first_blow_up()
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        return Forecast(self.problem, self.plan)
 
     @property
     def reached(self) -> int:

@@ -38,7 +38,7 @@ def settle(
         return _noisy(batches, plan, settings, is_open_ended, progress)
     problem = batches.problem
     settled = _steady(problem, plan, settings, is_open_ended)
-    is_free = replace(settings, alpha_changes=(), batch_size=None).is_automatic
+    is_free = settings.leaves_the_steps_free and plan.is_steady
     if is_free and is_open_ended and (shortfall := _shortfall(problem, settled)):
         note = f"Plain descent {shortfall} on this data, so tuned momentum ran instead."
         heavy = replace(plan, optimizer=OPTIMIZERS["momentum"], notes=(*plan.notes, note))

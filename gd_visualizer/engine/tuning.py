@@ -36,7 +36,9 @@ def start_run(
         plan = previous.plan
     else:
         plan = settle(batches, plan, settings, part_of(progress, 0.3, 1))
-    plan = with_count(problem, replace(plan, alpha_changes=settings.alpha_changes), settings)
+    if plan.alpha_changes != settings.alpha_changes:
+        plan = replace(plan, alpha_changes=settings.alpha_changes)
+    plan = with_count(problem, plan, settings)
 
     if plan.is_steady and not problem.l1:
         return ExactRun(problem, plan, settings)

@@ -56,9 +56,9 @@ def test_categories_gaps_and_powers_are_learned_from_the_training_rows_only(vali
         errors = theta[0] + encoded(held, fill) @ theta[1:] - held.price
         scores = fit.report["validation"]
         assert scores["r2"] == pytest.approx(1 - np.mean(errors**2) / held.price.var(ddof=0))
-        assert fit.run.costs_on(fit.dataset.validation_summary, np.array([0.0])) == pytest.approx(
-            np.mean(held.price**2) / 2
-        )
+        assert fit.run.problem.costs(
+            fit.run.theta_at(0), fit.dataset.validation_summary
+        ) == pytest.approx(np.mean(held.price**2) / 2)
 
 
 def test_dropping_gaps_drops_their_rows():
