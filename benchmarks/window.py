@@ -1,22 +1,30 @@
 """The real window, against one frame of a bare pyqtgraph window. Needs a display, or Xvfb."""
 
+import math
+import statistics
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.frames import SIZE, Paints, bare_frame_seconds, spin_until
+from benchmarks.frames import SIZE, Heartbeat, Paints, bare_frame_seconds, spin_until
 from benchmarks.messy_tables import write_clean
 from benchmarks.timing import Result
 from gd_visualizer import DescentSettings, Settings
 from gd_visualizer.data.generator import Recipe, generate
 from gd_visualizer.data.sources import MadeSource
+from gd_visualizer.engine.optimizers import OPTIMIZERS
+from gd_visualizer.gui.plots.landscape import LandscapePlot
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.window import Window
+
+Timing = tuple[str, float, float | None]  # and the goal in bare frames; None for 30 a second
 
 # Enough iterations that every frame has a new one to show.
 LONG_RUN = Settings(descent=DescentSettings(alpha=1e-4, iterations=100_000))
@@ -28,28 +36,121 @@ def measure() -> Iterator[Result]:
     window = Window()
     window.resize(*SIZE)
     window.show()
-    session = window.session
-
-    with tempfile.TemporaryDirectory() as folder:
-        window.open_file(write_clean(Path(folder, "clean.csv")))
-        stall = spin_until(lambda: session.is_settled).stall
-    yield Result("stall while opening a 200 MB CSV, in bare frames", stall, bare, 2.5, True)
-
-    for rows, features in ((1_000_000, 20), (2000, 20)):
-        source = MadeSource("Generated", partial(generate, Recipe(rows, features)))
-        session.open(Request(source, LONG_RUN))
-        spin_until(lambda: session.is_settled)
-        yield from watch_run(window, f"{rows:,} × {features}", bare)
-
+    for name, seconds, frames in timings(window):
+        is_rate = frames is None
+        yield Result(name, seconds, 1 / 30 if is_rate else bare, frames or 1, is_ceiling=True)
     window.close()
     window.deleteLater()
     application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-def watch_run(window: Window, name: str, bare: float) -> Iterator[Result]:
+def timings(window: Window) -> Iterator[Timing]:
+    session = window.session
+    with tempfile.TemporaryDirectory() as folder:
+        window.open_file(write_clean(Path(folder, "clean.csv")))
+        yield "stall while opening a 200 MB CSV", settle(window).stall, 2.5
+
+    for rows, features in ((20_000, 200), (1_000_000, 20)):
+        shape = f"{rows:,} × {features}"
+        recipe = Recipe(rows, features, correlation=0.3)
+        session.open(Request(MadeSource("Generated", partial(generate, recipe)), LONG_RUN))
+        settle(window)
+        slides = {tab: answer(window, slide) for tab in each_tab(window)}
+        yield worst(f"slider to forecast, {shape}", slides, 2.5)
+        scrubs = {tab: answer(window, scrub) for tab in each_tab(window)}
+        yield worst(f"scrub to views, {shape}", scrubs, 2.5)
+        yield f"the α map, {shape}", alpha_map_seconds(window), 10
+
+    window.views.setCurrentIndex(0)
+    yield f"standardizing or toggling a feature, {shape}", answer(window, toggle), 5
+    session.set_speed(math.inf)
+    for power in range(10):
+        session.run_with(DescentSettings(alpha=1e-5 * 2**power, iterations=100_000))
+        settle(window)
+    session.set_speed(2)
+    by_tab = {tab: watch(window, LONG_RUN.descent) for tab in each_tab(window)}
+    window.views.setCurrentIndex(0)
+    by_rule = {
+        name: watch(window, replace(LONG_RUN.descent, optimizer=name)) for name in OPTIMIZERS
+    }
+    for group, runs in (("each tab", by_tab), ("each optimizer", by_rule)):
+        case = f"training, {shape}, ten runs overlaid, {group}"
+        yield worst(f"stall while {case}", {name: run[0] for name, run in runs.items()}, 2.5)
+        yield worst(
+            f"time per frame while {case}", {name: run[1] for name, run in runs.items()}, None
+        )
+
+
+def worst(name: str, seconds: dict[str, float], frames: float | None) -> Timing:
+    case = max(seconds, key=seconds.__getitem__)
+    return f"{name} (worst: {case})", seconds[case], frames
+
+
+def settle(window: Window) -> Heartbeat:
+    return spin_until(lambda: window.session.is_settled)
+
+
+def each_tab(window: Window) -> Iterator[str]:
+    views = window.views
+    for index in range(views.count()):
+        views.setCurrentIndex(index)
+        settle(window)
+        yield views.tabText(index)
+        if isinstance(views.current, LandscapePlot):
+            views.current.solid.click()
+            yield "3D"
+            views.current.solid.click()
+
+
+def slide(window: Window, turn: int) -> None:
+    window.descent.slider.moved.emit(0.3 + turn / 50)
+
+
+def scrub(window: Window, turn: int) -> None:
+    window.transport.timeline.moved.emit(0.3 + turn / 50)
+
+
+def toggle(window: Window, turn: int) -> None:
+    if turn % 2:
+        window.descent.standardize.click()
+    else:
+        item = window.data.features.item(0)
+        item.setCheckState(Qt.CheckState.Checked if turn % 4 else Qt.CheckState.Unchecked)
+
+
+def answer(window: Window, act: Callable[[Window, int], None]) -> float:
+    """The median time from an action until the whole window has been repainted for it."""
+    window.session.reset()
+    times = []
+    for turn in range(12):
+        settle(window)
+        old, start = window.session.frame, time.perf_counter()
+        act(window, turn)
+        spin_until(lambda old=old: window.session.frame is not old)
+        for _ in range(2):  # a scene asks for its repaint in one pass, and gets it in the next
+            QApplication.processEvents()
+        times.append(time.perf_counter() - start)
+    window.session.reset()
+    return statistics.median(times)
+
+
+def alpha_map_seconds(window: Window) -> float:
+    views = window.views
+    views.setCurrentIndex(0)
+    window.session.change("descent", l2=1e-6)  # another bowl, so that the map is made anew
+    settle(window)
+    start = time.perf_counter()
+    views.setCurrentIndex([views.tabText(at) for at in range(views.count())].index("α map"))
+    settle(window)
+    return time.perf_counter() - start
+
+
+def watch(window: Window, descent: DescentSettings) -> tuple[float, float]:
+    """A run's stall, and the time per frame of the slower of the two live plots."""
+    session = window.session
+    session.run_with(descent)
+    spin_until(lambda: not session.is_busy)
     paints = [Paints(plot.canvas.viewport()) for plot in (window.cost, window.predicted)]
-    window.session.play()
-    heartbeat = spin_until(lambda: window.session.is_settled)
-    yield Result(f"stall while training, {name}, in bare frames", heartbeat.stall, bare, 2.5, True)
-    seconds = float(np.ptp(heartbeat.beats)) / min(len(each.times) for each in paints)
-    yield Result(f"time between frames, {name}, against 30 a second", seconds, 1 / 30, 1)
+    heartbeat = spin_until(lambda: session.is_settled, most_seconds=2.5)
+    session.pause()
+    return heartbeat.stall, float(np.ptp(heartbeat.beats)) / min(len(each.times) for each in paints)

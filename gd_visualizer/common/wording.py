@@ -14,7 +14,7 @@ def number(value: float | None, digits: int = 4, *, grouped: bool = True) -> str
     """`value` to about `digits` significant digits: 0.0123, 221.5, 340,413, 5e-7."""
     if value is None or not math.isfinite(value):
         return "undefined"
-    if grouped and 999.5 <= abs(value) < 1e12 and abs(value) >= 10 ** (digits - 1):
+    if grouped and 10 ** (digits - 1) - 0.05 <= abs(value) < 1e12 and abs(value) >= 9.5:
         return f"{value:,.0f}"
     text = f"{value + 0.0:.{digits}g}"
     if (

@@ -49,12 +49,12 @@ def edited(table: Table, edits: Sequence[Edit]) -> Table:
 
 
 def _spread(column: Column, is_old: np.ndarray) -> np.ndarray:
+    old = column.values if isinstance(column, NumberColumn) else column.codes
     if isinstance(column, NumberColumn):
-        old = column.values
-        cells = np.full(len(is_old), np.nanmean(old) if column.gaps < len(old) else np.nan)
+        typical = float(np.nanmean(old)) if column.gaps < len(old) else np.nan
     else:
-        old = column.codes
-        cells = np.full(len(is_old), np.bincount(old + 1).argmax() - 1, dtype=np.int32)
+        typical = int(np.bincount(column.codes + 1).argmax()) - 1
+    cells = np.full(len(is_old), typical, dtype=old.dtype)
     cells[is_old] = old
     return cells
 

@@ -73,7 +73,7 @@ EXAMPLES = (
     Example(
         _generated("A run that diverges", Recipe(200, 2, (2.0, 1.0), 5.0, correlation=0.5)),
         "α is just past the stability limit, so every step overshoots further than the last.",
-        Settings(descent=DescentSettings(alpha=1.45, iterations=30)),
+        Settings(descent=DescentSettings(alpha=1.4, iterations=25)),
     ),
     Example(
         FileSource(_SAMPLES / "penguins.csv", "Palmer penguins"),

@@ -41,7 +41,7 @@ def race_gradients(features: Floats, target: Floats, theta: Floats) -> Race:
     terms = (np.abs(X) @ np.abs(theta[1:]) + abs(theta[0]) + np.abs(y)).max() * max(
         np.abs(X).max(), 1
     )
-    spread = np.ptp([way() for way in ways.values()], axis=0).max()
+    spread = np.ptp(np.array([way() for way in ways.values()]), axis=0).max()
     seconds = {name: min(timeit.repeat(way, number=1, repeat=5)) for name, way in ways.items()}
     return Race(rows, seconds, float(spread / (terms or 1.0)))
 

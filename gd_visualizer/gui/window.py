@@ -34,6 +34,7 @@ from gd_visualizer.gui.state.sketch import Sketch
 from gd_visualizer.gui.state.staging import Failure
 from gd_visualizer.gui.theme import RESOURCES, Theme
 from gd_visualizer.gui.widgets.basics import card, column, holding
+from gd_visualizer.gui.widgets.notes import names_a_setting
 from gd_visualizer.model.exports import FORMATS, export
 from gd_visualizer.model.fit import Fit
 from gd_visualizer.settings import Settings
@@ -92,7 +93,7 @@ class Window(QMainWindow):
         middle = holding(column((plots, 1), self.transport, spacing=_GAP))
         body = _splitter(Qt.Orientation.Horizontal, settings, middle, self.model)
         body.setStretchFactor(1, 1)
-        body.setSizes([260, 680, 330])
+        body.setSizes([270, 600, 345])
         layout = column(self.banner, (body, 1), self.status, spacing=_GAP)
         layout.setContentsMargins(_GAP, 2, _GAP, _GAP)
         return holding(layout, "page")
@@ -169,7 +170,7 @@ class Window(QMainWindow):
     def _on_failure(self, failure: Failure) -> None:
         # Where the message names a setting, the data view is the place to set it.
         action = "Adjust…", lambda: self.data_view.present(failure)
-        can_adjust = failure.table is not None or "(--" in failure.message
+        can_adjust = failure.table is not None or names_a_setting(failure.message)
         name = failure.request.source.name
         text = failure.message if name in failure.message else f"{name}: {failure.message}"
         self.session.announced.emit(Message(text, action=action if can_adjust else None))

@@ -118,6 +118,17 @@ class Driver:
         self.press("Ctrl+O")
         self.answer_file_dialog(path)
 
+    def view(self, title):
+        tabs = self.window.views
+        index = [tabs.tabText(at) for at in range(tabs.count())].index(title)
+        self.click(tabs.tabBar(), tabs.tabBar().tabRect(index).center())
+        self.settle()
+        return tabs.current
+
+    def click_plot(self, plot, x, y):
+        QTest.mouseMove(plot.canvas.viewport(), point_on(plot, x, y))
+        self.click(plot.canvas.viewport(), point_on(plot, x, y))
+
     def run_to_end(self):
         self.choose(self.window.transport.speed, "Instant")
         self.click(self.window.transport.run)

@@ -130,7 +130,7 @@ def test_auto_converges(user):
     user.click(user.window.descent.auto)
     user.run_to_end()
     assert user.frame.fit.model.intercept == pytest.approx(-0.024893048766, abs=1e-9)
-    assert user.window.model.coefficients.headers[-1] == "Standardized"
+    assert user.window.model.coefficients.headers[-1] == "Std. units"
 
 
 def test_no_frame_of_an_old_run_follows_a_change_of_data(user):

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFrame
 from gd_visualizer.gui.state.messages import Message
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.widgets.basics import button, label, row
+from gd_visualizer.gui.widgets.notes import without_flags
 
 
 class Banner(QFrame):
@@ -26,7 +27,7 @@ class Banner(QFrame):
         self._message = message
         self.setVisible(message is not None)
         if message:
-            self.text.setText(message.text)
+            self.text.setText(without_flags(message.text))
             self.action.setVisible(message.action is not None)
             if message.action:
                 self.action.setText(message.action[0])

@@ -13,7 +13,7 @@ _MEANINGS = {
     "Learned": "What descent has found so far, in the data's own units.",
     "Exact": "The direct least-squares solution, for comparison.",
     "True": "What the data was generated from. Noise keeps the exact solution a little off it.",
-    "Standardized": "The learned weight per standard deviation of the feature.",
+    "Std. units": "Standardized: the learned weight per standard deviation of the feature.",
 }
 
 
@@ -33,12 +33,12 @@ class CoefficientTable(TableModel):
             weights = (truth.weights.get(name, 0.0) for name in problem.names)
             self._columns["True"] = np.array([truth.intercept, *weights])
         if problem.standardize:
-            self._columns["Standardized"] = zeros
+            self._columns["Std. units"] = zeros
         self.headers, self.rows = ["Term", *self._columns], len(self._terms)
         self.endResetModel()
 
     def show_learned(self, learned: Floats, standardized: Floats) -> None:
-        for header, values in (("Learned", learned), ("Standardized", standardized)):
+        for header, values in (("Learned", learned), ("Std. units", standardized)):
             if header in self._columns:
                 self._columns[header] = values
                 at = self.headers.index(header)
@@ -46,6 +46,8 @@ class CoefficientTable(TableModel):
 
     def widest(self, section: int) -> list[str]:
         """Texts that the column must have room for; a learned value is on its way to the exact."""
+        if not section:
+            return self._terms[:100]
         is_true = self.headers[section] == "True"
         values = self._columns["True" if is_true else "Exact"]
         return [*map(number, values[:100]), number(values.min()), *["-8.888e-8"] * (not is_true)]

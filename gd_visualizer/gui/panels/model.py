@@ -1,7 +1,7 @@
 """The model as it stands: its equation, its coefficients, and the notes on how it was made."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHeaderView, QPlainTextEdit, QTabWidget
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QTabWidget
 
 from gd_visualizer.gui.actions import Actions
 from gd_visualizer.gui.panels.coefficients import CoefficientTable
@@ -11,13 +11,15 @@ from gd_visualizer.gui.state.shelf import Shelf
 from gd_visualizer.gui.widgets.basics import (
     button_for,
     column,
-    described,
     label,
     style_as_card,
 )
 from gd_visualizer.gui.widgets.equation import Equation
+from gd_visualizer.gui.widgets.notes import Notes
 from gd_visualizer.gui.widgets.pacer import Pacer
 from gd_visualizer.gui.widgets.table_model import table_view
+
+_NAME_WIDTH = 120
 
 
 class ModelPanel(QFrame):
@@ -32,11 +34,11 @@ class ModelPanel(QFrame):
         self.table = table_view(self.coefficients, "Coefficients", explanation, bare=True)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
 
+        self.table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self._widths: list[int] = []
+        self.table.horizontalHeader().geometriesChanged.connect(self._fit_columns)
         self.runs = RunList(session, shelf)
-        self.notes = QPlainTextEdit(
-            readOnly=True, tabChangesFocus=True, placeholderText="No notes."
-        )
-        described(self.notes, "Notes", "What was assumed, filled in or left out.")
+        self.notes = Notes()
         self.notes.setObjectName("bare")
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.tabBar().setDrawBase(False)
@@ -55,20 +57,26 @@ class ModelPanel(QFrame):
     def _show_scene(self) -> None:
         assert self._session.frame
         self.coefficients.show_dataset(self._session.frame.fit.dataset)
-        header, measure = self.table.horizontalHeader(), self.table.fontMetrics().horizontalAdvance
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for section in range(1, header.count()):
-            title = self.coefficients.headers[section]
-            texts = [title, *self.coefficients.widest(section)]
-            header.resizeSection(section, max(map(measure, texts)) + 10)
+        measure = self.table.fontMetrics().horizontalAdvance
+        self._widths = [
+            max(map(measure, [title, *self.coefficients.widest(section)])) + 9
+            for section, title in enumerate(self.coefficients.headers)
+        ]
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """Numbers are never cut short. Long names give way, up to a point."""
+        if self._widths:
+            names, *numbers = self._widths
+            room = self.table.viewport().width() - sum(numbers)
+            for section, width in enumerate([max(room, min(names, _NAME_WIDTH)), *numbers]):
+                self.table.setColumnWidth(section, width)
 
     def _show_notes(self) -> None:
         assert self._session.frame
         notes = self._session.frame.fit.notes
-        if (text := "\n".join(f"• {note}" for note in notes)) != self.notes.toPlainText():
-            self.notes.setPlainText(text)
-            self.tabs.setTabText(1, f"Notes ({len(notes)})" if notes else "Notes")
+        self.notes.show_notes(notes)
+        self.tabs.setTabText(1, f"Notes ({len(notes)})" if notes else "Notes")
         if (source := self._session.frame.stage.request.source) is not self._noted:
             self._noted = source
             self.tabs.setCurrentWidget(self.notes if notes else self.runs)

@@ -8,7 +8,7 @@ from gd_visualizer.common.wording import count, number
 from gd_visualizer.engine.run import Status
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.state.shelf import SavedRun, Shelf
-from gd_visualizer.gui.widgets.basics import button, column, described, row, tooltip
+from gd_visualizer.gui.widgets.basics import button, column, described, label, row, tooltip
 
 
 class RunList(QWidget):
@@ -17,8 +17,9 @@ class RunList(QWidget):
         self._session, self._shelf = session, shelf
         self._listed: list[SavedRun] = []
         tip = "Finished runs. Ticked ones show on the cost plot."
-        self.list = described(QTreeWidget(columnCount=2, rootIsDecorated=False), "Runs", tip)
+        self.list = described(QTreeWidget(columnCount=2), "Runs", tip)
         self.list.setObjectName("bare")
+        self.list.setRootIsDecorated(False)
         self.list.setHeaderHidden(True)
         self.list.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
         self.list.header().setStretchLastSection(False)
@@ -35,7 +36,12 @@ class RunList(QWidget):
             action = self.list.addAction("", QKeySequence(keys))
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             action.triggered.connect(command)
-        self.setLayout(column((self.list, 1), row(*self._buttons, None, spacing=2), spacing=2))
+        self._hint = label(
+            "Finished runs stay here, to compare on the cost plot.", "muted", wrap=True
+        )
+        self.setLayout(
+            column(self._hint, (self.list, 1), row(*self._buttons, None, spacing=2), spacing=2)
+        )
         shelf.changed.connect(self._show_runs)
         session.scene_changed.connect(self._show_runs)
         self._show_runs()
@@ -52,8 +58,9 @@ class RunList(QWidget):
             self.list.addTopLevelItems([self._item_for(run) for run in self._listed])
         at = self._listed.index(chosen) if chosen in self._listed else 0
         self.list.setCurrentIndex(self.list.model().index(at, 0))
+        self._hint.setVisible(not self._listed)
         for each in self._buttons:
-            each.setEnabled(bool(self._listed))
+            each.setVisible(bool(self._listed))
 
     def _item_for(self, run: SavedRun) -> QTreeWidgetItem:
         outcome = "diverged" if run.status is Status.DIVERGED else f"J {number(run.costs[-1])}"

@@ -116,9 +116,8 @@ class StepView(QWidget):
         self.update_table.show_update(["b", *(f"w  {name}" for name in problem.names)], numbers)
         rule = twist or "θ ← θ − α × gradient"
         units = ", standardized" if problem.standardize else ""
-        self.caption.setText(
-            f"Iteration {at:,}{units}: J = {number(frame.metrics.cost, 7)}, α = {number(alpha, 6)}. {rule}"
-        )
+        values = f"J = {number(frame.metrics.cost, 7)}, α = {number(alpha, 6)}"
+        self.caption.setText(f"Iteration {at:,}{units}: {values}. {rule}")
         self.caption.setToolTip(tooltip(self.caption.text()))
 
     def _start_race(self) -> None:

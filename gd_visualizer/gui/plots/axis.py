@@ -17,9 +17,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         super().__init__(side)
         self.is_log = False
         self.is_whole = False  # ticks only at whole numbers
-        self._pixels_per_tick = 38 if side == "left" else 64
+        self._pixels_per_tick = 30 if side == "left" else 56
         self.enableAutoSIPrefix(False)
-        self.setStyle(tickLength=0, tickTextOffset=5, hideOverlappingLabels=side != "left")
+        self.setStyle(tickLength=0, tickTextOffset=5, hideOverlappingLabels=False)
 
     def set_log(self, is_log: bool) -> None:
         if is_log != self.is_log:

@@ -49,7 +49,7 @@ class HistoryPlot(Plot):
 
     def x_span(self, last: int) -> Span:
         self.x_axis.set_log(self.log_x.isChecked())
-        return padded(float(self.x_of(0)), float(self.x_of(max(last, 1))), 0.04)
+        return padded(float(self.x_of(0)), float(self.x_of(max(last, 1))), 0.07)
 
     def course(self, iterations: Floats, y: Floats, buckets: int = 150) -> Course:
         x, y = self.drawable(self.x_of(iterations), axis=0), self.drawable(y)

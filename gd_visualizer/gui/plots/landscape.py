@@ -16,7 +16,9 @@ from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import Choice, described
 
 _EXTREMES = -1  # in place of a parameter's position: the flattest and steepest directions
-_RINGS = np.arange(1, 15) / 6  # in units of the start's distance from the optimum
+_RINGS = np.append(
+    [0.03, 0.08], np.arange(1, 15) / 6
+)  # in units of the start's distance from the optimum
 _MOST_DOTS = 40
 
 
@@ -83,11 +85,12 @@ class LandscapePlot(Plot):
             plane, names = Plane.of_extremes(problem), ["flattest direction", "steepest direction"]
         else:
             plane = Plane.of_parameters(problem, *self._axes)
-            names = [self._parameters[at] for at in self._axes]
+            names = [f"w of {self._parameters[at]}" if at else "b" for at in self._axes]
         self._plane = plane
         self.label_axes(*names)
 
         points = plane.coordinates(stage.trace.thetas)
+        points[0] = plane.coordinates(stage.run.plan.start)  # even where α overflows
         reach = _reach(stage, plane, points)
         low, high = plane.optimum - reach, plane.optimum + reach
         # With equal units on both axes, plain descent visibly crosses contours at right angles.
@@ -96,6 +99,9 @@ class LandscapePlot(Plot):
         points = self._in_reach(points)
         kept = thinned_path(points / reach)
         self._iterations, self._points = stage.trace.iterations[kept], points[kept]
+        # The first steps get a dot each, for as long as they stand apart.
+        is_apart = np.hypot(*np.diff(points[:_MOST_DOTS] / reach, axis=0).T) > 0.05
+        self._strides = 1 + int(np.argmin(np.append(is_apart, False)))
         colour = colours.bad if stage.run.is_unstable else colours.accent
         if is_solid:
             self.surface.show_plane(plane, reach, names, self._points, colour)
@@ -130,8 +136,7 @@ class LandscapePlot(Plot):
             self.surface.show_path(path)
         else:
             self._path.setData(*path.T)
-            is_early = self._iterations[:done] < _MOST_DOTS
-            self._dots.setData(*self._points[:done][is_early].T)
+            self._dots.setData(*self._points[: min(done, self._strides)].T)
             self._head.setData(*head[:, None])
         is_whole = len(self._parameters) == 2
         return "The whole cost surface." if is_whole else "Slice at the optimum; path projected."

@@ -70,6 +70,7 @@ class Plot(QWidget):
         self.canvas.setMinimumSize(200, 120)
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.canvas.hideButtons()
+        self.canvas.getPlotItem().layout.setContentsMargins(0, 6, 8, 4)  # room for the last labels
         self.canvas.showGrid(x=True, y=True, alpha=0.14)
         self.view = self.canvas.getViewBox()
         self.view.disableAutoRange()
@@ -88,6 +89,7 @@ class Plot(QWidget):
             self.setLayout(column(self.controls, (self.body, 1), spacing=2))
         else:
             heading = described(label(self.title, "title"), self.title, self.explanation)
+            heading.setMinimumHeight(self._go_home.sizeHint().height() + 2)
             self.controls = row(heading, None, self._go_home, spacing=2)
             self.setLayout(column(self.controls, (self.body, 1), self.caption, spacing=2))
 

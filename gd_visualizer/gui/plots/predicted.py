@@ -44,8 +44,9 @@ class PredictedPlot(Plot):
             self._validation.show(sample.target, predictions)
         low, high = scene.predicted_span
         shown = len(scene.training.target)
-        if not ((frame.predictions > low) & (frame.predictions < high)).any():
-            self._extent.setText("all off the chart")
+        outside = 1 - np.mean((frame.predictions > low) & (frame.predictions < high))
+        if outside > 0.05:
+            self._extent.setText(f"{outside:.0%} off the chart")
         else:
             self._extent.setText(f"{shown:,} sampled" * (shown < scene.training.population))
 

@@ -50,6 +50,7 @@ class Surface(QWidget):
         self._theme = theme
         self._bearing, self._tilt = 0.6, 0.55
         self._mesh: Floats | None = None
+        self._names: Sequence[str] = ()
         self._backdrop: QPixmap | None = None
         self._grip = QPointF()
         theme.changed.connect(lambda: self._turn(0, 0))
@@ -62,6 +63,9 @@ class Surface(QWidget):
         heights = plane.heights(plane.optimum + grid * reach)
         self._top = float(heights.max()) or 1.0
         mesh = np.dstack((grid, heights / self._top))
+        if names != self._names:  # begin with the start high up at the back, on the left
+            x, y = (forecast[0] - plane.optimum) / reach
+            self._bearing = math.atan2(x, y) + 0.9
         if self._mesh is None or names != self._names or not np.allclose(mesh, self._mesh):
             self._mesh, self._names, self._backdrop = mesh, names, None
         self._forecast = self._path = self._lifted(forecast)

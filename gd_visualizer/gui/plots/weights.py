@@ -36,7 +36,7 @@ class WeightsPlot(HistoryPlot):
         self._names = [("b", *problem.names)[at] for at in shown]
         paths, exact = stage.trace.thetas[:, shown], problem.optimum[shown]
 
-        ends = np.append(exact, paths[0])
+        ends = np.append(exact, stage.run.plan.start[shown])
         low, high = padded(ends.min(), ends.max(), 1.0)  # a swing may widen the view, within reason
         swings = np.clip(np.append(paths[np.isfinite(paths)], ends), low, high)
         (left, right), (bottom, top) = self.x_span(stage.last), padded(swings.min(), swings.max())

@@ -49,7 +49,7 @@ def draw_sample(dataset: Dataset, design: Design, most: int = _MOST_ROWS) -> Sam
         if isinstance(lines, range)
         else np.take(lines, table_rows)
     )
-    return Sample(features, target, table_rows, lines, design.rows)
+    return Sample(features, target, table_rows, np.asarray(lines, np.int64), design.rows)
 
 
 def padded(low: float, high: float, share: float = 0.06) -> Span:

@@ -1,4 +1,4 @@
-"""What the window shows: a scene for each dataset, a stage for each run, a frame for each moment."""
+"""What the window shows: a scene for a dataset, a stage for a run, a frame for a moment."""
 
 from dataclasses import dataclass
 from threading import RLock

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from gd_visualizer.common.wording import number, shortened
@@ -17,14 +17,12 @@ class Equation(QLabel):
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setObjectName("equation")
         self.setAccessibleName("Equation")
-        self.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._model: tuple[str, Sequence[str], Sequence[float]] | None = None
 
     def show_terms(self, target: str, names: Sequence[str], theta: Sequence[float]) -> None:
         self._model = target, names, theta
         metrics = self.fontMetrics()
-        self.setFixedHeight(_LINES * metrics.lineSpacing() + 4)  # what is below holds still
         intercept = "−" * (theta[0] < 0) + number(abs(theta[0]))
         lines = [f"{shortened(target, _NAME_LETTERS)} = {intercept}"]
         for shown, (name, weight) in enumerate(zip(names, theta[1:], strict=True)):
@@ -40,6 +38,19 @@ class Equation(QLabel):
                 lines[-1] += rest
                 break
         self.setText("\n".join(lines))
+        self.setFixedHeight(_LINES * self._line_height)  # what is below holds still
+
+    @property
+    def _line_height(self) -> int:
+        return self.fontMetrics().lineSpacing() + 3
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Lines are placed here, since Qt would space them further apart for Chinese names."""
+        with QPainter(self) as painter:
+            for position, line in enumerate(self.text().split("\n")):
+                painter.drawText(
+                    0, position * self._line_height + self.fontMetrics().ascent() + 2, line
+                )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._model:

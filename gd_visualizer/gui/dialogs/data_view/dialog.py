@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, QSize, Qt
-from PySide6.QtWidgets import QDialog, QMenu, QPlainTextEdit, QSplitter, QWidget
+from PySide6.QtWidgets import QDialog, QMenu, QSplitter, QWidget
 
 from gd_visualizer.common.wording import count
 from gd_visualizer.data.roles import with_feature, with_target
@@ -18,7 +18,8 @@ from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.state.staging import Failure
 from gd_visualizer.gui.theme import Theme
-from gd_visualizer.gui.widgets.basics import Line, button, column, described, label, row
+from gd_visualizer.gui.widgets.basics import Line, button, column, label, row
+from gd_visualizer.gui.widgets.notes import Notes, without_flags
 from gd_visualizer.gui.widgets.table_model import table_view
 from gd_visualizer.model.dataset import Dataset
 from gd_visualizer.settings import DesignSettings
@@ -48,10 +49,7 @@ class DataView(QDialog):
         for section, width in enumerate((170, 84, 100, 64, 130, 150)):
             self.column_view.setColumnWidth(section, width)
         self.row_view = table_view(self.rows, "Rows", "The table as it was read.")
-        self.notes = QPlainTextEdit(
-            readOnly=True, tabChangesFocus=True, placeholderText="No notes."
-        )
-        described(self.notes, "Notes", "What was assumed, filled in or left out.")
+        self.notes = Notes()
         self.menu = QMenu(self)
 
         body = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
@@ -117,11 +115,10 @@ class DataView(QDialog):
         )
         self.title.setText(request.source.name + shape)
         self.reading.show_settings(request.settings.reading, table, self._sheets)
-        notes = dataset.notes if dataset else table.notes if table else ()
-        self.notes.setPlainText("\n".join(f"• {note}" for note in notes))
+        self.notes.show_notes(dataset.notes if dataset else table.notes if table else ())
 
     def _complain(self, text: str) -> None:
-        self.error.setText(text)
+        self.error.setText(without_flags(text))
         self.error.setVisible(bool(text))
 
     def _ask(self, **groups: Any) -> None:
@@ -131,8 +128,14 @@ class DataView(QDialog):
         is_current = current is not None and current.source is self._request.source
         descent = (current if current and is_current else self._request).settings.descent
         settings = replace(self._request.settings, descent=descent, **groups)
-        self._request = replace(self._request, settings=settings)
-        self._session.open(self._request)
+        self._request = self._request.afresh(settings)
+        frame = self._session.frame
+        if frame and frame.stage.request.dataset_key == self._request.dataset_key:
+            self._session.cancel()  # back to what is on screen, whose run then stays
+            self._session.announced.emit(None)
+            self._load(None)
+        else:
+            self._session.open(self._request)
 
     def _change_reading(self, key: str, value: Any) -> None:
         if self._request is None:

@@ -1,0 +1,32 @@
+"""Notes and messages, worded for the window."""
+
+import re
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPlainTextEdit
+
+from gd_visualizer.gui.widgets.basics import described
+
+_FLAGS = re.compile(r" \(--[a-z][^)]*\)")
+
+
+def names_a_setting(message: str) -> bool:
+    return bool(_FLAGS.search(message))
+
+
+def without_flags(message: str) -> str:
+    """Messages name each setting in words, and then its flag, which means nothing here."""
+    return _FLAGS.sub("", message)
+
+
+class Notes(QPlainTextEdit):
+    def __init__(self) -> None:
+        super().__init__(readOnly=True, tabChangesFocus=True, placeholderText="No notes.")
+        described(self, "Notes", "What was assumed, filled in or left out.")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def show_notes(self, notes: Iterable[str]) -> None:
+        text = "\n".join(f"• {without_flags(note)}" for note in notes)
+        if text != self.toPlainText():  # else keep the scroll
+            self.setPlainText(text)

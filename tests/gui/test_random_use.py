@@ -1,0 +1,94 @@
+"""Seeded random actions, taken without waiting: no exception, no hang and no stale view."""
+
+import os
+import random
+import time
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from gd_visualizer.common.wording import number
+from gd_visualizer.data.examples import EXAMPLES
+from gd_visualizer.engine.optimizers import OPTIMIZERS
+from gd_visualizer.gui.state.session import Phase
+from tests.gui.driver import LEFT
+
+AWKWARD_FILES = {
+    "flat.csv": "a,b,y\n1,5,7\n2,5,7\n4,5,7\n",
+    "words.csv": "kind,y\n" + "red,1\ntan,3\n" * 4,
+    "huge.csv": "t,tiny,y\n"
+    + "".join(f"{1.7e12 + n},{n * n}e-12,{1e9 + n % 3}\n" for n in range(9)),
+    "twins.csv": "a,b,y\n1,2,0\n2,4,1\n3,6,-1\n",
+    "empty.csv": "",
+}
+
+
+def actions_for(user, choice, folder):
+    window, session = user.window, user.session
+    descent, transport = window.descent, window.transport
+
+    def click_somewhere(widget):
+        spot = QPoint(choice(range(max(widget.width(), 1))), choice(range(max(widget.height(), 1))))
+        QTest.mouseClick(widget, LEFT, pos=spot)
+
+    def use_the_view():
+        view = window.views.current
+        names = ("solid", "drawing", "alphas", "race", "intercept", "log_x")
+        parts = [getattr(view, name) for name in names if hasattr(view, name)]
+        parts += [view.canvas.viewport()] * 2 if hasattr(view, "canvas") else []
+        if (part := choice(parts)).isVisible():
+            click_somewhere(part)
+
+    return [
+        lambda: user.press(f"Ctrl+{choice(range(len(EXAMPLES))) + 1}", settle=False),
+        lambda: window.open_file(folder / choice(list(AWKWARD_FILES))),
+        *[lambda: click_somewhere(transport.run)] * 3,
+        lambda: click_somewhere(
+            choice([transport.step, transport.back, transport.stop, transport.reset])
+        ),
+        lambda: click_somewhere(choice([descent.slider, transport.timeline])),
+        lambda: click_somewhere(choice([descent.standardize, descent.auto, window.cost.log_y])),
+        lambda: click_somewhere(choice([window.data.features.viewport(), window.status.remedy])),
+        lambda: window.views.setCurrentIndex(choice(range(window.views.count()))),
+        *[use_the_view] * 2,
+        lambda: user.press(choice(["Ctrl+Z", "Ctrl+Shift+Z"]), settle=False),
+        lambda: session.set_speed(choice([4.0, np.inf])),
+        lambda: session.set_alpha(choice([1e-300, 0.1, 1e300])),
+        lambda: session.change("descent", iterations=choice([0, 1, 30, 2000])),
+        lambda: session.change("descent", optimizer=choice(list(OPTIMIZERS)), momentum="auto"),
+        lambda: session.change(
+            "descent", batch_size=choice([None, 2]), intercept=choice([True, False])
+        ),
+        lambda: session.change("descent", l1=choice([0, 0.1]), l2=choice([0, 1])),
+        lambda: session.change("design", degree=choice([1, 3]), validation=choice([0, 0.3])),
+    ]
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("RANDOM_USE_SEEDS", "3"))))
+def test_random_use(user, tmp_path, seed):
+    for name, text in AWKWARD_FILES.items():
+        (tmp_path / name).write_text(text)
+    choice, session = random.Random(seed).choice, user.session
+    actions = actions_for(user, choice, tmp_path)
+    for _ in range(5):
+        for _ in range(25):
+            choice(actions)()
+            for _ in range(choice([0, 1, 6])):
+                time.sleep(0.003)
+                QApplication.processEvents()
+        user.wait_until(lambda: not session.is_busy)
+        session.stop()
+        user.wait_until(lambda: session.phase is Phase.READY or user.frame.verdict is not None)
+        frame = user.frame
+        assert frame.stage.request == session.request
+        assert user.window.data.title.text() == session.request.source.name
+        user.wait_until(
+            lambda: (
+                user.window.model.coefficients.text(0, 1)
+                == number(user.frame.fit.dataset.coefficients(user.frame.fit.theta)[0])
+            ),
+            seconds=2,
+        )
