@@ -6,6 +6,7 @@ from gd_visualizer.model.estimator import LinearRegression
 from gd_visualizer.model.exports import export
 from gd_visualizer.model.fit import Fit, fit_table
 from gd_visualizer.model.model import Model, load_model
+from gd_visualizer.model.prediction import Prediction, predict_table
 from gd_visualizer.settings import DescentSettings, DesignSettings, ReadSettings, Settings
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "InputError",
     "LinearRegression",
     "Model",
+    "Prediction",
     "ReadSettings",
     "Settings",
     "compute_cost",
@@ -24,4 +26,5 @@ __all__ = [
     "export",
     "fit_table",
     "load_model",
+    "predict_table",
 ]

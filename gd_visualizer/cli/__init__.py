@@ -1,18 +1,28 @@
-"""The command line: open the window, or fit a file without it."""
+"""The command line: open the window, or fit and predict without it."""
 
 import io
 import json
+import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
-from gd_visualizer.cli.options import fit_parser, settings_from, window_parser
+from gd_visualizer.cli.options import (
+    fit_parser,
+    predict_parser,
+    reading_from,
+    settings_from,
+    window_parser,
+)
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.model.exports import export, format_of
 from gd_visualizer.model.files import refuse_to_overwrite
 from gd_visualizer.model.fit import fit_table
+from gd_visualizer.model.model import load_model
+from gd_visualizer.model.prediction import check_destination, predict_table
 from gd_visualizer.model.text_report import describe
 
-BAD_INPUT, FAILED, INTERRUPTED = 2, 3, 130
+BAD_INPUT, FAILED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -21,7 +31,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        return _fit(words[1:]) if words[:1] == ["fit"] else _open_window(words)
+        command = {"fit": _fit, "predict": _predict}.get(words[0]) if words else None
+        return command(words[1:]) if command else _open_window(words)
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        return PIPE_CLOSED
     except InputError as error:
         _complain(str(error))
         return BAD_INPUT
@@ -35,18 +48,54 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _fit(words: list[str]) -> int:
     options = fit_parser().parse_args(words)
     settings = settings_from(options)
+    if options.exact and not options.output:
+        raise InputError("--exact chooses what --output saves, so give --output too.")
     for path in options.output:  # before the work, so that a slip costs no time
         format_of(path)
         refuse_to_overwrite(path, options.file)
     fit = fit_table(options.file, settings)
-    for path in () if fit.has_failed else options.output:
-        export(fit, path)
+    for path in options.output if options.exact or not fit.has_failed else ():
+        export(fit, path, exact=options.exact)
     for warning in fit.dataset.warnings:
         _complain(f"Warning: {warning}")
-    print(json.dumps(fit.report, indent=2, allow_nan=False) if options.json else describe(fit))
+    with _printing():
+        print(json.dumps(fit.report, indent=2, allow_nan=False) if options.json else describe(fit))
     if fit.has_failed and options.output:
-        _complain(f"No model was written. {fit.verdict.sentence}")
+        written = "The exact solution was written" if options.exact else "No model was written"
+        _complain(f"{written}. {fit.verdict.sentence}")
     return FAILED if fit.has_failed else 0
+
+
+def _predict(words: list[str]) -> int:
+    options = predict_parser().parse_args(words)
+    model = load_model(options.model)
+    if options.output:
+        refuse_to_overwrite(options.output, options.model)
+        check_destination(options.output, options.file)
+    prediction = predict_table(model, options.file, reading_from(options))
+    if options.output:
+        prediction.save(options.output)
+    else:
+        with _printing():
+            prediction.write_csv(sys.stdout.buffer)
+    if model.training.status == "unfinished":
+        _complain(f"Note: {model.origin}")
+    for note in prediction.notes:
+        _complain(f"Note: {note}")
+    return 0
+
+
+@contextmanager
+def _printing() -> Iterator[None]:
+    try:
+        yield
+        sys.stdout.flush()
+    except OSError as error:
+        # Python flushes once more as it exits, which would fail again, with a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise
+        raise InputError(f"Cannot write to standard output: {error.strerror}.") from error
 
 
 def _open_window(words: list[str]) -> int:

@@ -29,8 +29,10 @@ def window_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="gd-visualizer",
         usage="%(prog)s [FILE] [SETTINGS] [--start]\n"
-        "       %(prog)s fit FILE [SETTINGS] [--json] [--output PATH]...",
-        description="See and tune gradient descent. Opens the window; “fit” runs without it.",
+        "       %(prog)s fit FILE [SETTINGS] [--json] [--output PATH]... [--exact]\n"
+        "       %(prog)s predict MODEL FILE [--output PATH]",
+        description="See and tune gradient descent. Opens the window; "
+        "“fit” and “predict” run without it.",
     )
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table to open")
     parser.add_argument("--start", action="store_true", help="begin the run at once")
@@ -41,7 +43,7 @@ def window_parser() -> argparse.ArgumentParser:
 def fit_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="gd-visualizer fit",
-        usage="%(prog)s FILE [SETTINGS] [--json] [--output PATH]...",
+        usage="%(prog)s FILE [SETTINGS] [--json] [--output PATH]... [--exact]",
         description="Fit a linear regression by gradient descent, and report on it.",
     )
     parser.add_argument("file", type=Path, metavar="FILE", help="the table to learn from")
@@ -54,24 +56,43 @@ def fit_parser() -> argparse.ArgumentParser:
         metavar="PATH",
         help=f"save the model as {', '.join(FORMATS)}; repeats",
     )
+    parser.add_argument(
+        "--exact", action="store_true", help="save the exact solution instead of the run's"
+    )
     _add_settings(parser)
+    return parser
+
+
+def predict_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="gd-visualizer predict",
+        usage="%(prog)s MODEL FILE [--output PATH]",
+        description="Write a table's rows as CSV, with a model's prediction as the last column.",
+    )
+    add = parser.add_argument
+    add("model", type=Path, metavar="MODEL", help="a model that was saved as .json")
+    add("file", type=Path, metavar="FILE", help="a table with the model's columns, in any order")
+    add("--output", type=Path, metavar="PATH", help="a CSV file (default standard output)")
+    _add_reading(parser)
     return parser
 
 
 def settings_from(options: argparse.Namespace) -> Settings:
     flags = {**vars(options), "shuffle_seed": options.seed}
-
-    def given(kind: type) -> dict[str, Any]:
-        values = {field.name: flags.get(field.name) for field in fields(kind)}
-        return {
-            k: tuple(v) if isinstance(v, list) else v for k, v in values.items() if v is not None
-        }
-
     return Settings(
-        ReadSettings(**given(ReadSettings)),
-        DesignSettings(**given(DesignSettings)),
-        DescentSettings(**given(DescentSettings)),
+        reading_from(options),
+        DesignSettings(**_given(DesignSettings, flags)),
+        DescentSettings(**_given(DescentSettings, flags)),
     )
+
+
+def reading_from(options: argparse.Namespace) -> ReadSettings:
+    return ReadSettings(**_given(ReadSettings, vars(options)))
+
+
+def _given(kind: type, flags: dict[str, Any]) -> dict[str, Any]:
+    values = {field.name: flags.get(field.name) for field in fields(kind)}
+    return {k: tuple(v) if isinstance(v, list) else v for k, v in values.items() if v is not None}
 
 
 def _typed(parse: Callable[[str], float], *, or_auto: bool = False) -> Callable[[str], float | str]:
@@ -136,6 +157,11 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
         help="from iteration N on, use the learning rate A; repeats",
     )
 
+    _add_reading(parser)
+
+
+def _add_reading(parser: argparse.ArgumentParser) -> None:
+    whole = _typed(parse_count)
     add = parser.add_argument_group("reading", "each is worked out unless given").add_argument
     add("--sheet", help="a workbook's sheet, by name or position")
     add("--encoding", help="such as utf-8, gbk or cp1251")

@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Floats, Indices
+from gd_visualizer.data.levels import by_meaning, meaning
 from gd_visualizer.data.table import Column, NumberColumn, TextColumn
 
 Rows = slice | Indices
@@ -16,7 +18,7 @@ Rows = slice | Indices
 Writer = Callable[[Rows, Floats], None]
 
 GAP_LEVEL = ""
-_BASELINE, _UNSEEN = -1, -2
+_BASELINE, _UNSEEN = -1, -2  # as indices, these find the end of a list of weights
 
 
 class NumberFeature(Struct, frozen=True, tag="number", tag_field="kind"):
@@ -50,6 +52,16 @@ class NumberFeature(Struct, frozen=True, tag="number", tag_field="kind"):
 
         return write
 
+    def contribution(self, column: Column, weights: Floats) -> Floats:
+        """What the column adds to each row's prediction."""
+        x = np.empty((1, len(column)))
+        replace(self, degree=1).writer(column)(slice(None), x)
+        total: Floats = x[0] * weights[-1]
+        for weight in weights[-2::-1]:  # Horner's rule
+            total += weight
+            total *= x[0]
+        return total
+
     def uncentred(self, weights: Floats) -> list[float]:
         """The same polynomial in powers 0 to `degree` of the column itself."""
         terms = [0.0, *map(float, weights)]
@@ -73,6 +85,15 @@ class CategoryFeature(Struct, frozen=True, tag="category", tag_field="kind"):
     @property
     def names(self) -> list[str]:
         return [f"{self.column}={level or '(empty)'}" for level in self.levels]
+
+    @property
+    def known_levels(self) -> tuple[str, ...]:
+        return (self.baseline, *self.levels)
+
+    def contribution(self, column: Column, weights: Floats) -> Floats:
+        """What the column adds to each row's prediction: NaN for an unseen level."""
+        text = self._as_text(column)
+        return np.asarray(np.append(weights, (np.nan, 0.0))[self._positions(text)][text.codes])
 
     def writer(self, column: Column) -> Writer:
         text = self._as_text(column)
@@ -99,7 +120,13 @@ class CategoryFeature(Struct, frozen=True, tag="category", tag_field="kind"):
     def _positions(self, column: TextColumn) -> Indices:
         """Indexed by a cell's code. The gap code, −1, finds the last entry."""
         known = {self.baseline: _BASELINE} | {level: at for at, level in enumerate(self.levels)}
-        return np.array([known.get(level, _UNSEEN) for level in (*column.levels, GAP_LEVEL)])
+        alike = {key: known[level] for key, level in by_meaning(self.known_levels).items()}
+        return np.array(
+            [
+                known[level] if level in known else alike.get(meaning(level), _UNSEEN)
+                for level in (*column.levels, GAP_LEVEL)
+            ]
+        )
 
 
 Feature = NumberFeature | CategoryFeature

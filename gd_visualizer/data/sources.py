@@ -55,23 +55,19 @@ class MadeSource:
 Source = FileSource | PastedSource | MadeSource
 
 
-def to_table(
-    source: Any,
-    settings: ReadSettings | None = None,
-    *,
-    columns: Sequence[str] | None = None,
-    categories: Sequence[str] = (),
-) -> Table:
-    """`columns` names the columns of a bare array; `categories` are read as text."""
+def to_table(source: Any, settings: ReadSettings | None = None) -> Table:
     if isinstance(source, Table):
         return source
     settings = settings or ReadSettings()
-    settings = replace(settings, categories=(*settings.categories, *categories))
     if isinstance(source, str | PathLike):
         return reading.read_table(Path(source), settings)
-    if not isinstance(source, Mapping) and not hasattr(source, "columns"):
-        source = _named_columns(source, columns)
-    return reading.table_from_frame(source, settings=settings)
+    return reading.table_from_frame(as_frame(source), settings=settings)
+
+
+def as_frame(source: Any, names: Sequence[str] | None = None) -> Any:
+    """A frame or a dict of columns as it is; bare rows as columns with these `names`."""
+    has_names = isinstance(source, Mapping) or hasattr(source, "columns")
+    return source if has_names else _named_columns(source, names)
 
 
 def _named_columns(rows: Any, names: Sequence[str] | None) -> dict[str, Any]:

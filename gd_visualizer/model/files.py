@@ -22,6 +22,8 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
     path = path.resolve()  # through a link, to the file that it names
     draft = path.with_name(f".{os.urandom(6).hex()}.part")
     try:
+        if path.exists() and not path.is_file():  # renaming would replace a device or a pipe
+            raise OSError(errno.EINVAL, "It is not an ordinary file")
         if path.exists() and not os.access(path, os.W_OK):
             raise PermissionError(errno.EACCES, "The file is read-only")
         with draft.open("xb") as file:

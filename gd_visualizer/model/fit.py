@@ -7,14 +7,15 @@ from typing import Any
 
 from gd_visualizer.common.errors import DivergenceError
 from gd_visualizer.common.types import Floats
+from gd_visualizer.data.levels import GapMark
 from gd_visualizer.data.sources import to_table
 from gd_visualizer.engine.problem import Metrics
 from gd_visualizer.engine.run import Run, Status
 from gd_visualizer.engine.tuning import start_run
 from gd_visualizer.engine.verdict import Verdict, judge
 from gd_visualizer.model.dataset import Dataset, prepare
-from gd_visualizer.model.model import FORMAT, VERSION, Model, Parameters, Training
-from gd_visualizer.settings import DescentSettings, Settings
+from gd_visualizer.model.model import EXACT, FORMAT, VERSION, Model, Parameters, Training
+from gd_visualizer.settings import DescentSettings, ReadSettings, Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,7 @@ class Fit:
     settings: DescentSettings
     run: Run
     iteration: int
+    name: str = ""  # the run's, for its exports
 
     @cached_property
     def theta(self) -> Floats:
@@ -53,28 +55,48 @@ class Fit:
         """Raises `DivergenceError` for a diverged run, which has no model."""
         if self.status is Status.DIVERGED:
             raise DivergenceError(self.verdict.sentence)
+        return self._model(
+            self.theta, self.status.value, self.verdict.sentence, self.notes, self._method
+        )
+
+    @cached_property
+    def exact_model(self) -> Model:
+        """The direct solution of the same problem, whatever became of the run."""
+        problem = self.dataset.problem
+        verdict = "Exact: θ is the optimum, computed directly and not by descent."
+        penalties = {"l2": problem.l2, "l1": problem.l1}
+        return self._model(problem.optimum, EXACT, verdict, self.dataset.notes, penalties)
+
+    def model_of(self, exact: bool) -> Model:
+        return self.exact_model if exact else self.model
+
+    def _model(
+        self, theta: Floats, status: str, verdict: str, notes: list[str], method: dict[str, Any]
+    ) -> Model:
         dataset, problem = self.dataset, self.dataset.problem
-        metrics, raw = problem.metrics(self.theta), self._named(dataset.coefficients(self.theta))
+        metrics, raw = problem.metrics(theta), self._named(dataset.coefficients(theta))
         return Model(
             format=FORMAT,
             version=VERSION,
             target=dataset.roles.target.name,
             intercept=raw.intercept,
             coefficients=raw.coefficients,
-            standardized=self._named(problem.to_standard_units(self.theta)),
+            standardized=self._named(problem.to_standard_units(theta)),
             features=dataset.features,
-            theta=tuple(problem.to_data_units(self.theta).tolist()),
+            theta=tuple(problem.to_data_units(theta).tolist()),
+            gaps=_gap_marks(dataset.table.reading),
             training=Training(
-                status=self.status.value,
-                verdict=self.verdict.sentence,
+                status=status,
+                verdict=verdict,
+                run=self.name,
                 data=dataset.table.name,
                 rows=problem.summary.rows,
-                **self._method,
+                **method,
                 standardize=problem.standardize,
                 fit_intercept=problem.intercept,
                 cost=metrics.cost,
                 r2=metrics.r2,
-                notes=tuple(self.notes),
+                notes=tuple(notes),
             ),
         )
 
@@ -147,6 +169,14 @@ def fit_table(table: Any, settings: Settings | None = None) -> Fit:
     dataset = prepare(to_table(table, settings.reading), settings)
     run = start_run(dataset.problem, settings.descent, dataset.training).finish()
     return Fit(dataset, settings.descent, run, run.last)
+
+
+def _gap_marks(reading: ReadSettings) -> tuple[GapMark, ...]:
+    if not reading.gaps:  # and Polars need not be imported
+        return ()
+    from gd_visualizer.data.casting import gap_marks
+
+    return gap_marks(reading)
 
 
 def _scores(metrics: Metrics) -> dict[str, float | None]:

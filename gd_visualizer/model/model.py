@@ -1,41 +1,39 @@
 """The fitted model: all that is needed to predict from raw columns. Saved as it stands."""
 
-from os import PathLike
+import os
 from pathlib import Path
 from typing import Any
 
 import msgspec
-import numpy as np
 from msgspec import Struct
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Floats
-from gd_visualizer.common.wording import listing
-from gd_visualizer.data.design import Encoder
-from gd_visualizer.data.encoding import CategoryFeature, Feature, feature_names
-from gd_visualizer.data.sources import to_table
-from gd_visualizer.data.table import Table
+from gd_visualizer.data.encoding import Feature, NumberFeature, feature_names
+from gd_visualizer.data.levels import GapMark
 from gd_visualizer.settings import ReadSettings
 
 FORMAT = "gd-visualizer model"
 VERSION = 1
-_BLOCK_CELLS = 500_000
+INTERCEPT = "(intercept)"
+EXACT = "exact"
 
 
 class Training(Struct, frozen=True, kw_only=True):
-    """Where the parameters came from."""
+    """Where the parameters came from. The exact solution has no method, and so leaves it None."""
 
-    status: str  # "converged" or "unfinished"
+    status: str  # "converged", "unfinished" or "exact"
     verdict: str
+    run: str = ""  # its name, if it has one
     data: str
     rows: int
-    optimizer: str
-    alpha: float
-    momentum: float
-    iterations: int
+    optimizer: str | None = None
+    alpha: float | None = None
+    momentum: float | None = None
+    iterations: int | None = None
     batch_size: int | None = None  # None for all the rows
-    shuffle_seed: int = 0
-    schedule: str = "constant"
+    shuffle_seed: int | None = None
+    schedule: str | None = None
     horizon: int | None = None
     l2: float = 0.0
     l1: float = 0.0
@@ -65,34 +63,39 @@ class Model(_Header, frozen=True, kw_only=True):
     standardized: Parameters  # the same model for z-scored features
     features: tuple[Feature, ...]
     theta: tuple[float, ...]  # for `features` as they are encoded, intercept first
+    gaps: tuple[GapMark, ...] = ()  # the user's own marks for "no value"
     training: Training
+
+    @property
+    def origin(self) -> str:
+        """One sentence on where the parameters came from, which every export carries."""
+        training = self.training
+        run = f"“{training.run}” on “{training.data}”" if training.run else f"“{training.data}”"
+        if training.status == EXACT:
+            return f"Exact solution for {run}, computed directly and not by descent."
+        state = "converged" if training.status == "converged" else "unfinished, not converged"
+        run = f"Run {run}" if training.run else f"Run on {run}"
+        return f"{run}, iteration {training.iterations or 0:,}: {state}."
 
     def predict(self, table: Any, reading: ReadSettings | None = None) -> Floats:
         """One prediction for each row of a file, a data frame, a dict of columns or an array.
 
         Columns match by name; an array's match by position. A row with a category that training
-        never saw gets NaN.
+        never saw gets NaN. `predict_table` also gives the notes.
         """
-        columns = [feature.column for feature in self.features]
-        categories = [f.column for f in self.features if isinstance(f, CategoryFeature)]
-        return self._predict(to_table(table, reading, columns=columns, categories=categories))
+        from gd_visualizer.model.prediction import predict_table  # which imports this module
 
-    def _predict(self, table: Table) -> Floats:
-        if missing := [f.column for f in self.features if f.column not in table.names]:
-            raise InputError(f"The model needs {listing(missing)}, which “{table.name}” lacks.")
-        encoder, theta = Encoder(table, self.features), np.array(self.theta)
-        predictions = np.empty(table.rows)
-        step = max(_BLOCK_CELLS // len(theta), 1)
-        for start in range(0, table.rows, step):
-            block = predictions[start : start + step]
-            block[:] = encoder.encode(slice(start, start + step), len(block)) @ theta[1:] + theta[0]
-        for feature in self.features:
-            if isinstance(feature, CategoryFeature):
-                predictions[feature.is_unseen(table.column(feature.column))] = np.nan
-        return predictions
+        return predict_table(self, table, reading).values
 
 
-def load_model(path: str | PathLike[str]) -> Model:
+def is_model_file(path: Path) -> bool:
+    if not (path.is_file() and os.access(path, os.R_OK)):
+        return False
+    with path.open("rb") as file:
+        return f'"{FORMAT}"'.encode() in file.read(256)
+
+
+def load_model(path: str | os.PathLike[str]) -> Model:
     """Read a model that was exported as JSON."""
     name = Path(path).name
     try:
@@ -110,8 +113,16 @@ def load_model(path: str | PathLike[str]) -> Model:
         raise InputError(f"Cannot open “{name}”: {error.strerror}.") from error
     except (msgspec.DecodeError, UnicodeError) as error:
         raise InputError(f"“{name}” is damaged, or is not a model: {error}.") from error
-    if len(model.theta) != 1 + sum(feature.width for feature in model.features) or (
-        tuple(model.coefficients) != feature_names(model.features)
-    ):
+    if not _is_consistent(model):
         raise InputError(f"“{name}” is damaged: its parameters do not match its features.")
     return model
+
+
+def _is_consistent(model: Model) -> bool:
+    features = model.features
+    return (
+        len({feature.column for feature in features}) == len(features) > 0
+        and all(feature.degree > 0 for feature in features if isinstance(feature, NumberFeature))
+        and len(model.theta) == 1 + sum(feature.width for feature in features)
+        and set(model.coefficients) == set(feature_names(features))  # tools may sort the keys
+    )

@@ -1,0 +1,77 @@
+"""The model as a line to paste: plain text, LaTeX or a NumPy array. Each keeps every digit."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from gd_visualizer.data.encoding import Feature, NumberFeature
+from gd_visualizer.model.fit import Fit
+from gd_visualizer.model.inert import inert
+from gd_visualizer.model.model import Model
+
+_LATEX = str.maketrans(
+    {letter: f"\\{letter}" for letter in "#$%&_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+    }
+)
+
+
+def one_line(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def as_text(fit: Fit, exact: bool) -> str:
+    model = fit.model_of(exact)
+    factors = (
+        f" * {name}" if isinstance(feature, NumberFeature) else f" * [{name}]"
+        for feature in model.features
+        for name in feature.names
+    )
+    equation = f"{model.target} = {_sum(model, factors, repr)}"
+    return f"{inert(one_line(equation))}\n{one_line(model.origin)}"
+
+
+def as_latex(fit: Fit, exact: bool) -> str:
+    model = fit.model_of(exact)
+    factors = (rf" \cdot {factor}" for f in model.features for factor in _latex_factors(f))
+    equation = f"{_latex_text(model.target)} = {_sum(model, factors, _latex_number)}"
+    # The comment comes first, so that it cannot swallow a closing $ typed after the equation.
+    return f"% {one_line(model.origin).translate(_LATEX)}\n{equation}"
+
+
+def as_numpy(fit: Fit, exact: bool) -> str:
+    model = fit.model_of(exact)
+    theta = [model.intercept, *model.coefficients.values()]
+    # With no brackets in the comment, the line can be pasted as a starting point too.
+    origin = re.sub(r"[][()]", "", one_line(model.origin))
+    return f"np.array({theta!r})  # intercept first. {origin}"
+
+
+def _sum(model: Model, factors: Iterable[str], spell: Callable[[float], str]) -> str:
+    return spell(model.intercept) + "".join(
+        f" {'-' if weight < 0 else '+'} {spell(abs(weight))}{factor}"
+        for weight, factor in zip(model.coefficients.values(), factors, strict=True)
+    )
+
+
+def _latex_factors(feature: Feature) -> Iterator[str]:
+    name = _latex_text(feature.column)
+    if isinstance(feature, NumberFeature):
+        yield name
+        yield from (f"{name}^{{{power}}}" for power in range(2, feature.degree + 1))
+    else:
+        yield from (f"[{name} = {_latex_text(level or '(empty)')}]" for level in feature.levels)
+
+
+def _latex_text(text: str) -> str:
+    return rf"\text{{{one_line(text).translate(_LATEX)}}}"
+
+
+def _latex_number(value: float) -> str:
+    digits, _, power = repr(value).partition("e")
+    return rf"{digits} \times 10^{{{int(power)}}}" if power else digits

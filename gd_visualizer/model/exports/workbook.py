@@ -1,0 +1,73 @@
+"""The model as an Excel workbook."""
+
+from io import BytesIO
+
+from msgspec.structs import asdict
+
+from gd_visualizer.common.wording import count
+from gd_visualizer.model.exports.calculator import PREDICT, WORKING, Calculator
+from gd_visualizer.model.exports.sheet import Content, Sheet
+from gd_visualizer.model.exports.tables import TERM_HEADINGS, costs, terms
+from gd_visualizer.model.fit import Fit
+from gd_visualizer.model.model import Model
+
+
+def render(fit: Fit, exact: bool) -> bytes:
+    from xlsxwriter import Workbook
+
+    model, file = fit.model_of(exact), BytesIO()
+    with Workbook(file, {"in_memory": True}) as book:
+        names = max(len(name) for name in (f"Predicted {model.target}", *model.coefficients))
+        width = min(max(names + 8, 24), 60)
+        front = Sheet(book, PREDICT, (width, 22, 36, 34))
+
+        sheet = Sheet(book, "Coefficients", (width, 22, 22))
+        sheet.put(0, 0, model.origin, "aside")
+        sheet.put_headings(2, TERM_HEADINGS, range(1, 3))
+        for row, term in enumerate(terms(model), 3):
+            sheet.put_row(row, term)
+
+        sheet = Sheet(book, "Settings", (18, 110))
+        sheet.put_headings(0, ("setting", "value"))
+        for row, setting in enumerate(_settings(model), 1):
+            sheet.put_row(row, setting, "left")
+
+        if not exact:  # no descent led to the exact solution
+            headings, history = costs(fit)
+            sheet = Sheet(book, "Cost history", (12, 22, 22))
+            sheet.put_headings(0, headings, range(3))
+            for row, values in enumerate(history, 1):
+                sheet.put_row(row, values)
+
+        Calculator(model, front, Sheet(book, WORKING, (width, 24, 20, 20, 20, 20))).write()
+    return file.getvalue()
+
+
+def describe(fit: Fit, exact: bool) -> str:
+    model = fit.model_of(exact)
+    sheets = [
+        f"{PREDICT}: type values for {count(len(model.features), 'column')}, "
+        "and live formulas give the prediction.",
+        f"Coefficients: the intercept and {count(len(model.coefficients), 'weight')}, "
+        "in the data's units and standardized.",
+        "Settings: how the model was made, its scores and the notes.",
+        *([] if exact else [f"Cost history: iterations 0 to {fit.iteration:,}."]),
+        f"{WORKING}: the formulas behind the prediction, a term on each row.",
+    ]
+    return "\n".join([model.origin, "", *sheets])
+
+
+def _settings(model: Model) -> list[tuple[str, Content]]:
+    settings = {"target": model.target, **asdict(model.training), "gap_marks": model.gaps}
+    notes = settings.pop("notes")
+    return [
+        (name.replace("_", " "), _shown(value))
+        for name, value in (*settings.items(), *(("note", note) for note in notes))
+        if value not in (None, "", ())
+    ]
+
+
+def _shown(value: str | float | tuple[object, ...]) -> Content:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return ", ".join(map(str, value)) if isinstance(value, tuple) else value
