@@ -2,12 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 
-.PHONY: run test lint bench lock qt-libraries
+.PHONY: run test lint bench lock qt-libraries spreadsheet-engine
 
 run: .venv/.app qt-libraries
 	$(BIN)/gd-visualizer $(ARGS)
 
-test: .venv/.dev qt-libraries
+test: .venv/.dev qt-libraries spreadsheet-engine
 	$(BIN)/pytest $(ARGS)
 
 lint: .venv/.dev
@@ -26,6 +26,10 @@ lock:
 
 qt-libraries:
 	@sh scripts/system-packages.sh qt
+
+# The tests recalculate the exported workbook. The app itself does not need it.
+spreadsheet-engine:
+	@sh scripts/system-packages.sh spreadsheet
 
 $(BIN)/pip:
 	@PYTHON=$(PYTHON) sh scripts/system-packages.sh venv

@@ -5,7 +5,7 @@ import sys
 
 from benchmarks.timing import Result
 
-NAMES = ("fitting", "files", "window")
+NAMES = ("fitting", "files", "predicting", "window")
 
 
 def amount(value: float, unit: str) -> str:

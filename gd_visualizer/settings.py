@@ -18,9 +18,15 @@ def _is_number(value: object) -> bool:
     return isinstance(value, Real) and math.isfinite(value)
 
 
+def _shown(value: object) -> str:
+    return f"the text “{value}”" if isinstance(value, str) else str(value)
+
+
 def check_seed(seed: int) -> None:
     if not (isinstance(seed, Integral) and 0 <= seed < 2**63):
-        raise InputError(f"The seed must be a whole number from 0 and below 2⁶³, not {seed}.")
+        raise InputError(
+            f"The seed must be a whole number from 0 and below 2⁶³, not {_shown(seed)}."
+        )
 
 
 @dataclass(frozen=True)
@@ -59,11 +65,12 @@ class DesignSettings:
         if not (isinstance(self.degree, Integral) and 1 <= self.degree <= MAX_DEGREE):
             raise InputError(
                 f"The degree must be a whole number from 1 to the limit of {MAX_DEGREE}, "
-                f"not {self.degree}."
+                f"not {_shown(self.degree)}."
             )
         if not (_is_number(self.validation) and 0 <= self.validation < 1):
             raise InputError(
-                f"The validation fraction must be at least 0 and below 1, not {self.validation}."
+                "The validation fraction must be at least 0 and below 1, "
+                f"not {_shown(self.validation)}."
             )
         check_seed(self.seed)
 
@@ -90,26 +97,33 @@ class DescentSettings:
     def __post_init__(self) -> None:
         if self.alpha != AUTO and not (_is_number(self.alpha) and self.alpha > 0):
             raise InputError(
-                f"The learning rate (alpha) must be a number above 0, or “auto”, not {self.alpha}."
+                "The learning rate (alpha) must be a number above 0, or “auto”, "
+                f"not {_shown(self.alpha)}."
             )
         if self.iterations != AUTO:
             if not (isinstance(self.iterations, Integral) and self.iterations >= 0):
                 raise InputError(
-                    f"Iterations must be a whole number from 0, or “auto”, not {self.iterations}."
+                    "Iterations must be a whole number from 0, or “auto”, "
+                    f"not {_shown(self.iterations)}."
                 )
             if self.iterations > MAX_ITERATIONS:
                 raise InputError(
                     f"{self.iterations:,} iterations is past the limit of {MAX_ITERATIONS:,}."
                 )
         if self.momentum != AUTO and not (_is_number(self.momentum) and 0 <= self.momentum < 1):
-            raise InputError(f"Momentum must be at least 0 and below 1, not {self.momentum}.")
+            raise InputError(
+                f"Momentum must be at least 0 and below 1, not {_shown(self.momentum)}."
+            )
         for label, amount in (("batch size", self.batch_size), ("horizon", self.horizon)):
             if amount is not None and not (isinstance(amount, Integral) and amount >= 1):
-                raise InputError(f"The {label} must be a whole number from 1, not {amount}.")
+                raise InputError(
+                    f"The {label} must be a whole number from 1, not {_shown(amount)}."
+                )
         for label, strength in (("l2", self.l2), ("l1", self.l1)):
             if not (_is_number(strength) and 0 <= strength < _HUGE):
                 raise InputError(
-                    f"The {label} penalty must be at least 0 and below {_HUGE:g}, not {strength}."
+                    f"The {label} penalty must be at least 0 and below {_HUGE:g}, "
+                    f"not {_shown(strength)}."
                 )
         check_seed(self.shuffle_seed)
         # Whatever sequences were given, hold tuples, so that settings compare and hash.

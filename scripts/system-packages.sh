@@ -1,20 +1,29 @@
 #!/bin/sh
-# On Debian and Ubuntu, install what is missing for `venv` or for `qt`. Elsewhere, do nothing.
+# On Debian and Ubuntu, install what is missing for `venv`, `qt` or `spreadsheet`.
+# Elsewhere, do nothing.
 set -eu
 command -v apt-get >/dev/null && command -v dpkg-query >/dev/null || exit 0
 
 missing=""
-if [ "$1" = venv ]; then
-    "${PYTHON:-python3}" -c 'import ensurepip' 2>/dev/null || missing=" python3-venv"
-else
-    for package in fonts-dejavu-core libdbus-1-3 libegl1 libfontconfig1 libgl1 libglib2.0-0 \
-        libx11-xcb1 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0 \
-        libxcb-render-util0 libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0; do
+need() {
+    for package in "$@"; do
         # Newer releases add "t64" to some names.
         dpkg-query --show --showformat '${db:Status-Status}\n' "$package" "${package}t64" \
             2>/dev/null | grep -qx installed || missing="$missing $package"
     done
-fi
+}
+case "$1" in
+venv) "${PYTHON:-python3}" -c 'import ensurepip' 2>/dev/null || missing=" python3-venv" ;;
+qt)
+    need fonts-dejavu-core libdbus-1-3 libegl1 libfontconfig1 libgl1 libglib2.0-0 \
+        libx11-xcb1 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0 \
+        libxcb-render-util0 libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0
+    ;;
+spreadsheet)
+    need libreoffice-calc
+    [ -z "$missing" ] || echo "The tests recalculate the exported workbook with LibreOffice Calc."
+    ;;
+esac
 [ -n "$missing" ] || exit 0
 
 echo "Installing system packages with apt-get:$missing"

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -88,6 +89,7 @@ def test_each_output_is_written(fit, houses, tmp_path):
         (["--degree", "16"], "limit of 15"),
         (["--validation", "0.99"], "none to train on"),
         (["--output", "model.doc"], "must end in"),
+        (["--exact"], "give --output too"),
         (["--bogus"], "--bogus"),
     ],
 )
@@ -109,3 +111,56 @@ def test_fit_runs_as_a_module_without_qt(houses):
     assert strict(done.stdout)["status"] == "converged"
     assert "numpy" in done.stderr
     assert "PySide6" not in done.stderr
+
+
+def test_exact_saves_the_direct_solution_even_from_a_diverged_run(fit, houses, tmp_path):
+    status, _, err = fit(houses, "--alpha=9", "--exact", "--output", tmp_path / "m.json")
+    model = load_model(tmp_path / "m.json")
+    assert (status, model.training.status) == (3, "exact")
+    assert "The exact solution was written" in err
+    assert model.predict(houses) == pytest.approx([460, 232, 178])
+
+
+@pytest.fixture
+def model(fit, houses, tmp_path):
+    fit(houses, "--gap=-200", "--output", tmp_path / "m.json")
+    return tmp_path / "m.json"
+
+
+def test_predict_writes_rows_to_standard_output_or_a_file(model, tmp_path, capsys):
+    new = tmp_path / "new.csv"
+    new.write_text("id|age|floors|bedrooms|size\n007|45|1|5|2104\n008|-200|2|3|1416\n")
+    assert main(["predict", str(model), str(new), "--separator", "|"]) == 0
+    out, err = capsys.readouterr()
+    header, *rows = (line.split(",") for line in out.splitlines())
+    assert (header[-1], [row[0] for row in rows]) == ("predicted price", ["007", "008"])
+    assert [float(row[-1]) for row in rows] == pytest.approx([460, 232])
+    assert "1 in “age”" in err
+
+    assert main(["predict", str(model), str(new), "--output", str(tmp_path / "out.csv")]) == 0
+    assert (capsys.readouterr().out, (tmp_path / "out.csv").read_text()) == ("", out)
+
+
+def test_predict_refuses_with_one_message(model, houses, capsys):
+    for words in (
+        [houses, houses],
+        [model, houses.with_name("absent.csv")],
+        [model, houses, "--output", model],
+        [model, houses, "--output", houses],
+        [model],
+    ):
+        assert main(["predict", *map(str, words)]) == 2
+        out, err = capsys.readouterr()
+        assert (out, err.count("\n")) == ("", 1)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no broken-pipe error")
+@pytest.mark.parametrize("command", ["fit", "predict"])
+def test_a_closed_pipe_ends_the_command_quietly(model, houses, command):
+    reader, writer = os.pipe()
+    os.close(reader)
+    files = [houses] if command == "fit" else [model, houses]
+    words = [sys.executable, "-m", "gd_visualizer", command, *files]
+    done = subprocess.run(words, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")

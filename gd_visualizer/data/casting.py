@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -11,10 +12,12 @@ from gd_visualizer.data.cells import Cells
 from gd_visualizer.data.levels import GapMark
 from gd_visualizer.data.reading import table_from_frame
 from gd_visualizer.data.reading.columns import Levels, gap_values
+from gd_visualizer.data.reading.spelling import interpret
 from gd_visualizer.data.table import GAP_CODE, Column, NumberColumn, Table, TextColumn
 from gd_visualizer.settings import ReadSettings
 
 _COUNTER = "\0row"
+_FEW_MARKS = 20
 
 
 def gap_marks(reading: ReadSettings) -> tuple[GapMark, ...]:
@@ -38,11 +41,15 @@ def cast_columns(
         gaps=tuple(mark if isinstance(mark, str) else f"{mark:.17e}" for mark in marks),
         keep_totals=True,
     )
-    columns = _plain_numbers(cells, numbers, marks)
+    with ThreadPoolExecutor(
+        pl.thread_pool_size()
+    ) as pool:  # Polars works on one column with one core
+        texts = [pool.submit(_categories, n, cells.columns[n], reading) for n in categories]
+        plain = pool.map(lambda name: _plain_numbers(name, cells, marks), numbers)
+        columns: dict[str, Column] = {column.name: column for column in plain if column is not None}
+        columns |= {name: text.result() for name, text in zip(categories, texts, strict=True)}
     if others := {name: cells.columns[name] for name in numbers if name not in columns}:
         columns |= _read(others, replace(reading, numbers=tuple(others)))
-    for name in categories:
-        columns[name] = _categories(name, cells.columns[name], reading)
     return columns
 
 
@@ -63,25 +70,26 @@ def _verbatim(name: str, cells: pl.Series) -> Column:
     return TextColumn(name, codes, Levels(cells.fill_null("")))
 
 
-def _plain_numbers(
-    cells: Cells, names: Sequence[str], marks: Sequence[GapMark]
-) -> dict[str, Column]:
-    """The columns with nothing to interpret, which most are."""
-    has_points = cells.reading.decimal == "." or (
-        cells.reading.decimal is None and cells.reading.separator == ","
-    )
-    names = [name for name in names if has_points or cells.columns[name].dtype == pl.Float64]
-    frame = pl.DataFrame([cells.columns[name].alias(str(at)) for at, name in enumerate(names)])
-    gap_numbers = [mark for mark in marks if not isinstance(mark, str)]
-    columns: dict[str, Column] = {}
-    for name, numbers in zip(names, frame.cast(pl.Float64, strict=False), strict=True):
-        if numbers.null_count() == cells.columns[name].null_count():
-            values = numbers.to_numpy()
-            if gap_numbers:
-                values = np.where(np.isin(values, gap_numbers), np.nan, values)
-            if not np.isinf(values).any():
-                columns[name] = NumberColumn(name, values)
-    return columns
+def _plain_numbers(name: str, cells: Cells, marks: Sequence[GapMark]) -> NumberColumn | None:
+    """The column, if it has nothing to interpret. Most have not."""
+    column, reading = cells.columns[name], cells.reading
+    has_points = reading.decimal == "." or (not reading.decimal and reading.separator == ",")
+    if not (has_points or column.dtype == pl.Float64):
+        return None
+    numbers = column.cast(pl.Float64, strict=False)
+    if not _lost_only_gaps(column, numbers):
+        return None
+    values = numbers.to_numpy()
+    if gap_numbers := [mark for mark in marks if not isinstance(mark, str)]:
+        values = np.where(np.isin(values, gap_numbers), np.nan, values)
+    return None if np.isinf(values).any() else NumberColumn(name, values)
+
+
+def _lost_only_gaps(cells: pl.Series, numbers: pl.Series) -> bool:
+    if numbers.null_count() == cells.null_count():
+        return True
+    lost = cells.filter(numbers.is_null()).drop_nulls().unique()
+    return len(lost) <= _FEW_MARKS and bool(interpret(lost).is_gap.all())
 
 
 def _categories(name: str, cells: pl.Series, reading: ReadSettings) -> TextColumn:

@@ -14,6 +14,7 @@ import polars as pl
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Indices, Progress, no_progress
+from gd_visualizer.common.wording import count
 from gd_visualizer.data.reading.files import explaining_failures, open_grid
 from gd_visualizer.data.reading.frames import frame_grid
 from gd_visualizer.data.reading.grid import NOT_NUMERIC, Grid
@@ -97,16 +98,20 @@ def _with_every_digit(column: Any) -> Any:
 
 
 def _grid_cells(grid: Grid, name: str, progress: Progress) -> Cells:
-    if grid.names is not None and not grid.head:  # rows of nothing but gaps are still rows
-        header, first_line, mark, notes = grid.names, 1, None, list[str]()
-    else:
+    header, first_line, has_header_line = grid.names or [], 1, False
+    mark, notes = grid.reading.decimal, []
+    if grid.names is None or grid.head:  # a frame of nothing but gaps has no layout to find
         sample = Sample(grid.head, grid.reading.gaps)
         layout = find_layout(grid, sample)
-        header, first_line, notes = layout.names, layout.first_line, list(layout.notes)
-        mark = make_plan(sample, layout, grid.reading).mark
-        if not notes and layout.header_row is not None and grid.line_word == "line":
-            first_line = _below_header(grid, layout.header_row, first_line)
-    frame, lines, counts = _body(grid, first_line, len(header), progress)
+        # From the header on, since a first row of words or gaps is a row here, and not units.
+        header, first_line = layout.names, layout.header_row or layout.first_line
+        has_header_line, mark = (
+            bool(layout.header_row),
+            make_plan(sample, layout, grid.reading).mark,
+        )
+        if above := sum(row.line < first_line for row in grid.head):
+            notes.append(f"Skipped {count(above, grid.line_word)} above the table.")
+    frame, lines, counts = _body(grid, first_line, len(header), has_header_line, progress)
     notes += check_cell_counts(counts, lines, len(header), len(header), grid.reading.separator)
     kept = [at for at, cells in enumerate(frame) if header[at] or _has_content(cells)]
     names = distinct_names([header[at] for at in kept])[0]
@@ -120,32 +125,30 @@ def _grid_cells(grid: Grid, name: str, progress: Progress) -> Cells:
     )
 
 
-def _below_header(grid: Grid, header_row: int, first_line: int) -> int:
-    """A layout starts at the first row with something in it, but empty rows above that count."""
-    cells = next((row.cells for row in grid.head if row.line == header_row), None)
-    return first_line if cells is None else header_row + 1 + "".join(cells).count("\n")
-
-
 def _has_content(cells: pl.Series) -> bool:
     return bool((cells.cast(pl.String).str.strip_chars() != "").any())
 
 
 def _body(
-    grid: Grid, first_line: int, width: int, progress: Progress
+    grid: Grid, first_line: int, width: int, has_header_line: bool, progress: Progress
 ) -> tuple[pl.DataFrame, Indices, Indices]:
     """The rows, their lines, and how many cells each line has."""
-    frames, lines, counts = [], [np.empty(0, np.int64)], [np.empty(0, np.int64)]
+    frames, lines, counts = [], [], []
     for block in grid.blocks(first_line, width, NOT_NUMERIC) if width else ():
         cells, found = block.cells, block.cell_counts
-        kept = np.ones(cells.height, bool)
-        if found is not None and width > 1:
+        kept = block.lines >= first_line + has_header_line
+        if found is None:
+            found = np.full(cells.height, width)
+        else:  # only such a block can have "" for an empty cell
+            cells = cells.with_columns(pl.when(pl.all() != "").then(pl.all()).name.keep())
+        if width > 1 and (found < width).any():
             # Blank lines and comments are not rows. With one column, a blank line is a gap.
-            is_aside = cells.to_series(0).fill_null("").str.contains(r"^\s*$|^(?:#|//\s)")
-            kept = ~(is_aside.to_numpy() & (found < width))
-            kept |= (found > 1) & (cells.to_series(0).fill_null("") == "").to_numpy()
+            first = cells.to_series(0).fill_null("").str.strip_chars()
+            kept &= ~((first == "").to_numpy() & (found <= 1))
+            kept &= ~(first.str.contains(r"^(?:#|//\s)").to_numpy() & (found < width))
         frames.append(cells if kept.all() else cells.filter(kept))
         lines.append(block.lines[kept])
-        counts.append((np.full(cells.height, width) if found is None else found)[kept])
+        counts.append(found[kept])
         progress(block.done)
     if not any(frame.height for frame in frames):
         raise InputError("There is no data: the table has no rows.")

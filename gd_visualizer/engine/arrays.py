@@ -21,6 +21,8 @@ class ArrayRows:
 
     @classmethod
     def of(cls, X: ArrayLike, y: ArrayLike) -> Self:
+        if y is None:
+            raise InputError("Fitting requires y to be passed, but the target y is None.")
         features, target = as_features(X), as_numbers(y, "y")
         if target.ndim == 2 and target.shape[1] == 1:
             target = target[:, 0]
@@ -61,6 +63,8 @@ def as_features(X: ArrayLike, *, flat_is_row: bool = False) -> NDArray[Any]:
 
 
 def as_numbers(values: ArrayLike, label: str) -> NDArray[Any]:
+    if hasattr(values, "toarray"):
+        raise InputError(f"{label} is sparse, which is not supported. Pass {label}.toarray().")
     if np.ma.isMaskedArray(values):
         values = np.ma.filled(np.ma.asarray(values, dtype=np.float64), np.nan)
     try:

@@ -1,10 +1,10 @@
 """Linear regression on arrays, in scikit-learn's manner."""
 
 import warnings
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from gd_visualizer.common.errors import ConvergenceWarning, DivergenceError, InputError
 from gd_visualizer.common.types import Floats
@@ -16,10 +16,11 @@ from gd_visualizer.engine.run import Status
 from gd_visualizer.engine.summary import summarize
 from gd_visualizer.engine.tuning import start_run
 from gd_visualizer.engine.verdict import judge
+from gd_visualizer.model.regressor import NotFittedError, Regressor
 from gd_visualizer.settings import AUTO, Auto, DescentSettings
 
 
-class LinearRegression:
+class LinearRegression(Regressor):
     """Fits h(x) = b + w·x by gradient descent. With no settings it runs to the optimum.
 
     The arguments are those of `DescentSettings`.
@@ -96,7 +97,7 @@ class LinearRegression:
             raise DivergenceError(judge(run, run.last, settings).sentence)
 
         self._run, self._settings, self._names = run, settings, column_names(X)
-        self.theta = problem.to_data_units(theta)
+        self.theta_ = problem.to_data_units(theta)
         self.status_ = status.value
         self.cost_ = problem.cost(theta)
         self.n_iter_ = run.last
@@ -106,6 +107,16 @@ class LinearRegression:
         if status is Status.UNFINISHED and settings.iterations == AUTO:
             warnings.warn(self.verdict_, ConvergenceWarning, stacklevel=2)
         return self
+
+    @property
+    def feature_names_in_(self) -> NDArray[Any]:
+        if self._names is None:
+            raise AttributeError("X had no column names.")
+        return np.array(self._names, dtype=object)
+
+    @property
+    def theta(self) -> Floats:
+        return self.theta_  # scikit-learn wants what `fit` sets to end in an underscore
 
     @property
     def intercept_(self) -> float:
@@ -136,8 +147,8 @@ class LinearRegression:
 
     def predict(self, X: ArrayLike) -> Floats:
         """Predictions of shape (m,). A data frame's columns match by name."""
-        if not hasattr(self, "theta"):
-            raise InputError("This LinearRegression is not fitted yet. Call fit first.")
+        if not hasattr(self, "theta_"):
+            raise NotFittedError("This LinearRegression is not fitted yet. Call fit first.")
         if self._names and (names := column_names(X)) and names != self._names:
             if missing := [name for name in self._names if name not in names]:
                 raise InputError(f"X lacks {listing(missing)}, which the model was fitted on.")

@@ -1,6 +1,7 @@
 """A model's predictions for a table, and what it had to assume to make them."""
 
 import codecs
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,11 +16,12 @@ from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Floats, Progress, no_progress, part_of
 from gd_visualizer.common.wording import listing, quoted
 from gd_visualizer.data.encoding import CategoryFeature, NumberFeature, split_weights
-from gd_visualizer.data.levels import is_gap_mark
+from gd_visualizer.data.levels import is_gap_mark, meaning
 from gd_visualizer.data.sources import as_frame
-from gd_visualizer.data.table import Column, Table
+from gd_visualizer.data.table import Column, NumberColumn, Table
 from gd_visualizer.model.caveats import Caveats
 from gd_visualizer.model.files import atomic_file, refuse_to_overwrite
+from gd_visualizer.model.inert import inert
 from gd_visualizer.model.model import Model, is_model_file
 from gd_visualizer.settings import ReadSettings
 
@@ -65,22 +67,37 @@ class Prediction:
 
     def write_csv(self, binary_file: BinaryIO, progress: Progress = no_progress) -> None:
         """The input's cells in UTF-8, with the predictions as the last column."""
-        from gd_visualizer.model.prediction_csv import write_rows
-
-        write_rows(binary_file, self._cells, self._typed, self.heading, self.values, progress)
+        binary_file.writelines(self._pieces(progress))
 
     def save(self, path: str | PathLike[str], progress: Progress = no_progress) -> None:
-        from gd_visualizer.model.prediction_csv import is_ascii
-
         check_destination(Path(path), self._cells.path)
         with atomic_file(Path(path)) as file:
-            if not (self.heading.isascii() and is_ascii(self._cells, self._typed)):
-                file.write(codecs.BOM_UTF8)  # without it, Excel assumes a local code page
-            self.write_csv(file, progress)
+            for piece in self._pieces(progress):
+                if not piece.isascii():  # start again, with the mark by which Excel knows UTF-8
+                    file.seek(0)
+                    file.write(codecs.BOM_UTF8)
+                    self.write_csv(file, progress)
+                    break
+                file.write(piece)
+
+    def _pieces(self, progress: Progress) -> Iterator[bytes]:
+        from gd_visualizer.model.prediction_csv import csv_pieces
+
+        marks = (*self.model.gaps, *self._cells.reading.gaps)
+        can_tell = all(inert(str(mark)) == str(mark) for mark in marks)
+        harmless = {name for name, c in self._typed.items() if can_tell and _is_harmless(c)}
+        return csv_pieces(self._cells, harmless, self.heading, self.values, progress)
 
     @cached_property
     def _caveats(self) -> Caveats:
         return Caveats(self.model.features, self._cells, self._typed, self.values)
+
+
+def _is_harmless(column: Column) -> bool:
+    """Whether reading a column has shown that no cell is like a formula, gap marks aside."""
+    if isinstance(column, NumberColumn):
+        return not column.notes  # which would tell of any stray word
+    return all(inert(level) == level for level in column.levels)
 
 
 def check_destination(path: Path, source: Path | None) -> None:
@@ -131,7 +148,10 @@ def predict_typed(model: Model, cells: Mapping[str, str]) -> Prediction:
     prediction = predict_table(model, row, ReadSettings(decimal="."))
     for name in _columns(model, NumberFeature):
         text = prediction._cells.text(name, 0)
-        if text and prediction._typed[name].gaps and not is_gap_mark(text, model.gaps):
+        # A file's reader would take 5k for 5, with the unit k.
+        has_unit = re.search(r"[^\W\deE]", text) and meaning(text) not in ("TRUE", "FALSE")
+        is_unread = text and prediction._typed[name].gaps
+        if (has_unit or is_unread) and not is_gap_mark(text, model.gaps):
             raise InputError(
                 f"{quoted(name)} needs a number, not {quoted(text)}. Leave it blank for a gap."
             )

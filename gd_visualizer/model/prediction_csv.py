@@ -1,67 +1,52 @@
-"""Writes the user's cells back with the predictions beside them. Imports Polars: import it late."""
+"""The user's cells as CSV, with the predictions beside them. Imports Polars: import it late."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
-from typing import BinaryIO
 
 import polars as pl
 
 from gd_visualizer.common.types import Floats, Progress
 from gd_visualizer.data.cells import Cells
 from gd_visualizer.data.reading.spelling import as_text
-from gd_visualizer.data.table import Column, NumberColumn
 from gd_visualizer.model.inert import FORMULA, HARMLESS, csv_text
 
 _BLOCK_CELLS = 1_000_000
+_BLOCKS_AHEAD = 2
 
 
-def write_rows(
-    file: BinaryIO,
-    cells: Cells,
-    typed: Mapping[str, Column],
-    heading: str,
-    values: Floats,
-    progress: Progress,
-) -> None:
-    columns = [
-        column if _is_all_numbers(column, typed.get(name)) else _inert(column)
-        for name, column in cells.columns.items()
-    ]
-    columns.append(pl.Series(values, nan_to_null=True))
+def csv_pieces(
+    cells: Cells, harmless: Collection[str], heading: str, values: Floats, progress: Progress
+) -> Iterator[bytes]:
+    """`harmless` names the columns that are known to hold nothing like a formula."""
+    columns = [*cells.columns.values(), pl.Series(values, nan_to_null=True)]
     frame = pl.DataFrame([column.alias(str(at)) for at, column in enumerate(columns)])
-    stored = [name for name in frame.columns[:-1] if frame[name].dtype == pl.Float64]
-    file.write(csv_text([[*cells.header, heading]], "\n").encode())
     step = max(_BLOCK_CELLS // frame.width, 1)
-    for start in range(0, frame.height, step):
-        progress(start / frame.height)
-        # By way of memory, so that a full disk or a closed pipe raises Python's own error.
-        block = BytesIO()
-        part = frame.slice(start, step).with_columns(as_text(pl.col(name)) for name in stored)
-        part.write_csv(block, include_header=False)
-        file.write(block.getbuffer())
+
+    def piece(start: int) -> bytes:
+        part, text = frame.slice(start, step), BytesIO()
+        changes = [
+            as_text(pl.col(column.name)) if column.dtype == pl.Float64 else _inert(column)
+            for name, column in zip(cells.columns, part, strict=False)
+            if name not in harmless or column.dtype == pl.Float64
+        ]
+        part.with_columns(changes).write_csv(text, include_header=False)
+        return text.getvalue()
+
+    yield csv_text([[*cells.header, heading]], "\n").encode()
+    # The next pieces are made while the caller writes this one.
+    with ThreadPoolExecutor(_BLOCKS_AHEAD) as pool:
+        starts = range(0, frame.height, step)
+        coming = [pool.submit(piece, start) for start in starts[:_BLOCKS_AHEAD]]
+        for at, start in enumerate(starts):
+            progress(start / frame.height)
+            coming += [pool.submit(piece, later) for later in starts[at + _BLOCKS_AHEAD :][:1]]
+            yield coming.pop(0).result()
     progress(1.0)
 
 
-def is_ascii(cells: Cells, typed: Mapping[str, Column]) -> bool:
-    """Whether the names and the text are. Numbers are not looked through."""
-    return "".join(cells.header).isascii() and not any(
-        column.str.contains(r"[^\x00-\x7f]").any()
-        for name, column in cells.columns.items()
-        if not _is_all_numbers(column, typed.get(name))
-    )
-
-
-def _is_all_numbers(cells: pl.Series, typed: Column | None) -> bool:
-    return cells.dtype == pl.Float64 or (
-        isinstance(typed, NumberColumn) and not typed.notes and typed.gaps == cells.null_count()
-    )
-
-
 def _inert(cells: pl.Series) -> pl.Series:
-    rows = cells.str.contains(FORMULA).arg_true()
-    rows = rows.filter(cells.gather(rows).cast(pl.Float64, strict=False).is_null())
-    rows = rows.filter(~cells.gather(rows).str.contains(HARMLESS))
-    if len(rows):
-        cells = cells.clone().scatter(rows, "'" + cells.gather(rows))
-    # Polars would write an empty text as a pair of quotes.
-    return cells.replace("", None) if (cells == "").any() else cells
+    rows = (cells.str.contains(FORMULA) & cells.cast(pl.Float64, strict=False).is_null()).arg_true()
+    if len(rows) and len(rows := rows.filter(~cells.gather(rows).str.contains(HARMLESS))):
+        return cells.clone().scatter(rows, "'" + cells.gather(rows))
+    return cells

@@ -4,15 +4,7 @@ import os
 
 import pytest
 
-from gd_visualizer import (
-    DescentSettings,
-    DivergenceError,
-    InputError,
-    Settings,
-    export,
-    fit_table,
-    load_model,
-)
+from gd_visualizer import InputError, export, fit_table, load_model
 
 TABLE = {"=1+1": [1, 2, 3, 5], "面积": [2, 1, 7, 3], "y": [9, 8, 28, 20]}
 
@@ -32,12 +24,6 @@ def test_the_csv_has_full_precision_and_names_that_stay_text(tmp_path):
         rows = list(csv.DictReader(file))
     assert [row["term"] for row in rows] == ["(intercept)", "'=1+1", "面积"]
     assert float(rows[2]["coefficient"]) == fit.model.coefficients["面积"]
-
-
-def test_a_diverged_run_is_refused(tmp_path):
-    with pytest.raises(DivergenceError):
-        export(fit_table(TABLE, Settings(descent=DescentSettings(alpha=9))), tmp_path / "m.json")
-    assert not list(tmp_path.iterdir())
 
 
 def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):

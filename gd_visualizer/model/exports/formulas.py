@@ -83,8 +83,9 @@ def whole_formula(fit: Fit, exact: bool) -> str:
             spellings = [text_literal(level) for level in feature.known_levels]
             tests = level_tests(feature, cell, spellings, model.gaps)
             position = "+".join(f"{at}*{test}" for at, test in enumerate(tests, 1))
-            choices = f"{{{','.join(['0', *weights])}}}"
-            terms.append(f"INDEX({choices},1,IFERROR(ROUND(1/(1/({position})),0),NA()))")
+            known = ",".join(str(at + 1) for at in range(len(spellings)))
+            # An unseen level has the position 0, for which LOOKUP gives #N/A.
+            terms.append(f"LOOKUP({position},{{{known}}},{{{','.join(['0', *weights])}}})")
     terms.append(f"N({text_literal(shortened(one_line(model.origin), 240))})")  # N of text is 0
     formula = "=" + "+".join(terms)
     if (length := len(formula.encode("utf-16-le")) // 2) > LONGEST_FORMULA:

@@ -1,0 +1,45 @@
+"""What scikit-learn's tools ask of an estimator, given without depending on scikit-learn."""
+
+import inspect
+from typing import Any, Self
+
+from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.wording import listing
+
+
+class NotFittedError(InputError, AttributeError):
+    """Has the bases of scikit-learn's error of this name."""
+
+
+class Regressor:
+    """Its subclass's constructor must store each argument, unchanged, under the same name."""
+
+    _estimator_type = "regressor"  # what scikit-learn before 1.6 goes by
+
+    @classmethod
+    def _defaults(cls) -> dict[str, Any]:
+        return {name: given.default for name, given in inspect.signature(cls).parameters.items()}
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self._defaults()}
+
+    def set_params(self, **params: Any) -> Self:
+        names = list(self._defaults())
+        if unknown := [name for name in params if name not in names]:
+            raise InputError(
+                f"{type(self).__name__} has no setting {listing(unknown)}. "
+                f"Its settings are: {', '.join(names)}."
+            )
+        vars(self).update(params)
+        return self
+
+    def __repr__(self) -> str:
+        defaults = self._defaults()
+        given = [f"{k}={v!r}" for k, v in self.get_params().items() if repr(v) != repr(defaults[k])]
+        return f"{type(self).__name__}({', '.join(given)})"
+
+    def __sklearn_tags__(self) -> Any:
+        # Only scikit-learn calls this, and it accepts nothing but its own classes.
+        from sklearn.utils import RegressorTags, Tags, TargetTags
+
+        return Tags("regressor", TargetTags(required=True), regressor_tags=RegressorTags())

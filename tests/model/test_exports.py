@@ -1,0 +1,143 @@
+import ast
+import re
+import runpy
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from gd_visualizer import (
+    DescentSettings,
+    DivergenceError,
+    InputError,
+    Settings,
+    export,
+    fit_table,
+    load_model,
+)
+from gd_visualizer.common.wording import parse_numbers
+from gd_visualizer.model.exports import CLIPBOARD, FORMATS, cost_history
+from tests.model.awkward import AREA, NAMES, ROWS, UNSEEN_ROWS, awkward_fit, columns_of, read_csv
+
+LINE = {"x": [1, 2, 3, 5], "y": [3, 5, 7, 11]}
+
+
+def test_the_json_predicts_as_the_app_does(tmp_path):
+    fit = awkward_fit()
+    export(fit, tmp_path / "m.json")
+    model = load_model(tmp_path / "m.json")
+    assert model == fit.model
+    rows = fit.dataset.training.in_table(slice(None))
+    features, _ = fit.dataset.training.block(slice(None))
+    theta = fit.dataset.problem.to_data_units(fit.theta)
+    assert_allclose(model.predict(fit.dataset.table)[rows], theta[0] + features @ theta[1:], 1e-12)
+
+
+def test_a_model_of_format_1_still_opens():
+    model = load_model(Path(__file__).with_name("model-format-1.json"))
+    rows = {"area": [60, -200, 60], "lift": ["yes", "no", "maybe"]}
+    assert_allclose(model.predict(rows), [10 + 60 + 36 + 25, 10 + 70 + 49, np.nan], rtol=1e-7)
+
+
+def test_the_python_file_agrees_and_needs_only_the_standard_library(tmp_path):
+    export(awkward_fit(), tmp_path / "m.py")
+    nodes = list(ast.walk(ast.parse((tmp_path / "m.py").read_bytes())))
+    imported = {alias.name for n in nodes if isinstance(n, ast.Import) for alias in n.names}
+    imported |= {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+    assert imported <= sys.stdlib_module_names
+
+    predict = runpy.run_path(str(tmp_path / "m.py"))["predict"]
+    typed = [ROWS[0] | {AREA: cell} for cell in (None, float("nan"), -200, 7, True, "0,5", 1e-7)]
+    expected = [awkward_fit().model.predict(columns_of([row]))[0] for row in typed]
+    expected += awkward_fit().model.predict(columns_of(ROWS)).tolist()
+    assert_allclose(list(map(predict, typed + ROWS)), expected, rtol=1e-10, equal_nan=False)
+    for row in UNSEEN_ROWS:
+        with pytest.raises(ValueError, match="never saw"):
+            predict(row)
+    with pytest.raises(ValueError, match="needs a number"):
+        predict(ROWS[0] | {AREA: "big"})
+    with pytest.raises(ValueError, match="lacks"):
+        predict({})
+
+
+def test_the_arrays_open_without_pickles(tmp_path):
+    model = awkward_fit().model
+    export(awkward_fit(), tmp_path / "m.npz")
+    with np.load(tmp_path / "m.npz", allow_pickle=False) as file:
+        arrays = dict(file)
+    assert dict(zip(arrays["names"], arrays["coefficients"], strict=True)) == model.coefficients
+    assert arrays["theta"][0] == arrays["intercept"] == model.intercept
+
+
+def test_no_cell_of_a_csv_is_a_formula(tmp_path):
+    export(awkward_fit(), tmp_path / "m.csv")
+    (tmp_path / "costs.csv").write_bytes(cost_history(awkward_fit()))
+    cells = [cell for path in tmp_path.iterdir() for row in read_csv(path) for cell in row]
+    assert "'=1+1^2" in cells
+    assert not [cell for cell in cells if re.match(r"[=+@]|-\D", cell)]
+
+
+def test_the_cost_history_ends_at_the_fits_iteration():
+    fit = replace(awkward_fit(), iteration=7, name="first")
+    header, *rows = (line.split(",") for line in cost_history(fit).decode("utf-8-sig").splitlines())
+    assert header == ["iteration", "cost", "validation cost", "run", "outcome"]
+    assert [int(row[0]) for row in rows] == list(range(8))
+    assert rows[-1][3:] == ["first", "unfinished at iteration 7"]
+    for iteration in (3, 7):
+        report = replace(fit, iteration=iteration).report
+        expected = [report["cost"], report["validation"]["cost"]]
+        assert list(map(float, rows[iteration][1:3])) == pytest.approx(expected, rel=1e-10)
+
+
+def test_latex_holds_no_command_from_a_name():
+    comment, equation = CLIPBOARD["Equation as LaTeX"](awkward_fit(), False).split("\n")
+    assert comment.startswith("% ")
+    assert r"\text{@kind\_\$\%\textasciicircum{}\&\{\}\textasciitilde{}}" in equation
+    bare = re.sub(r"\\[#$%&_{}]|\\(text[a-z]*|cdot|times)\b|\^(?=\{-?\d+\})", "", equation)
+    assert not set(bare) & set("\\#$%&_^~")
+    assert bare.count("{") == bare.count("}")
+
+
+def test_the_text_equation_and_the_numpy_literal_keep_every_digit():
+    fit = fit_table({"x": [1, 2, 3, 5, 9], "y": [3.3, 2, -7, -11.1, -12]})
+    text = CLIPBOARD["Equation as text"](fit, False).splitlines()[0]
+    assert eval(text.removeprefix("y = "), {"x": 2}) == fit.model.predict([[2]])[0]
+    assert CLIPBOARD["Equation as text"](awkward_fit(), False).startswith("'+price")
+
+    model, literal = awkward_fit().model, CLIPBOARD["θ as a NumPy array"](awkward_fit(), False)
+    theta = (model.intercept, *model.coefficients.values())
+    assert tuple(eval(literal, {"np": np})) == parse_numbers(literal) == theta
+
+
+def every_text(fit, exact):
+    previews = [form.preview(fit, exact) for form in FORMATS.values()]
+    return [*previews, *(copy(fit, exact) for copy in CLIPBOARD.values())]
+
+
+def test_every_export_names_its_run_its_iteration_and_its_status():
+    fit = fit_table(LINE, Settings(descent=DescentSettings(alpha=0.001, iterations=900)))
+    for text in every_text(replace(fit, iteration=731, name="Slow one"), False):
+        assert all(word in text for word in ("Slow one", "731", "unfinished"))
+
+
+@pytest.mark.parametrize("ending", FORMATS)
+def test_only_the_exact_solution_leaves_a_diverged_run(tmp_path, ending):
+    fit = fit_table(LINE, Settings(descent=DescentSettings(alpha=9)))
+    with pytest.raises(DivergenceError):
+        export(fit, tmp_path / f"m{ending}")
+    assert not list(tmp_path.iterdir())
+    export(fit, tmp_path / f"m{ending}", exact=True)
+    assert fit.exact_model.theta == pytest.approx([1, 2])
+    assert all("exact" in text.lower() and "diverged" not in text for text in every_text(fit, True))
+    assert b"diverged" in cost_history(fit)
+
+
+def test_a_wide_model_has_short_previews_and_no_single_formula():
+    random = np.random.default_rng(0)
+    fit = fit_table({f"{NAMES[0]}{at}": random.normal(size=20) for at in range(320)})
+    assert all(form.preview(fit, True).count("\n") <= 300 for form in FORMATS.values())
+    with pytest.raises(InputError, match=r"8,192.*\.xlsx"):
+        CLIPBOARD["Spreadsheet formula"](fit, True)
