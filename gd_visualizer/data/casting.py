@@ -1,0 +1,110 @@
+"""Cells -> columns of the types that a model asks for. Imports Polars: import it late."""
+
+import math
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from gd_visualizer.data.cells import Cells
+from gd_visualizer.data.levels import GapMark
+from gd_visualizer.data.reading import table_from_frame
+from gd_visualizer.data.reading.columns import Levels, gap_values
+from gd_visualizer.data.reading.spelling import interpret
+from gd_visualizer.data.table import GAP_CODE, Column, NumberColumn, Table, TextColumn
+from gd_visualizer.settings import ReadSettings
+
+_COUNTER = "\0row"
+_FEW_MARKS = 20
+
+
+def gap_marks(reading: ReadSettings) -> tuple[GapMark, ...]:
+    """The user's own marks, free of the file's dialect: a number, else text in lower case."""
+    marks: list[GapMark] = []
+    for mark in reading.gaps:
+        numbers = gap_values((mark,), reading.decimal or ".").tolist()
+        marks += [n for n in numbers if math.isfinite(n)] or [mark.strip().lower()]
+    return tuple(dict.fromkeys(marks))
+
+
+def cast_columns(
+    cells: Cells, numbers: Sequence[str], categories: Sequence[str], gaps: Sequence[GapMark]
+) -> dict[str, Column]:
+    """Read the named columns as training would have read them."""
+    marks = (*gap_marks(cells.reading), *gaps)
+    reading = ReadSettings(
+        separator=cells.reading.separator,
+        decimal=cells.reading.decimal,
+        # With an exponent, a number reads the same under either decimal mark.
+        gaps=tuple(mark if isinstance(mark, str) else f"{mark:.17e}" for mark in marks),
+        keep_totals=True,
+    )
+    with ThreadPoolExecutor(
+        pl.thread_pool_size()
+    ) as pool:  # Polars works on one column with one core
+        texts = [pool.submit(_categories, n, cells.columns[n], reading) for n in categories]
+        plain = pool.map(lambda name: _plain_numbers(name, cells, marks), numbers)
+        columns: dict[str, Column] = {column.name: column for column in plain if column is not None}
+        columns |= {name: text.result() for name, text in zip(categories, texts, strict=True)}
+    if others := {name: cells.columns[name] for name in numbers if name not in columns}:
+        columns |= _read(others, replace(reading, numbers=tuple(others)))
+    return columns
+
+
+def as_table(cells: Cells, typed: Mapping[str, Column]) -> Table:
+    """The `typed` columns, among the others as they were written."""
+    columns = [typed.get(name) or _verbatim(name, column) for name, column in cells.columns.items()]
+    return Table(
+        cells.name, tuple(columns), cells.lines, cells.notes, path=cells.path, reading=cells.reading
+    )
+
+
+def _verbatim(name: str, cells: pl.Series) -> Column:
+    if cells.dtype == pl.Float64:
+        return NumberColumn(name, cells.to_numpy())
+    # These are only shown, so each cell is a level of its own and none need be compared.
+    codes = np.arange(len(cells), dtype=np.int32)
+    codes[cells.is_null().to_numpy()] = GAP_CODE
+    return TextColumn(name, codes, Levels(cells.fill_null("")))
+
+
+def _plain_numbers(name: str, cells: Cells, marks: Sequence[GapMark]) -> NumberColumn | None:
+    """The column, if it has nothing to interpret. Most have not."""
+    column, reading = cells.columns[name], cells.reading
+    has_points = reading.decimal == "." or (not reading.decimal and reading.separator == ",")
+    if not (has_points or column.dtype == pl.Float64):
+        return None
+    numbers = column.cast(pl.Float64, strict=False)
+    if not _lost_only_gaps(column, numbers):
+        return None
+    values = numbers.to_numpy()
+    if gap_numbers := [mark for mark in marks if not isinstance(mark, str)]:
+        values = np.where(np.isin(values, gap_numbers), np.nan, values)
+    return None if np.isinf(values).any() else NumberColumn(name, values)
+
+
+def _lost_only_gaps(cells: pl.Series, numbers: pl.Series) -> bool:
+    if numbers.null_count() == cells.null_count():
+        return True
+    lost = cells.filter(numbers.is_null()).drop_nulls().unique()
+    return len(lost) <= _FEW_MARKS and bool(interpret(lost).is_gap.all())
+
+
+def _categories(name: str, cells: pl.Series, reading: ReadSettings) -> TextColumn:
+    """Only the distinct cells need reading."""
+    cells = cells.cast(pl.String).str.strip_suffix(".0") if cells.dtype == pl.Float64 else cells
+    cells = cells.fill_null("")
+    distinct = cells.unique()
+    column = _read({name: distinct}, replace(reading, categories=(name,)))[name]
+    assert isinstance(column, TextColumn)
+    positions = cells.cast(pl.Enum(distinct)).to_physical().to_numpy()
+    return TextColumn(name, column.codes[positions], column.levels)
+
+
+def _read(columns: Mapping[str, pl.Series], reading: ReadSettings) -> dict[str, Column]:
+    # Behind a first column of plain numbers, no row passes for empty or for a comment.
+    counter = np.arange(len(next(iter(columns.values()))), dtype=np.float64)
+    table = table_from_frame({_COUNTER: counter, **columns}, settings=reading)
+    return dict(zip(columns, table.columns[1:], strict=True))

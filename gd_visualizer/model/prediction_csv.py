@@ -1,0 +1,52 @@
+"""The user's cells as CSV, with the predictions beside them. Imports Polars: import it late."""
+
+from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
+
+import polars as pl
+
+from gd_visualizer.common.types import Floats, Progress
+from gd_visualizer.data.cells import Cells
+from gd_visualizer.data.reading.spelling import as_text
+from gd_visualizer.model.inert import FORMULA, HARMLESS, csv_text
+
+_BLOCK_CELLS = 1_000_000
+_BLOCKS_AHEAD = 2
+
+
+def csv_pieces(
+    cells: Cells, harmless: Collection[str], heading: str, values: Floats, progress: Progress
+) -> Iterator[bytes]:
+    """`harmless` names the columns that are known to hold nothing like a formula."""
+    columns = [*cells.columns.values(), pl.Series(values, nan_to_null=True)]
+    frame = pl.DataFrame([column.alias(str(at)) for at, column in enumerate(columns)])
+    step = max(_BLOCK_CELLS // frame.width, 1)
+
+    def piece(start: int) -> bytes:
+        part, text = frame.slice(start, step), BytesIO()
+        changes = [
+            as_text(pl.col(column.name)) if column.dtype == pl.Float64 else _inert(column)
+            for name, column in zip(cells.columns, part, strict=False)
+            if name not in harmless or column.dtype == pl.Float64
+        ]
+        part.with_columns(changes).write_csv(text, include_header=False)
+        return text.getvalue()
+
+    yield csv_text([[*cells.header, heading]], "\n").encode()
+    # The next pieces are made while the caller writes this one.
+    with ThreadPoolExecutor(_BLOCKS_AHEAD) as pool:
+        starts = range(0, frame.height, step)
+        coming = [pool.submit(piece, start) for start in starts[:_BLOCKS_AHEAD]]
+        for at, start in enumerate(starts):
+            progress(start / frame.height)
+            coming += [pool.submit(piece, later) for later in starts[at + _BLOCKS_AHEAD :][:1]]
+            yield coming.pop(0).result()
+    progress(1.0)
+
+
+def _inert(cells: pl.Series) -> pl.Series:
+    rows = (cells.str.contains(FORMULA) & cells.cast(pl.Float64, strict=False).is_null()).arg_true()
+    if len(rows) and len(rows := rows.filter(~cells.gather(rows).str.contains(HARMLESS))):
+        return cells.clone().scatter(rows, "'" + cells.gather(rows))
+    return cells
