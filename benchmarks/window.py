@@ -21,6 +21,7 @@ from gd_visualizer.data.generator import Recipe, generate
 from gd_visualizer.data.sources import MadeSource
 from gd_visualizer.engine.optimizers import OPTIMIZERS
 from gd_visualizer.gui.plots.landscape import LandscapePlot
+from gd_visualizer.gui.state.preferences import Preferences
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.window import Window
 
@@ -33,7 +34,8 @@ LONG_RUN = Settings(descent=DescentSettings(alpha=1e-4, iterations=100_000))
 def measure() -> Iterator[Result]:
     application = QApplication.instance() or QApplication([])
     bare = bare_frame_seconds()
-    window = Window()
+    folder = tempfile.TemporaryDirectory()
+    window = Window(Preferences(Path(folder.name, "preferences.ini")))
     window.resize(*SIZE)
     window.show()
     for name, seconds, frames in timings(window):
@@ -41,6 +43,7 @@ def measure() -> Iterator[Result]:
         yield Result(name, seconds, 1 / 30 if is_rate else bare, frames or 1, is_ceiling=True)
     window.close()
     window.deleteLater()
+    folder.cleanup()
     application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
@@ -61,7 +64,7 @@ def timings(window: Window) -> Iterator[Timing]:
         yield worst(f"scrub to views, {shape}", scrubs, 2.5)
         yield f"the α map, {shape}", alpha_map_seconds(window), 10
 
-    window.views.setCurrentIndex(0)
+    window.workspace.views.setCurrentIndex(0)
     yield f"standardizing or toggling a feature, {shape}", answer(window, toggle), 5
     session.set_speed(math.inf)
     for power in range(10):
@@ -69,7 +72,7 @@ def timings(window: Window) -> Iterator[Timing]:
         settle(window)
     session.set_speed(2)
     by_tab = {tab: watch(window, LONG_RUN.descent) for tab in each_tab(window)}
-    window.views.setCurrentIndex(0)
+    window.workspace.views.setCurrentIndex(0)
     by_rule = {
         name: watch(window, replace(LONG_RUN.descent, optimizer=name)) for name in OPTIMIZERS
     }
@@ -91,7 +94,7 @@ def settle(window: Window) -> Heartbeat:
 
 
 def each_tab(window: Window) -> Iterator[str]:
-    views = window.views
+    views = window.workspace.views
     for index in range(views.count()):
         views.setCurrentIndex(index)
         settle(window)
@@ -107,7 +110,7 @@ def slide(window: Window, turn: int) -> None:
 
 
 def scrub(window: Window, turn: int) -> None:
-    window.transport.timeline.moved.emit(0.3 + turn / 50)
+    window.workspace.transport.timeline.moved.emit(0.3 + turn / 50)
 
 
 def toggle(window: Window, turn: int) -> None:
@@ -135,7 +138,7 @@ def answer(window: Window, act: Callable[[Window, int], None]) -> float:
 
 
 def alpha_map_seconds(window: Window) -> float:
-    views = window.views
+    views = window.workspace.views
     views.setCurrentIndex(0)
     window.session.change("descent", l2=1e-6)  # another bowl, so that the map is made anew
     settle(window)
@@ -150,7 +153,10 @@ def watch(window: Window, descent: DescentSettings) -> tuple[float, float]:
     session = window.session
     session.run_with(descent)
     spin_until(lambda: not session.is_busy)
-    paints = [Paints(plot.canvas.viewport()) for plot in (window.cost, window.predicted)]
+    paints = [
+        Paints(plot.canvas.viewport())
+        for plot in (window.workspace.cost, window.workspace.predicted)
+    ]
     heartbeat = spin_until(lambda: session.is_settled, most_seconds=2.5)
     session.pause()
     return heartbeat.stall, float(np.ptp(heartbeat.beats)) / min(len(each.times) for each in paints)

@@ -11,7 +11,7 @@ import numpy as np
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Progress
 from gd_visualizer.data import reading
-from gd_visualizer.data.table import NumberColumn, Table
+from gd_visualizer.data.table import Column, NumberColumn, Table, TextColumn
 from gd_visualizer.settings import ReadSettings
 
 
@@ -39,7 +39,7 @@ class PastedSource:
 
 @dataclass(frozen=True, eq=False)
 class MadeSource:
-    """A table of numbers that the program makes itself."""
+    """A table that the program makes itself, or that a project holds."""
 
     name: str
     make: Callable[[Progress], Table]
@@ -48,8 +48,23 @@ class MadeSource:
         table = replace(self.make(progress), name=self.name)
         if settings == ReadSettings():
             return table
-        columns = {c.name: c.values for c in table.columns if isinstance(c, NumberColumn)}
-        return reading.table_from_frame(columns, self.name, settings)
+        texts = [c.name for c in table.columns if isinstance(c, TextColumn) and not c.is_date]
+        settings = replace(
+            settings,
+            gaps=(*table.reading.gaps, *settings.gaps),
+            categories=(*settings.categories, *(n for n in texts if n not in settings.numbers)),
+            keep_totals=True,
+        )
+        columns = {column.name: _cells_of(column) for column in table.columns}
+        again = reading.table_from_frame(columns, self.name, settings)
+        lines = table.lines if again.rows == table.rows else again.lines
+        return replace(table, columns=again.columns, lines=lines, reading=again.reading)
+
+
+def _cells_of(column: Column) -> Any:
+    if isinstance(column, NumberColumn):
+        return column.values
+    return np.array([*column.levels, None], dtype=object)[column.codes].tolist()
 
 
 Source = FileSource | PastedSource | MadeSource

@@ -35,7 +35,13 @@ class Actions(QObject):
             window.menuBar().addMenu, ("&File", "&Edit", "&Run", "&View", "&Help")
         )
 
-        self.open = _add(file, "&Open…", "Ctrl+O", "Open a table, or drop one on the window.")
+        self.open = _add(
+            file,
+            "&Open…",
+            "Ctrl+O",
+            "Open a table, a project or a model, or drop one on the window.",
+        )
+        self.recent = file.addMenu("Open &recent")
         self.paste = _add(file, "&Paste cells", "Ctrl+V", "Use cells copied from a spreadsheet.")
         self.generate = _add(file, "&Generate…", "Ctrl+G", "Make data from weights that you know.")
         self.examples = file.addMenu("E&xamples")
@@ -45,7 +51,10 @@ class Actions(QObject):
             name, keys = example.source.name, f"Ctrl+{position}"
             _add(self.examples, name, keys, example.lesson, partial(session.open, request))
         file.addSeparator()
-        self.export = _add(file, "&Export…", "Ctrl+E", "")
+        self.save = _add(file, "&Save project", "Ctrl+S", "Keep the data, settings, runs and view.")
+        self.save_as = _add(file, "Save project &as…", "Ctrl+Shift+S", "Keep them in another file.")
+        self.export = _add(file, "&Export…", "Ctrl+E", "Save the model, an equation or a figure.")
+        self.predict = _add(file, "Pre&dict…", "Ctrl+P", "Predict from typed values or a table.")
         file.addSeparator()
         _add(file, "&Quit", "Ctrl+Q", "Close the window.", window.close)
 
@@ -110,12 +119,8 @@ class Actions(QObject):
         for name, action in self._speeds.items():
             action.setChecked(SPEEDS[name] == session.speed)
 
-        self.export.setEnabled(session.result is not None)
-        if session.result:
-            self.export.setStatusTip("Save the learned parameters.")
-        else:
-            reason = "A diverged run has no model to export." if has_begun else "Run first."
-            self.export.setStatusTip(reason)
+        for action in (self.save, self.save_as, self.export):
+            action.setEnabled(session.frame is not None and not session.is_busy)
 
 
 def _add(

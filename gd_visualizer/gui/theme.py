@@ -72,9 +72,9 @@ SCHEMES = {"System": None, "Light": LIGHT, "Dark": DARK}
 class Theme(QObject):
     changed = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, scheme: str) -> None:
         super().__init__(parent)
-        self.scheme = "System"
+        self.scheme = scheme if scheme in SCHEMES else "System"
         self.colours = LIGHT
         QApplication.setStyle("Fusion")  # the one style that honours a palette everywhere
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)

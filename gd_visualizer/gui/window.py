@@ -1,115 +1,145 @@
-"""The main window: lays out the panels, and opens the dialogs."""
+"""The main window: lays out the panels, and opens files and dialogs."""
 
 from functools import cached_property, partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
-from PySide6.QtWidgets import QMainWindow, QScrollArea, QSplitter, QWidget
+from PySide6.QtWidgets import QMainWindow, QScrollArea, QWidget
 
-from gd_visualizer.common.errors import InputError
-from gd_visualizer.common.wording import count
 from gd_visualizer.data.reading import EXTENSIONS
 from gd_visualizer.data.sources import FileSource, PastedSource
-from gd_visualizer.engine.run import Status
 from gd_visualizer.gui.actions import Actions
 from gd_visualizer.gui.dialogs.about import show_about
 from gd_visualizer.gui.dialogs.data_view.dialog import DataView
-from gd_visualizer.gui.dialogs.files import ask_to_open, ask_to_save
+from gd_visualizer.gui.dialogs.export.dialog import ExportDialog
+from gd_visualizer.gui.dialogs.files import Folder
 from gd_visualizer.gui.dialogs.generate import GenerateDialog
+from gd_visualizer.gui.dialogs.predict import PredictDialog
 from gd_visualizer.gui.panels.banner import Banner
 from gd_visualizer.gui.panels.data import DataPanel
 from gd_visualizer.gui.panels.descent import DescentPanel
 from gd_visualizer.gui.panels.model import ModelPanel
 from gd_visualizer.gui.panels.status import StatusBar
-from gd_visualizer.gui.panels.transport import Transport
-from gd_visualizer.gui.panels.views import Views
-from gd_visualizer.gui.plots.cost import CostPlot
-from gd_visualizer.gui.plots.predicted import PredictedPlot
+from gd_visualizer.gui.projects import Projects
+from gd_visualizer.gui.state.chores import Chores
 from gd_visualizer.gui.state.messages import Message
+from gd_visualizer.gui.state.preferences import Preferences
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.state.shelf import Shelf
 from gd_visualizer.gui.state.sketch import Sketch
 from gd_visualizer.gui.state.staging import Failure
 from gd_visualizer.gui.theme import RESOURCES, Theme
-from gd_visualizer.gui.widgets.basics import card, column, holding
+from gd_visualizer.gui.widgets.basics import GAP, column, holding, splitter
 from gd_visualizer.gui.widgets.notes import names_a_setting
-from gd_visualizer.model.exports import FORMATS, export
-from gd_visualizer.model.fit import Fit
+from gd_visualizer.gui.workspace import Workspace
+from gd_visualizer.model import project
 from gd_visualizer.settings import Settings
 
-_GAP = 8
+_MODEL_ENDING = ".json"
 
 
 class Window(QMainWindow):
-    def __init__(self) -> None:
+    def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self.setWindowTitle("GD Visualizer")
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
         self.setAcceptDrops(True)
+        self._preferences, self._folder = preferences, Folder(self)
         self.session = session = Session(self)
-        self.shelf, sketch = Shelf(session), Sketch(session)
-        self.theme = theme = Theme(self)
+        self.shelf, self.chores, sketch = Shelf(session), Chores(session), Sketch(session)
+        self.theme = theme = Theme(self, preferences.scheme)
         self._restyle()
         self.commands = commands = Actions(self, session, sketch, theme)
-        self._folder = Path.cwd()
 
         self.banner = Banner(session)
         self.data = DataPanel(session, commands)
         self.descent = DescentPanel(session, theme)
-        self.cost = CostPlot(session, theme, self.shelf)
-        self.predicted = PredictedPlot(session, theme)
-        self.views = Views(session, theme, sketch)
-        self.transport = Transport(session, theme, commands)
+        self.workspace = Workspace(session, theme, self.shelf, sketch, commands)
         self.model = ModelPanel(session, self.shelf, commands)
         self.status = StatusBar(session, theme)
+        self.projects = Projects(session, self.shelf, self.chores, self.workspace, self._folder)
         self.setCentralWidget(self._lay_out())
-        self.resize(self.screen().availableSize().boundedTo(QSize(1360, 820)))
+        self.resize(self.screen().availableSize().boundedTo(QSize(1400, 860)))
+        preferences.restore(self)
 
-        commands.open.triggered.connect(self._choose_table)
-        commands.paste.triggered.connect(self._paste)
-        commands.generate.triggered.connect(lambda: self.generator.open())
-        commands.view_data.triggered.connect(lambda: self.data_view.present())
-        commands.export.triggered.connect(self._choose_export)
-        commands.about.triggered.connect(lambda: show_about(self))
+        for action, command in (
+            (commands.open, self._choose_file),
+            (commands.paste, self._paste),
+            (commands.generate, lambda: self.generator.open()),
+            (commands.save, self.projects.save),
+            (commands.save_as, self.projects.save_as),
+            (commands.export, lambda: self.exporter.present()),
+            (commands.predict, lambda: self.predictor.present()),
+            (commands.view_data, lambda: self.data_view.present()),
+            (commands.about, partial(show_about, self)),
+        ):
+            action.triggered.connect(lambda _=False, command=command: command())
+        commands.recent.aboutToShow.connect(self._list_recent)
+        self.projects.used.connect(preferences.add_recent)
         theme.changed.connect(self._restyle)
         session.scene_changed.connect(self._on_scene)
-        session.failed.connect(self._on_failure)
         session.scene_changed.connect(self._focus_run, Qt.ConnectionType.SingleShotConnection)
+        session.failed.connect(self._on_failure)
 
     def _lay_out(self) -> QWidget:
         settings = QScrollArea(widgetResizable=True)
-        settings.setWidget(holding(column((self.data, 1), self.descent, spacing=_GAP), "page"))
+        settings.setWidget(holding(column((self.data, 1), self.descent, spacing=GAP), "page"))
         settings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         settings.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         settings.setMinimumWidth(self.data.minimumSizeHint().width() + 12)
-        live = _splitter(
-            Qt.Orientation.Horizontal, card(column(self.cost)), card(column(self.predicted))
-        )
-        plots = _splitter(Qt.Orientation.Vertical, live, card(column(self.views)))
-        live.setSizes([1100, 1000])
-        plots.setSizes([1000, 1150])
-        middle = holding(column((plots, 1), self.transport, spacing=_GAP))
-        body = _splitter(Qt.Orientation.Horizontal, settings, middle, self.model)
+        widths = {settings: 270, self.workspace: 600, self.model: 345}
+        body = splitter("main-columns", Qt.Orientation.Horizontal, widths)
         body.setStretchFactor(1, 1)
-        body.setSizes([270, 600, 345])
-        layout = column(self.banner, (body, 1), self.status, spacing=_GAP)
-        layout.setContentsMargins(_GAP, 2, _GAP, _GAP)
+        layout = column(self.banner, (body, 1), self.status, spacing=GAP)
+        layout.setContentsMargins(GAP, 2, GAP, GAP)
         return holding(layout, "page")
 
     def _restyle(self) -> None:
         self.setStyleSheet(self.theme.style_sheet)
 
+    @cached_property
+    def generator(self) -> GenerateDialog:
+        return GenerateDialog(self, self.session)
+
+    @cached_property
+    def data_view(self) -> DataView:
+        return DataView(self, self.session, self.theme)
+
+    @cached_property
+    def exporter(self) -> ExportDialog:
+        return ExportDialog(self.session, self.shelf, self.chores, self.workspace, self._folder)
+
+    @cached_property
+    def predictor(self) -> PredictDialog:
+        return PredictDialog(self, self.session, self.theme, self.chores, self._folder)
+
     def open_file(
         self, path: Path, settings: Settings | None = None, *, start: bool = False
     ) -> None:
-        self._folder = path.absolute().parent
-        self.session.open(Request(FileSource(path), settings or Settings()), start=start)
+        """Open a project, an exported model or a table."""
+        self._folder.path = path.absolute().parent
+        if path.suffix.lower() == project.ENDING:
+            self.projects.open(path, start=start)
+        elif path.suffix.lower() == _MODEL_ENDING:
+            self.predictor.present_saved(path)
+        else:
+            request = Request(FileSource(path), settings or Settings())
+            self.session.open(request, then=self.session.play if start else None)
 
-    def _choose_table(self) -> None:
-        tables = f"Tables ({' '.join('*' + ending for ending in EXTENSIONS)})"
-        ask_to_open(self, "Open a table", self._folder, [tables], self.open_file)
+    def _choose_file(self) -> None:
+        endings = (*EXTENSIONS, project.ENDING, _MODEL_ENDING)
+        self._folder.ask_to_open("Open", "Tables, projects and models", endings, self.open_file)
+
+    def _list_recent(self) -> None:
+        menu = self.commands.recent
+        menu.clear()
+        for path in self._preferences.recent:
+            action = menu.addAction(path.name.replace("&", "&&"))
+            action.triggered.connect(lambda _=False, path=path: self.open_file(path))
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
 
     def _paste(self) -> None:
         clipboard = QGuiApplication.clipboard()
@@ -120,44 +150,15 @@ class Window(QMainWindow):
         else:
             self.session.complain("There are no cells to paste. Copy some in a spreadsheet first.")
 
-    @cached_property
-    def generator(self) -> GenerateDialog:
-        return GenerateDialog(self, self.session)
-
-    @cached_property
-    def data_view(self) -> DataView:
-        return DataView(self, self.session, self.theme)
-
-    def _choose_export(self) -> None:
-        self.session.pause()
-        if (fit := self.session.result) and self.session.frame:
-            with self.session.frame.stage.lock:
-                fit.model  # noqa: B018 - judged now, before a worker takes the run further
-            labels = {ending: each.label for ending, each in FORMATS.items()}
-            suggestion = self._folder / f"{fit.dataset.table.name.split('.')[0]} model"
-            ask_to_save(self, "Export the model", suggestion, labels, partial(self._export, fit))
-
-    def _export(self, fit: Fit, path: Path) -> None:
-        try:
-            export(fit, path)
-        except InputError as error:
-            self.session.complain(str(error))
-            return
-        self._folder = path.parent
-        text = f"Saved “{path.name}”, from a run of {count(fit.iteration, 'iteration')}"
-        if fit.status is Status.CONVERGED:
-            message = Message(f"{text} that converged.", "success")
-        else:
-            message = Message(f"{text} that is unfinished, as the file says too.", "warning")
-        self.session.announced.emit(message)
-
     def _focus_run(self) -> None:
-        self.transport.run.setFocus()
+        self.workspace.transport.run.setFocus()
 
     def _on_scene(self) -> None:
         assert self.session.frame
-        dataset = self.session.frame.fit.dataset
+        dataset, source = self.session.frame.fit.dataset, self.session.frame.stage.request.source
         self.setWindowTitle(f"{dataset.table.name} – GD Visualizer")
+        if isinstance(source, FileSource) and not source.title:
+            self._preferences.add_recent(source.path)
         if dataset.suspect_marks:
             suspect = dataset.suspect_marks[0]
             gaps = (*self.session.settings.reading.gaps, suspect.mark)
@@ -170,9 +171,13 @@ class Window(QMainWindow):
     def _on_failure(self, failure: Failure) -> None:
         # Where the message names a setting, the data view is the place to set it.
         action = "Adjust…", lambda: self.data_view.present(failure)
-        can_adjust = failure.table is not None or names_a_setting(failure.message)
-        name = failure.request.source.name
-        text = failure.message if name in failure.message else f"{name}: {failure.message}"
+        frame, name = self.session.frame, failure.request.source.name
+        is_other_data = not frame or frame.stage.request.table_key != failure.request.table_key
+        can_adjust = is_other_data and (
+            failure.table is not None or names_a_setting(failure.message)
+        )
+        is_named = name in failure.message or not is_other_data
+        text = failure.message if is_named else f"{name}: {failure.message}"
         self.session.announced.emit(Message(text, action=action if can_adjust else None))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -185,16 +190,17 @@ class Window(QMainWindow):
             self.open_file(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.session.shut_down()
+        if self.chores.is_busy:  # a file is being written
+            event.ignore()
+            self.chores.finished.connect(self.close, Qt.ConnectionType.SingleShotConnection)
+        elif self.projects.has_unsaved_work:
+            event.ignore()
+            self.projects.offer_to_save(then=self.close)
+        else:
+            self._preferences.remember(self, self.theme.scheme)
+            self.session.shut_down()
 
 
 def _file_in(mime: QMimeData | None) -> Path | None:
     urls = mime.urls() if mime else []
     return next((Path(url.toLocalFile()) for url in urls if url.isLocalFile()), None)
-
-
-def _splitter(orientation: Qt.Orientation, *widgets: QWidget) -> QSplitter:
-    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=_GAP)
-    for widget in widgets:
-        splitter.addWidget(widget)
-    return splitter

@@ -38,3 +38,10 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def write_whole(path: Path, content: bytes, source: Path | None) -> None:
+    """Write `content`, which was made from the file `source`."""
+    refuse_to_overwrite(path, source)
+    with atomic_file(path) as file:
+        file.write(content)

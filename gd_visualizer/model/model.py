@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Floats
 from gd_visualizer.data.encoding import Feature, NumberFeature, feature_names
 from gd_visualizer.data.levels import GapMark
+from gd_visualizer.model.versions import Header, decoded
 from gd_visualizer.settings import ReadSettings
 
 FORMAT = "gd-visualizer model"
@@ -51,12 +51,7 @@ class Parameters(Struct, frozen=True):
     coefficients: dict[str, float]
 
 
-class _Header(Struct, frozen=True, kw_only=True):
-    format: str
-    version: int
-
-
-class Model(_Header, frozen=True, kw_only=True):
+class Model(Header, frozen=True, kw_only=True):
     target: str
     intercept: float  # this and the coefficients are in the data's own units
     coefficients: dict[str, float]
@@ -99,20 +94,9 @@ def load_model(path: str | os.PathLike[str]) -> Model:
     """Read a model that was exported as JSON."""
     name = Path(path).name
     try:
-        text = Path(path).read_text(encoding="utf-8-sig")
-        header = msgspec.json.decode(text, type=_Header)
-        if header.format != FORMAT:
-            raise InputError(f"“{name}” is not a GD Visualizer model.")
-        if header.version > VERSION:
-            raise InputError(
-                f"“{name}” was saved by a newer GD Visualizer (model format {header.version}). "
-                "Upgrade to open it."
-            )
-        model = msgspec.json.decode(text, type=Model)
+        model = decoded(Path(path).read_bytes(), Model, "model", VERSION, name)
     except OSError as error:
         raise InputError(f"Cannot open “{name}”: {error.strerror}.") from error
-    except (msgspec.DecodeError, UnicodeError) as error:
-        raise InputError(f"“{name}” is damaged, or is not a model: {error}.") from error
     if not _is_consistent(model):
         raise InputError(f"“{name}” is damaged: its parameters do not match its features.")
     return model

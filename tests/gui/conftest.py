@@ -4,14 +4,15 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+from gd_visualizer.gui.state.preferences import Preferences
 from gd_visualizer.gui.window import Window
 from tests.gui.driver import Driver
 
 
 @pytest.fixture
-def user(qtbot, caplog):
+def user(qtbot, caplog, tmp_path):
     """A window on the first example. Fails the test on a logged fault or a leftover thread."""
-    window = Window()
+    window = Window(Preferences(tmp_path / "preferences.ini"))
     window.resize(1280, 720)
     window.show()
     window.activateWindow()

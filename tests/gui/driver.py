@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt, QThread
 from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from gd_visualizer.gui.state.session import Phase
 
@@ -119,7 +119,7 @@ class Driver:
         self.answer_file_dialog(path)
 
     def view(self, title):
-        tabs = self.window.views
+        tabs = self.window.workspace.views
         index = [tabs.tabText(at) for at in range(tabs.count())].index(title)
         self.click(tabs.tabBar(), tabs.tabBar().tabRect(index).center())
         self.settle()
@@ -129,17 +129,32 @@ class Driver:
         QTest.mouseMove(plot.canvas.viewport(), point_on(plot, x, y))
         self.click(plot.canvas.viewport(), point_on(plot, x, y))
 
+    def offer(self, words):
+        """Open the export dialog on the entry with these words."""
+        self.press("Ctrl+E")
+        offers = self.window.exporter.offers
+        self.click_cell(offers, offers.row(offers.findItems(words, Qt.MatchFlag.MatchContains)[0]))
+        return self.window.exporter
+
+    def export(self, path):
+        self.click(self.offer(path.suffix).confirm)
+        self.answer_file_dialog(path)
+
     def run_to_end(self):
-        self.choose(self.window.transport.speed, "Instant")
-        self.click(self.window.transport.run)
+        self.choose(self.window.workspace.transport.speed, "Instant")
+        self.click(self.window.workspace.transport.run)
         assert self.session.phase is Phase.ENDED
 
     def start_watching(self):
-        self.click(self.window.transport.run, settle=False)
+        self.click(self.window.workspace.transport.run, settle=False)
         self.wait_until(lambda: self.frame.iteration >= 2)
         assert self.session.phase is Phase.RUNNING
 
     def close(self):
         """True if the window closed and left no thread running."""
-        is_closed = self.window.close()
+        self.wait_until(lambda: not self.window.chores.is_busy)
+        if not self.window.close():
+            boxes = self.window.findChildren(QMessageBox)
+            boxes[-1].button(QMessageBox.StandardButton.Discard).click()
+        is_closed = not self.window.isVisible()
         return is_closed and not any(t.isRunning() for t in self.window.findChildren(QThread))

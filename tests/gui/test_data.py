@@ -24,6 +24,8 @@ def test_a_file_goes_from_the_dialog_to_exported_parameters(user, sales, tmp_pat
     assert user.window.data.target.currentText() == "price"
     assert coefficients(user) == pytest.approx({"area": 2, "age": -3})
     user.click(user.window.model.export)
+    assert '"area": ' in user.window.exporter.text.toPlainText()
+    user.click(user.window.exporter.confirm)
     user.answer_file_dialog(tmp_path / "learned")
     assert load_model(tmp_path / "learned.json").predict(
         {"age": [1], "area": [5]}
@@ -33,8 +35,7 @@ def test_a_file_goes_from_the_dialog_to_exported_parameters(user, sales, tmp_pat
 
 def test_an_unfinished_export_says_so_on_screen_and_in_the_file(user, tmp_path):
     user.run_to_end()
-    user.press("Ctrl+E")
-    user.answer_file_dialog(tmp_path / "learned.csv")
+    user.export(tmp_path / "learned.csv")
     assert "unfinished" in user.message
     with (tmp_path / "learned.csv").open(encoding="utf-8-sig") as file:
         first = next(csv.DictReader(file))
@@ -85,7 +86,7 @@ def test_generated_data_shows_its_true_weights_and_draws_as_a_density(user):
     assert coefficients(user) == pytest.approx({"x1": 1.5, "x2": -2})
     table = user.window.model.coefficients
     assert table.text(2, table.headers.index("True")) == "-2"
-    xs, ys = where(user.window.predicted.canvas, user.colours.accent)
+    xs, ys = where(user.window.workspace.predicted.canvas, user.colours.accent)
     assert np.corrcoef(xs, ys)[0, 1] < -0.99
 
 
@@ -124,7 +125,7 @@ def test_a_slow_load_shows_progress_and_can_be_cancelled(user):
 def test_names_that_look_like_markup_stay_text(user, tmp_path):
     (tmp_path / "t.csv").write_text("<b>a</b>,<h1>y</h1>\n1,2\n2,5\n3,6\n")
     user.open(tmp_path / "t.csv")
-    assert user.window.predicted.x_axis.label.toPlainText().strip() == "true <h1>y</h1>"
+    assert user.window.workspace.predicted.x_axis.label.toPlainText().strip() == "true <h1>y</h1>"
     marked = [label for label in user.window.findChildren(QLabel) if "<" in label.text()]
     assert marked
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in marked)
@@ -144,7 +145,7 @@ def test_validation_has_its_own_curve_points_and_scores(user):
     user.type(user.window.data.validation, "0.3")
     user.run_to_end()
     assert user.frame.validation_metrics.rows == 30
-    for plot in (user.window.cost, user.window.predicted):
+    for plot in (user.window.workspace.cost, user.window.workspace.predicted):
         assert len(where(plot.canvas, user.colours.second, 80)[0]) > 100
         assert "validation" in plot.caption.text()
 

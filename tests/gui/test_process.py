@@ -23,7 +23,12 @@ sys.exit(main(sys.argv[1:]))
 
 
 def launch(script, *arguments, tmp_path, **changes):
-    environment = {**os.environ, "XDG_DATA_HOME": str(tmp_path), **changes}
+    environment = {
+        **os.environ,
+        "XDG_DATA_HOME": str(tmp_path),
+        "XDG_CONFIG_HOME": str(tmp_path),
+        **changes,
+    }
     return subprocess.run(
         [sys.executable, "-c", script, *arguments],
         env={name: value for name, value in environment.items() if value is not None},

@@ -28,14 +28,14 @@ AWKWARD_FILES = {
 
 def actions_for(user, choice, folder):
     window, session = user.window, user.session
-    descent, transport = window.descent, window.transport
+    descent, transport = window.descent, window.workspace.transport
 
     def click_somewhere(widget):
         spot = QPoint(choice(range(max(widget.width(), 1))), choice(range(max(widget.height(), 1))))
         QTest.mouseClick(widget, LEFT, pos=spot)
 
     def use_the_view():
-        view = window.views.current
+        view = window.workspace.views.current
         names = ("solid", "drawing", "alphas", "race", "intercept", "log_x")
         parts = [getattr(view, name) for name in names if hasattr(view, name)]
         parts += [view.canvas.viewport()] * 2 if hasattr(view, "canvas") else []
@@ -50,9 +50,13 @@ def actions_for(user, choice, folder):
             choice([transport.step, transport.back, transport.stop, transport.reset])
         ),
         lambda: click_somewhere(choice([descent.slider, transport.timeline])),
-        lambda: click_somewhere(choice([descent.standardize, descent.auto, window.cost.log_y])),
+        lambda: click_somewhere(
+            choice([descent.standardize, descent.auto, window.workspace.cost.log_y])
+        ),
         lambda: click_somewhere(choice([window.data.features.viewport(), window.status.remedy])),
-        lambda: window.views.setCurrentIndex(choice(range(window.views.count()))),
+        lambda: window.workspace.views.setCurrentIndex(
+            choice(range(window.workspace.views.count()))
+        ),
         *[use_the_view] * 2,
         lambda: user.press(choice(["Ctrl+Z", "Ctrl+Shift+Z"]), settle=False),
         lambda: session.set_speed(choice([4.0, np.inf])),

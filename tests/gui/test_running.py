@@ -22,19 +22,19 @@ def test_the_first_example_runs_to_its_reference_values(user):
     table = user.window.model.coefficients
     assert [table.text(1, column) for column in range(4)] == ["x1", "0.7752", "0.7957", "1"]
     assert user.window.model.equation.text().startswith("y = 1.069 + 0.7752·x1")
-    assert user.window.cost.caption.text() == "J = 0.190649"
+    assert user.window.workspace.cost.caption.text() == "J = 0.190649"
     assert user.verdict.startswith("Unfinished")
 
 
 def test_both_plots_move_during_a_run_and_the_axes_hold_still(user):
-    cost, predicted = user.window.cost, user.window.predicted
+    cost, predicted = user.window.workspace.cost, user.window.workspace.predicted
     ranges = [plot.view.viewRange() for plot in (cost, predicted)]
     assert np.ptp(where(cost.canvas, user.colours.accent)[0]) < 12
     assert np.ptp(where(predicted.canvas, user.colours.accent)[1]) < 12  # every prediction is zero
-    user.choose(user.window.transport.speed, "4×")
+    user.choose(user.window.workspace.transport.speed, "4×")
     seen = []
     user.session.frame_changed.connect(lambda: seen.append(user.frame.iteration))
-    user.click(user.window.transport.run)
+    user.click(user.window.workspace.transport.run)
     assert len(seen) > 3
     assert seen == sorted(set(seen))
     assert [plot.view.viewRange() for plot in (cost, predicted)] == ranges
@@ -50,7 +50,7 @@ def test_both_plots_move_during_a_run_and_the_axes_hold_still(user):
 
 
 def test_pause_step_stop_continue_and_reset(user):
-    transport = user.window.transport
+    transport = user.window.workspace.transport
     user.start_watching()
     user.click(transport.run)
     paused = user.frame.iteration
@@ -76,13 +76,13 @@ def test_continuing_an_automatic_run_keeps_its_alpha(user):
     user.type(user.window.descent.iterations, "5")
     user.run_to_end()
     alpha = user.frame.stage.run.plan.alpha
-    user.click(user.window.transport.run)
+    user.click(user.window.workspace.transport.run)
     assert_allclose(user.frame.fit.theta, looped(alpha, 10), rtol=1e-10)
 
 
 @pytest.mark.parametrize(("typed", "alpha"), [("5e-7", 5e-7), ("0,02", 0.02), (" .5 ", 0.5)])
 def test_alpha_is_taken_as_typed_even_without_enter(user, typed, alpha):
-    user.choose(user.window.transport.speed, "Instant")
+    user.choose(user.window.workspace.transport.speed, "Instant")
     user.type(user.window.descent.alpha, typed, enter=False)
     user.press("Ctrl+R")
     assert_allclose(user.frame.fit.theta, looped(alpha, 1000), rtol=1e-9)
@@ -110,19 +110,19 @@ def test_a_diverged_run_cannot_be_exported_and_its_remedy_converges(user):
     user.press("Ctrl+5")
     user.run_to_end()
     assert user.verdict.startswith("Diverged")
-    assert not user.window.model.export.isEnabled()
-    assert len(where(user.window.cost.canvas, user.colours.bad)[0]) > 200
+    assert user.session.result is None
+    assert len(where(user.window.workspace.cost.canvas, user.colours.bad)[0]) > 200
     user.click(user.window.status.remedy)
     assert user.verdict.startswith("Converged")
-    assert user.window.model.export.isEnabled()
+    assert user.session.result.model.training.status == "converged"
 
 
 def test_an_overflowing_run_still_draws(user):
     user.type(user.window.descent.alpha, "1e308")
     user.run_to_end()
-    user.click(user.window.cost.log_y)
+    user.click(user.window.workspace.cost.log_y)
     assert user.verdict.startswith("Diverged")
-    assert len(where(user.window.cost.canvas, user.colours.bad)[0]) > 20
+    assert len(where(user.window.workspace.cost.canvas, user.colours.bad)[0]) > 20
 
 
 def test_auto_converges(user):
@@ -158,21 +158,21 @@ def test_closing_mid_run_stops_the_threads(user):
 @pytest.mark.parametrize("position", range(1, len(EXAMPLES) + 1))
 def test_every_example_draws_a_run(user, position):
     user.press(f"Ctrl+{position}")
-    before = pixels_of(user.window.predicted.canvas)
+    before = pixels_of(user.window.workspace.predicted.canvas)
     user.run_to_end()
     assert user.window.data.title.text() == EXAMPLES[position - 1].source.name
-    assert (pixels_of(user.window.predicted.canvas) != before).any()
+    assert (pixels_of(user.window.workspace.predicted.canvas) != before).any()
 
 
 def test_zoom_survives_a_run_and_hovering_reads_values(user):
-    cost = user.window.cost
+    cost = user.window.workspace.cost
     cost.view.scaleBy((0.5, 0.5))
     cost.view.sigRangeChangedManually.emit([True, True])
     zoomed = cost.view.viewRange()
     user.type(user.window.descent.alpha, "0.02")
     user.run_to_end()
     assert cost.view.viewRange() == zoomed
-    plot = user.window.predicted
+    plot = user.window.workspace.predicted
     QTest.mouseMove(
         plot.canvas.viewport(), point_on(plot, y.max(), user.frame.predictions[y.argmax()])
     )
@@ -180,10 +180,10 @@ def test_zoom_survives_a_run_and_hovering_reads_values(user):
 
 
 def test_an_unexpected_error_is_shown_and_logged_and_the_work_stays(user, monkeypatch, caplog):
-    user.click(user.window.transport.step)
+    user.click(user.window.workspace.transport.step)
     with monkeypatch.context() as patch:
         patch.setattr(playback, "frame_at", lambda *_, **__: 1 / 0)
-        user.click(user.window.transport.run)
+        user.click(user.window.workspace.transport.run)
     user.expected_faults = 1
     assert "ZeroDivisionError" in user.message
     assert "ZeroDivisionError" in caplog.text
@@ -195,5 +195,5 @@ def test_the_dark_theme_reaches_the_plots(user):
     user.window.commands.schemes["Dark"].trigger()
     user.run_to_end()
     assert np.median(pixels_of(user.window)) < 60
-    assert np.median(pixels_of(user.window.cost.canvas)) < 60
-    assert len(where(user.window.cost.canvas, user.colours.accent)[0]) > 200
+    assert np.median(pixels_of(user.window.workspace.cost.canvas)) < 60
+    assert len(where(user.window.workspace.cost.canvas, user.colours.accent)[0]) > 200

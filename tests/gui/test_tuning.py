@@ -22,10 +22,10 @@ def is_drawn_at(plot, colour, x, y, slack=80):
 
 
 def test_the_forecast_follows_the_slider_and_is_exact(user):
-    before = pixels_of(user.window.cost.canvas)
+    before = pixels_of(user.window.workspace.cost.canvas)
     user.slide(user.window.descent.slider, 0.7)
     alpha = float(user.window.descent.alpha.text())
-    assert (pixels_of(user.window.cost.canvas) != before).any()
+    assert (pixels_of(user.window.workspace.cost.canvas) != before).any()
     expected = [cost_of(Z, y, textbook_loop(Z, y, alpha, steps)) for steps in (5, 1000)]
     assert_allclose(user.frame.stage.trace.costs[[5, 1000]], expected, rtol=1e-9)
     assert user.frame.iteration == 0
@@ -33,7 +33,7 @@ def test_the_forecast_follows_the_slider_and_is_exact(user):
 
 def test_scrubbing_moves_every_view_and_the_export(user):
     step = user.view("Step")
-    user.slide(user.window.transport.timeline, 0.5)
+    user.slide(user.window.workspace.transport.timeline, 0.5)
     theta = textbook_loop(Z, y, 0.01, user.frame.iteration)
     assert 50 < user.frame.iteration < 200
     assert user.session.result.model.intercept == pytest.approx(theta[0])
@@ -45,7 +45,7 @@ def test_scrubbing_moves_every_view_and_the_export(user):
 
 def test_alpha_can_change_in_mid_run_and_reset_forgets_the_change(user):
     user.start_watching()
-    user.click(user.window.transport.run)
+    user.click(user.window.workspace.transport.run)
     at = user.frame.iteration
     user.type(user.window.descent.alpha, "0.5")
     assert user.frame.iteration == at
@@ -55,7 +55,7 @@ def test_alpha_can_change_in_mid_run_and_reset_forgets_the_change(user):
         theta = theta - 0.5 * Z.T @ (Z @ theta - y) / 100
     assert_allclose(user.frame.fit.theta, theta, rtol=1e-9)
     assert user.window.shelf.runs[0].label.startswith("α 0.01 → 0.5")
-    user.click(user.window.transport.reset)
+    user.click(user.window.workspace.transport.reset)
     assert (user.frame.stage.run.plan.alpha, user.frame.stage.run.plan.alpha_changes) == (0.5, ())
 
 
@@ -80,7 +80,7 @@ def test_every_optimizer_runs_in_batches_and_lands_on_its_forecast(user, optimiz
     user.run_to_end()
     assert cost_of(Z, y, user.frame.fit.theta) == pytest.approx(forecast)
     assert forecast < 0.2
-    user.click(user.window.transport.run)
+    user.click(user.window.workspace.transport.run)
     assert (user.frame.iteration, user.frame.stage.trace.costs[40]) == (80, pytest.approx(forecast))
 
 
@@ -202,9 +202,9 @@ def test_the_step_view_reproduces_the_three_houses_gradient(user):
 
 
 def test_earlier_runs_are_overlaid_renamed_recoloured_hidden_restored_and_deleted(user):
-    runs, cost, shelf = user.window.model.runs, user.window.cost, user.window.shelf
+    runs, cost, shelf = user.window.model.runs, user.window.workspace.cost, user.window.shelf
     user.run_to_end()
-    user.click(user.window.transport.run)  # continuing replaces the run's entry
+    user.click(user.window.workspace.transport.run)  # continuing replaces the run's entry
     user.type(user.window.descent.alpha, "0.1")
     user.run_to_end()
     assert [run.label for run in shelf.runs] == ["α 0.1, raw", "α 0.01, raw"]

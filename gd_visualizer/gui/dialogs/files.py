@@ -1,42 +1,42 @@
 """Choose a file to open or to write, without blocking the window's event loop."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+
+Chosen = Callable[[Path], None]
 
 
-def ask_to_open(
-    parent: QWidget, title: str, folder: Path, filters: list[str], chosen: Callable[[Path], None]
-) -> None:
-    dialog = _dialog(parent, title, folder, [*filters, "All files (*)"], chosen)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.open()
+class Folder:
+    """The folder last used, where the next dialog opens."""
 
+    def __init__(self, window: QWidget) -> None:
+        self._window = window
+        self.path = Path.cwd()
 
-def ask_to_save(
-    parent: QWidget,
-    title: str,
-    suggestion: Path,
-    labels: Mapping[str, str],
-    chosen: Callable[[Path], None],
-) -> None:
-    """`labels` describes each file ending on offer. A name without one gets the chosen one."""
-    endings = {f"{label} (*{ending})": ending for ending, label in labels.items()}
-    dialog = _dialog(parent, title, suggestion.parent, [*endings], chosen)
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(next(iter(labels)))
-    dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(endings[name]))
-    dialog.selectFile(suggestion.name)
-    dialog.open()
+    def ask_to_open(self, title: str, label: str, endings: Iterable[str], chosen: Chosen) -> None:
+        patterns = " ".join(f"*{ending}" for ending in endings)
+        dialog = self._dialog(title, [f"{label} ({patterns})", "All files (*)"], chosen)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.open()
 
+    def ask_to_save(self, title: str, name: str, label: str, ending: str, chosen: Chosen) -> None:
+        dialog = self._dialog(title, [f"{label} (*{ending})"], chosen)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(ending)
+        dialog.selectFile(name + ending)
+        dialog.open()
 
-def _dialog(
-    parent: QWidget, title: str, folder: Path, filters: list[str], chosen: Callable[[Path], None]
-) -> QFileDialog:
-    dialog = QFileDialog(parent, title, str(folder))
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setNameFilters(filters)
-    dialog.fileSelected.connect(lambda name: chosen(Path(name)))
-    return dialog
+    def _dialog(self, title: str, filters: list[str], chosen: Chosen) -> QFileDialog:
+        def accept(name: str) -> None:
+            self.path = Path(name).parent
+            chosen(Path(name))
+
+        parent = QApplication.activeModalWidget() or self._window
+        dialog = QFileDialog(parent, title, str(self.path))
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setNameFilters(filters)
+        dialog.fileSelected.connect(accept)
+        return dialog

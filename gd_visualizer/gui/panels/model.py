@@ -12,6 +12,7 @@ from gd_visualizer.gui.widgets.basics import (
     button_for,
     column,
     label,
+    row,
     style_as_card,
 )
 from gd_visualizer.gui.widgets.equation import Equation
@@ -45,8 +46,8 @@ class ModelPanel(QFrame):
         self.tabs.setAccessibleName("Runs and notes")
         self.tabs.addTab(self.runs, "Runs")
         self.tabs.addTab(self.notes, "Notes")
-        self.export = button_for(actions.export)
-        parts = (self.equation, (self.table, 3), (self.tabs, 2), self.export)
+        self.predict, self.export = button_for(actions.predict), button_for(actions.export)
+        parts = (self.equation, (self.table, 3), (self.tabs, 2), row(self.predict, self.export))
         style_as_card(self, column(label("MODEL", "heading"), *parts))
         session.scene_changed.connect(self._show_scene)
         session.stage_changed.connect(self._show_notes)

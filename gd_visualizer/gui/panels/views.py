@@ -10,6 +10,7 @@ from gd_visualizer.gui.panels.step import StepView
 from gd_visualizer.gui.plots.alpha_map import AlphaMapPlot
 from gd_visualizer.gui.plots.fit import FitPlot
 from gd_visualizer.gui.plots.landscape import LandscapePlot
+from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.plots.residuals import ResidualsPlot
 from gd_visualizer.gui.plots.sweep import SweepPlot
 from gd_visualizer.gui.plots.weights import WeightsPlot
@@ -40,6 +41,7 @@ class Views(QTabWidget):
             page.setContentsMargins(0, 4, 0, 0)
             self.setTabToolTip(self.addTab(holding(page), kind.title), tooltip(kind.explanation))
             self._makers.append(partial(kind, session, *needs))
+        self.plot_titles = [kind.title for kind, *_ in views if issubclass(kind, Plot)]
         self.currentChanged.connect(self._build)
         self._build(0)
 
@@ -47,8 +49,15 @@ class Views(QTabWidget):
     def current(self) -> Any:
         return self._made[self.currentIndex()]
 
+    def open_tab(self, title: str) -> None:
+        for index in range(self.count()):
+            if self.tabText(index) == title:
+                self.setCurrentIndex(index)
+
     def _build(self, index: int) -> None:
         page = self.widget(index)
         if index not in self._made and page and (layout := page.layout()):
             self._made[index] = self._makers[index]()
             layout.addWidget(self._made[index])
+            self._made[index].show()  # now, so that it is drawn by the time this returns
+            layout.activate()

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
 
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
@@ -122,6 +124,16 @@ class LandscapePlot(Plot):
         self._path.setPen(pen(colour, 1.5))
         self._dots.setBrush(colour)
         self._head.setBrush(colour)
+
+    @property
+    def picture(self) -> QWidget:
+        return self.surface if self.solid.isChecked() else super().picture
+
+    def paint_picture(self, painter: QPainter) -> None:
+        if self.solid.isChecked():
+            self.surface.paint_on(painter, is_cached=False)
+        else:
+            super().paint_picture(painter)
 
     def _in_reach(self, points: Floats) -> Floats:
         return np.stack([self.drawable(points[..., axis], axis) for axis in (0, 1)], axis=-1)

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QColor, QHideEvent, QPen, QShowEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QPen, QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from gd_visualizer.common.types import Floats
@@ -118,6 +118,29 @@ class Plot(QWidget):
     def clicked_at(self, frame: Frame, x: float, y: float) -> None:
         """A plot that takes clicks overrides this."""
 
+    @property
+    def picture(self) -> QWidget:
+        """The part that goes into an exported figure."""
+        canvas: QWidget = self.canvas
+        return canvas
+
+    @property
+    def figure_caption(self) -> str:
+        """The caption, less its hints for the mouse."""
+        return self._caption.split("Click")[0]
+
+    def paint_picture(self, painter: QPainter) -> None:
+        box = QRectF(self.canvas.viewport().rect())
+        items = [item for item in self.view.allChildren() if hasattr(item, "setExportMode")]
+        # The first pass lets the axes measure their labels; export mode draws points as shapes.
+        self.canvas.grab()
+        for item in items:
+            item.setExportMode(True, {"antialias": True})
+        self.canvas.scene().prepareForPaint()
+        self.canvas.scene().render(painter, box, box)
+        for item in items:
+            item.setExportMode(False)
+
     def redraw(self) -> None:
         self._drawn = None
         self.canvas.setBackground(self.colours.surface)
@@ -199,8 +222,10 @@ class Plot(QWidget):
     def _catch_up(self) -> None:
         """A hidden plot does nothing until it is shown."""
         frame = self.session.frame
-        if frame is None or frame is self._drawn or not self.isVisible():
-            return
+        if frame is not None and frame is not self._drawn and self.isVisible():
+            self.draw(frame)
+
+    def draw(self, frame: Frame) -> None:
         if self._drawn is None or self._drawn.stage is not frame.stage:
             self.draw_stage(frame)
         self._caption, self._drawn = self.draw_frame(frame), frame

@@ -113,47 +113,54 @@ class Surface(QWidget):
         self._backdrop = None
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.paint_on(painter, is_cached=True)
+
+    def paint_on(self, painter: QPainter, *, is_cached: bool) -> None:
         if self._mesh is None:
             return
-        self._backdrop = self._backdrop or self._painted_mesh(self._mesh)
-        path = self._projected(self._path)[:, :2]
-        with QPainter(self) as painter:
+        if is_cached:
+            self._backdrop = self._backdrop or self._mesh_pixmap(self._mesh)
             painter.drawPixmap(0, 0, self._backdrop)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(pen(self._theme.colours.muted, dashed=True))
-            painter.drawPolyline(_polygon(self._projected(self._forecast)[:, :2]))
-            painter.setPen(pen(self._colour, 2))
-            painter.drawLines(
-                [QPointF(*point) for point in np.repeat(path, 2, axis=0)[1:-1].tolist()]
-            )
-            painter.setBrush(QColor(self._colour))
-            painter.drawEllipse(QPointF(*path[-1]), 4, 4)
+        else:
+            self._paint_mesh(painter, self._mesh)
+        path = self._projected(self._path)[:, :2]
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen(self._theme.colours.muted, dashed=True))
+        painter.drawPolyline(_polygon(self._projected(self._forecast)[:, :2]))
+        painter.setPen(pen(self._colour, 2))
+        painter.drawLines([QPointF(*end) for end in np.repeat(path, 2, axis=0)[1:-1].tolist()])
+        painter.setBrush(QColor(self._colour))
+        painter.drawEllipse(QPointF(*path[-1]), 4, 4)
 
-    def _painted_mesh(self, mesh: Floats) -> QPixmap:
-        colours, ratio = self._theme.colours, self.devicePixelRatioF()
-        pixmap = QPixmap(self.size() * ratio)
-        pixmap.setDevicePixelRatio(ratio)
-        pixmap.fill(QColor(colours.surface))
+    def _mesh_pixmap(self, mesh: Floats) -> QPixmap:
+        pixmap = QPixmap(self.size() * self.devicePixelRatioF())
+        pixmap.setDevicePixelRatio(self.devicePixelRatioF())
+        pixmap.fill(QColor(self._theme.colours.surface))
+        with QPainter(pixmap) as painter:
+            self._paint_mesh(painter, mesh)
+        return pixmap
+
+    def _paint_mesh(self, painter: QPainter, mesh: Floats) -> None:
+        colours = self._theme.colours
         flat = self._projected(mesh)
         quads = np.stack((flat[:-1, :-1], flat[:-1, 1:], flat[1:, 1:], flat[1:, :-1]), axis=2)
         quads, heights = quads.reshape(-1, 4, 3), mesh[:-1, :-1, 2].ravel()
-        with QPainter(pixmap) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(pen(colours.border))
-            floor = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]], dtype=float)
-            painter.drawPolygon(_polygon(self._projected(floor)[:, :2]))
-            edge, fill = QColor(colours.accent), QColor(colours.accent)
-            edge.setAlphaF(0.3)
-            painter.setPen(edge)
-            for at in np.argsort(-quads[..., 2].sum(axis=1)):  # from the back
-                fill.setAlphaF(0.04 + 0.26 * (1 - math.sqrt(heights[at])))
-                painter.setBrush(fill)
-                painter.drawPolygon(_polygon(quads[at, :, :2]))
-            painter.setPen(QColor(colours.muted))
-            painter.setFont(self.font())
-            for name, side in zip(self._names, np.array([[0, 1.3, 0], [1.3, 0, 0]]), strict=True):
-                x, y, _ = min(self._projected(np.array([side, -side])), key=lambda end: end[2])
-                box = QRectF(x - 90, y - 10, 180, 20)
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, shortened(name, 20))
-            painter.drawText(QPointF(4, 14), "height: cost J")
-        return pixmap
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen(colours.border))
+        floor = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]], dtype=float)
+        painter.drawPolygon(_polygon(self._projected(floor)[:, :2]))
+        edge, fill = QColor(colours.accent), QColor(colours.accent)
+        edge.setAlphaF(0.3)
+        painter.setPen(edge)
+        for at in np.argsort(-quads[..., 2].sum(axis=1)):  # from the back
+            fill.setAlphaF(0.04 + 0.26 * (1 - math.sqrt(heights[at])))
+            painter.setBrush(fill)
+            painter.drawPolygon(_polygon(quads[at, :, :2]))
+        painter.setPen(QColor(colours.muted))
+        painter.setFont(self.font())
+        for name, side in zip(self._names, np.array([[0, 1.3, 0], [1.3, 0, 0]]), strict=True):
+            x, y, _ = min(self._projected(np.array([side, -side])), key=lambda end: end[2])
+            box = QRectF(x - 90, y - 10, 180, 20)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, shortened(name, 20))
+        painter.drawText(QPointF(4, 14), "height: cost J")

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Slot
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
 from gd_visualizer.common.wording import number
@@ -119,6 +119,13 @@ class SweepPlot(HistoryPlot):
         for curve, each in self._curves.pair(contenders):
             course = self.course(each.iterations, np.log10(each.excess), buckets=100)
             curve.setData(course.x, course.y, pen=pen(each.colour, 1.5))
+
+    def paint_picture(self, painter: QPainter) -> None:
+        """A figure has no table beside it, so it gets a legend."""
+        super().paint_picture(painter)
+        for place, each in enumerate(self.ranking.contenders):
+            painter.setPen(QColor(each.colour))
+            painter.drawText(self.canvas.width() - 120, 24 + 17 * place, f"● {each.label}")
 
     def draw_frame(self, frame: Frame) -> str:
         return "Click a row to use it." if self.ranking.contenders else "Choose what to compare."

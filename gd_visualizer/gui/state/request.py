@@ -1,10 +1,12 @@
 """What the user has asked to see, and how one request leads to the next."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from gd_visualizer.data.edits import Edit
 from gd_visualizer.data.sources import Source
 from gd_visualizer.engine.plan import Plan
+from gd_visualizer.model.project import Setup
 from gd_visualizer.settings import AUTO, Auto, DescentSettings, Settings
 
 
@@ -12,8 +14,19 @@ from gd_visualizer.settings import AUTO, Auto, DescentSettings, Settings
 class Request:
     source: Source
     settings: Settings
-    lesson: str = ""
+    lesson: str = field(default="", compare=False)
     edits: tuple[Edit, ...] = ()
+
+    @classmethod
+    def of(cls, source: Source, setup: Setup, lesson: str = "") -> Self:
+        return cls(
+            source, Settings(design=setup.design, descent=setup.descent), lesson, setup.edits
+        )
+
+    @property
+    def setup(self) -> Setup:
+        """What a project keeps. It holds the table as read, so the reading settings are spent."""
+        return Setup(self.settings.design, self.settings.descent, self.edits)
 
     @property
     def table_key(self) -> object:

@@ -104,9 +104,9 @@ class Session(QObject):
 
     # Data and settings
 
-    def open(self, request: Request, *, start: bool = False) -> None:
+    def open(self, request: Request, then: Command | None = None) -> None:
         self._pending = None
-        self._ask(request, then=self.play if start else None)
+        self._ask(request, then=then)
 
     def change(self, group: str, **changes: Any) -> None:
         """Change settings in the group "reading", "design" or "descent"."""
@@ -189,7 +189,8 @@ class Session(QObject):
         else:
             then, self._then = self._then, None
             if then:
-                self.phase = Phase.PAUSED  # so that going on never doubles the count again
+                if self.phase is Phase.ENDED:  # going on must not double the count again
+                    self.phase = Phase.PAUSED
                 then()
             elif self._resume_at > outcome.iteration:
                 self._show(self._resume_at, Phase.PAUSED)

@@ -1,18 +1,21 @@
 """Earlier runs. Each keeps its curve and its request, and none of the data."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
+from gd_visualizer.data.sources import Source
 from gd_visualizer.engine.plan import Plan
 from gd_visualizer.engine.run import Status
 from gd_visualizer.gui.state.request import Request
-from gd_visualizer.gui.state.scene import Frame
+from gd_visualizer.gui.state.scene import Frame, Stage
 from gd_visualizer.gui.state.session import Phase, Session
 from gd_visualizer.gui.theme import SERIES
+from gd_visualizer.model.project import RunRecord
 
 _MOST_UNNAMED = 12
 
@@ -21,30 +24,42 @@ _MOST_UNNAMED = 12
 class SavedRun:
     request: Request
     target: str
-    plan: Plan
+    summary: str
     iterations: Floats
     costs: Floats
     status: Status
     colour: str
     name: str = ""  # the user's own
     is_shown: bool = True
+    plan: Plan | None = None  # unknown for a run from a project
+
+    @classmethod
+    def of(cls, record: RunRecord, source: Source) -> Self:
+        curve = np.array(record.iterations), np.array(record.costs)
+        request = Request.of(source, record.setup)
+        return cls(
+            request,
+            record.target,
+            record.summary,
+            *curve,
+            record.status,
+            record.colour,
+            record.name,
+            record.is_shown,
+        )
+
+    @property
+    def record(self) -> RunRecord:
+        curve = (
+            self.iterations.tolist(),
+            np.fmin(self.costs, 1e300).tolist(),
+        )  # JSON has no infinity
+        looks = self.name, self.colour, self.is_shown
+        return RunRecord(self.request.setup, self.target, self.summary, *looks, self.status, *curve)
 
     @property
     def label(self) -> str:
-        if self.name:
-            return self.name
-        plan, descent = self.plan, self.request.settings.descent
-        alphas = [plan.alpha, *(alpha for _, alpha in plan.alpha_changes[-2:])]
-        parts = {
-            "α " + " → ".join(number(alpha, 3) for alpha in alphas): True,
-            plan.optimizer.label: plan.optimizer.name != "gd",
-            "raw": not descent.standardize,
-            f"batch {plan.batch_size}": plan.batch_size,
-            plan.schedule: plan.schedule != "constant",
-            f"l2 {number(descent.l2)}": descent.l2,
-            f"l1 {number(descent.l1)}": descent.l1,
-        }
-        return ", ".join(text for text, applies in parts.items() if applies)
+        return self.name or self.summary
 
     def is_comparable_with(self, frame: Frame) -> bool:
         """Costs can share an axis only if they are for the same target."""
@@ -53,6 +68,11 @@ class SavedRun:
 
     def leads_to(self, other: "SavedRun") -> bool:
         """Whether `other` is this run again, or this run continued."""
+        if not (self.plan and other.plan):
+            return (
+                self.request.setup == other.request.setup
+                and self.request.source is other.request.source
+            )
         is_same_bowl = self.request.dataset_key == other.request.dataset_key
         shared = other.plan.shared_iterations(self.plan)
         return is_same_bowl and self.iterations[-1] <= min(shared, other.iterations[-1])
@@ -74,6 +94,14 @@ class Shelf(QObject):
             for run in self.runs
             if run.is_shown and run.is_comparable_with(frame) and run.request != frame.stage.request
         ]
+
+    def name_of(self, frame: Frame) -> str:
+        named = (run.name for run in self.runs if run.name and run.request == frame.stage.request)
+        return next(named, _summary_of(frame.stage))
+
+    def add(self, runs: list[SavedRun]) -> None:
+        self.runs[:0] = runs
+        self.changed.emit()
 
     def amend(self, run: SavedRun, **changes: object) -> None:
         vars(run).update(changes)
@@ -99,11 +127,12 @@ class Shelf(QObject):
         new = SavedRun(
             stage.request,
             frame.fit.dataset.roles.target.name,
-            stage.run.plan,
+            _summary_of(stage),
             np.append(stage.trace.iterations[before], frame.iteration),
             np.append(stage.trace.costs[before], frame.metrics.cost),
             frame.verdict.status,
             min(SERIES, key=taken.count),
+            plan=stage.run.plan,
         )
         for old in self.runs:
             # Each move of a hand-drawn point ends a run; only the latest is worth a place.
@@ -114,3 +143,18 @@ class Shelf(QObject):
                 break
         self.runs.insert(0, new)
         self.delete([run for run in self.runs if not run.name][_MOST_UNNAMED:])
+
+
+def _summary_of(stage: Stage) -> str:
+    plan, descent = stage.run.plan, stage.request.settings.descent
+    alphas = [plan.alpha, *(alpha for _, alpha in plan.alpha_changes[-2:])]
+    parts = {
+        "α " + " → ".join(number(alpha, 3) for alpha in alphas): True,
+        plan.optimizer.label: plan.optimizer.name != "gd",
+        "raw": not descent.standardize,
+        f"batch {plan.batch_size}": plan.batch_size,
+        plan.schedule: plan.schedule != "constant",
+        f"l2 {number(descent.l2)}": descent.l2,
+        f"l1 {number(descent.l1)}": descent.l1,
+    }
+    return ", ".join(text for text, applies in parts.items() if applies)

@@ -1,6 +1,6 @@
 """Builders for the labels, buttons and layouts that every panel uses."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from typing import TypeVar
 
@@ -16,9 +16,12 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QSizePolicy,
+    QSplitter,
     QVBoxLayout,
     QWidget,
 )
+
+GAP = 8  # between cards
 
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)
@@ -137,6 +140,15 @@ def form(*fields: tuple[str, QWidget]) -> QFormLayout:
     for caption, field in fields:
         layout.addRow(caption, field)
     return layout
+
+
+def splitter(name: str, orientation: Qt.Orientation, sizes: Mapping[AnyWidget, int]) -> QSplitter:
+    made = QSplitter(orientation, childrenCollapsible=False, handleWidth=GAP)
+    made.setObjectName(name)
+    for widget in sizes:
+        made.addWidget(widget)
+    made.setSizes([*sizes.values()])
+    return made
 
 
 def holding(layout: QLayout, style: str = "") -> QWidget:

@@ -11,7 +11,7 @@ from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.wording import count, shortened
 from gd_visualizer.model.exports import archive, equations, formulas, script, tables, workbook
 from gd_visualizer.model.exports.tables import cost_history
-from gd_visualizer.model.files import atomic_file, refuse_to_overwrite
+from gd_visualizer.model.files import write_whole
 from gd_visualizer.model.fit import Fit
 from gd_visualizer.model.model import INTERCEPT, Model
 
@@ -73,7 +73,4 @@ def export(fit: Fit, path: str | PathLike[str], *, exact: bool = False) -> None:
     A diverged run is refused. With `exact`, the direct solution is saved instead of the run's.
     """
     path = Path(path)
-    refuse_to_overwrite(path, fit.dataset.table.path)
-    content = format_of(path).render(fit, exact)
-    with atomic_file(path) as file:
-        file.write(content)
+    write_whole(path, format_of(path).render(fit, exact), fit.dataset.table.path)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, QSize, Qt
-from PySide6.QtWidgets import QDialog, QMenu, QSplitter, QWidget
+from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
 from gd_visualizer.common.wording import count
 from gd_visualizer.data.roles import with_feature, with_target
@@ -18,7 +18,7 @@ from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.state.staging import Failure
 from gd_visualizer.gui.theme import Theme
-from gd_visualizer.gui.widgets.basics import Line, button, column, label, row
+from gd_visualizer.gui.widgets.basics import Line, button, column, label, row, splitter
 from gd_visualizer.gui.widgets.notes import Notes, without_flags
 from gd_visualizer.gui.widgets.table_model import table_view
 from gd_visualizer.model.dataset import Dataset
@@ -52,10 +52,8 @@ class DataView(QDialog):
         self.notes = Notes()
         self.menu = QMenu(self)
 
-        body = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
-        for part in (self.column_view, self.row_view, self.notes):
-            body.addWidget(part)
-        body.setSizes([220, 250, 80])
+        heights = {self.column_view: 220, self.row_view: 250, self.notes: 80}
+        body = splitter("data", Qt.Orientation.Vertical, heights)
         close = button("Close", "Changes apply as they are made.", self.accept)
         heading = row((self.title, 1), self._activity)
         layout = column(heading, self.reading, self.error, (body, 1), row(None, close), spacing=8)

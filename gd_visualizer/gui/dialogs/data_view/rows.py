@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from gd_visualizer.common.types import Indices
-from gd_visualizer.data.table import GAP_CODE, NumberColumn, Table
+from gd_visualizer.data.table import GAP_CODE, Column, NumberColumn, Table
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.table_model import TableModel
 from gd_visualizer.model.dataset import Dataset
@@ -15,6 +15,12 @@ from gd_visualizer.model.dataset import Dataset
 _LEADING = ("Line", "Used for")
 _MOST_ROWS = 50_000_000  # Qt counts a view's pixels in 32 bits
 _GAP = "–"
+
+
+def cell_text(cells: Column, row: int) -> str:
+    if isinstance(cells, NumberColumn):
+        return _GAP if math.isnan(value := cells.values[row]) else f"{value:.15g}"
+    return _GAP if (code := int(cells.codes[row])) == GAP_CODE else cells.levels[code]
 
 
 class RowTable(TableModel):
@@ -33,10 +39,7 @@ class RowTable(TableModel):
     def text(self, row: int, column: int) -> str:
         if column < len(_LEADING):
             return self._use_of(row) if column else f"{self._lines[row]:,}"
-        cells = self._columns[column - len(_LEADING)]
-        if isinstance(cells, NumberColumn):
-            return _GAP if math.isnan(value := cells.values[row]) else f"{value:.15g}"
-        return _GAP if (code := int(cells.codes[row])) == GAP_CODE else cells.levels[code]
+        return cell_text(self._columns[column - len(_LEADING)], row)
 
     def is_number(self, column: int) -> bool:
         if column < len(_LEADING):

@@ -1,0 +1,118 @@
+"""Plots as PNG, SVG and animated GIF, at a size that suits a slide whatever the window's."""
+
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from PySide6.QtCore import QBuffer, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QWidget
+
+from gd_visualizer.gui.plots.plot import Plot
+from gd_visualizer.gui.state.scene import Frame
+
+FIGURE, PANEL = QSize(720, 450), QSize(480, 380)
+_MARGIN, _LINE = 12, 22
+_FRAME_MS, _LAST_FRAME_MS = 90, 1800
+
+
+def provenance(frame: Frame, name: str) -> str:
+    """Which data, run and iteration a figure shows."""
+    fit = frame.fit
+    return f"{fit.dataset.table.name}; {name}; iteration {frame.iteration:,}, {fit.status}"
+
+
+def image_of(plots: Sequence[Plot], footer: str, size: QSize, scale: float = 1) -> QImage:
+    """The plots side by side, each of `size`."""
+    image = QImage(
+        QSize(size.width() * len(plots), size.height()) * scale, QImage.Format.Format_RGB888
+    )
+    image.setDevicePixelRatio(scale)
+    with QPainter(image) as painter:
+        _paint(painter, plots, footer, size)
+    return image
+
+
+def png(plot: Plot, footer: str) -> bytes:
+    buffer = QBuffer()
+    image_of([plot], footer, FIGURE, scale=3).save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def svg(plot: Plot, footer: str) -> bytes:
+    # pyqtgraph's own SVG exporter fails on this Qt. Version 1.1 is the one that can clip.
+    buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setResolution(plot.logicalDpiX())
+    generator.setSize(FIGURE)
+    generator.setViewBox(QRect(0, 0, FIGURE.width(), FIGURE.height()))
+    generator.setTitle(plot.title)
+    generator.setDescription("Made with GD Visualizer")
+    with QPainter(generator) as painter:
+        _paint(painter, [plot], footer, FIGURE)
+    return bytes(buffer.data().data())
+
+
+def gif(images: Sequence[QImage]) -> bytes:
+    from PIL import Image
+
+    pictures = [
+        Image.frombytes(
+            "RGB",
+            (each.width(), each.height()),
+            each.constBits(),
+            "raw",
+            "RGB",
+            each.bytesPerLine(),
+        )
+        for each in images
+    ]
+    # One palette for all keeps still parts from shimmering, and lets only changes be stored.
+    palette = pictures[len(pictures) // 2].quantize(255, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
+    durations = [_FRAME_MS] * len(rest) + [_LAST_FRAME_MS]
+    buffer = io.BytesIO()
+    first.save(buffer, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    return buffer.getvalue()
+
+
+def _paint(painter: QPainter, plots: Sequence[Plot], footer: str, size: QSize) -> None:
+    colours, width = plots[0].colours, size.width() - 2 * _MARGIN
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.fillRect(0, 0, size.width() * len(plots), size.height(), QColor(colours.surface))
+
+    def write(text: str, box: QRectF, *, is_title: bool = False, at_right: bool = False) -> None:
+        font = plots[0].font()
+        font.setBold(is_title)
+        painter.setFont(font)
+        painter.setPen(QColor(colours.text if is_title else colours.muted))
+        text = painter.fontMetrics().elidedText(
+            text, Qt.TextElideMode.ElideMiddle, int(box.width())
+        )
+        side = Qt.AlignmentFlag.AlignRight if at_right else Qt.AlignmentFlag.AlignLeft
+        painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter, text)
+
+    for position, plot in enumerate(plots):
+        left = position * size.width() + _MARGIN
+        write(plot.title, QRectF(left, _MARGIN, width, _LINE), is_title=True)
+        write(plot.figure_caption, QRectF(left + 130, _MARGIN, width - 130, _LINE), at_right=True)
+        box = QRect(left, _MARGIN + _LINE, width, size.height() - 2 * (_MARGIN + _LINE))
+        with _resized(plot.picture, box.size()):
+            painter.save()
+            painter.translate(box.topLeft())
+            plot.paint_picture(painter)
+            painter.restore()
+    foot = size.height() - _MARGIN - _LINE
+    write(footer, QRectF(_MARGIN, foot, size.width() * len(plots) - 2 * _MARGIN, _LINE))
+
+
+@contextmanager
+def _resized(widget: QWidget, size: QSize) -> Iterator[None]:
+    """The window is not painted in between, so nothing flickers."""
+    before = widget.size()
+    widget.resize(size)
+    try:
+        yield
+    finally:
+        widget.resize(before)

@@ -1,0 +1,123 @@
+"""Save the window's work as a project, open one, and ask before hand-made work is lost."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QMessageBox
+
+from gd_visualizer.common.wording import count
+from gd_visualizer.data.sources import MadeSource
+from gd_visualizer.gui.dialogs.files import Folder
+from gd_visualizer.gui.state.chores import Chores
+from gd_visualizer.gui.state.messages import Message
+from gd_visualizer.gui.state.request import Request
+from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.state.shelf import SavedRun, Shelf
+from gd_visualizer.gui.workspace import Workspace
+from gd_visualizer.model.project import ENDING, Project, State, load_project, save_project
+
+_Button = QMessageBox.StandardButton
+
+
+class Projects(QObject):
+    used = Signal(object)  # the path of a project that was opened or saved
+
+    def __init__(
+        self, session: Session, shelf: Shelf, chores: Chores, workspace: Workspace, folder: Folder
+    ) -> None:
+        super().__init__(session)
+        self._session, self._shelf, self._chores = session, shelf, chores
+        self._workspace, self._folder = workspace, folder
+        self._homes: dict[object, Path] = {}  # for the data on screen, where it was last saved
+        self._safe: set[object] = set()
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        return bool(self._handiwork() - self._safe)
+
+    def _handiwork(self, source: object = None) -> set[object]:
+        """The named runs and the drawn points; with `source`, those of that data only."""
+        work: list[tuple[Request, str]] = [(r.request, r.name) for r in self._shelf.runs if r.name]
+        pieces: set[object] = {each for each in work if source in (None, each[0].source)}
+        if (request := self._session.request) and request.edits:
+            pieces.add((request.source, request.edits))
+        return pieces
+
+    def open(self, path: Path, *, start: bool = False) -> None:
+        self._chores.do(partial(load_project, path), partial(self._adopt, path, start))
+
+    def _adopt(self, path: Path, start: bool, project: Project) -> None:
+        state, source = project.state, MadeSource(project.table.name, lambda _: project.table)
+        runs = [SavedRun.of(record, source) for record in state.runs]
+
+        def finish() -> None:
+            self._shelf.add(runs)
+            self._workspace.restore_view(state.view)
+            if start:
+                self._session.play()
+            elif state.iteration:
+                self._session.seek(state.iteration)
+            self._keep(source, path, self._handiwork(source))
+
+        self._session.open(Request.of(source, state.setup, state.lesson), then=finish)
+
+    def save(self, then: Callable[[], object] | None = None) -> None:
+        request = self._session.request
+        if request and request.source in self._homes:
+            self._write(then, self._homes[request.source])
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] | None = None) -> None:
+        if self._session.request:
+            name = self._session.request.source.name.split(".")[0]
+            self._folder.ask_to_save(
+                "Save the project", name, "Project", ENDING, partial(self._write, then)
+            )
+
+    def _write(self, then: Callable[[], object] | None, path: Path) -> None:
+        frame = self._session.frame
+        if frame is None:
+            return
+        request = frame.stage.request
+        runs = tuple(run.record for run in self._shelf.runs if run.request.source is request.source)
+        state = State(request.setup, request.lesson, frame.iteration, runs, self._workspace.view)
+        work, others = self._handiwork(request.source), len(self._shelf.runs) - len(runs)
+
+        def finish(_: None) -> None:
+            self._keep(request.source, path, work)
+            omitted = f" It leaves out {count(others, 'run')} on other data." * bool(others)
+            self._session.announced.emit(Message(f"Saved “{path.name}”.{omitted}", "success"))
+            if then:
+                then()
+
+        project = Project(frame.stage.scene.unedited, state)
+        self._chores.do(partial(save_project, project, path), finish)
+
+    def _keep(self, source: object, path: Path, work: set[object]) -> None:
+        self._homes = {source: path}
+        self._safe |= work
+        self.used.emit(path)
+
+    def offer_to_save(self, then: Callable[[], object]) -> None:
+        """Calls `then` once the work is saved, or the user lets it go."""
+        text = "There are drawn points or named runs that are not saved in a project."
+        request, buttons = self._session.request, _Button.Discard | _Button.Cancel
+        if request and self._handiwork(request.source) - self._safe:
+            buttons |= _Button.Save
+        else:
+            text += " They belong to other data: restore a run to save its project."
+        box = QMessageBox(QMessageBox.Icon.Question, "Unsaved work", text, buttons, self._workspace)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+        def answer(choice: int) -> None:
+            if choice == _Button.Save:
+                self.save(then)
+            elif choice == _Button.Discard:
+                self._safe |= self._handiwork()
+                then()
+
+        box.finished.connect(answer)
+        box.open()

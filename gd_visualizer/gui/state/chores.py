@@ -1,0 +1,68 @@
+"""One-off work, such as writing a file, done off the GUI thread and never dropped."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal, Slot
+
+from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.types import Progress
+from gd_visualizer.gui.state.session import Session
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class _Chore:
+    work: Callable[[], Any]
+    done: Callable[[Any], object]
+    refused: Callable[[str], object]
+
+
+def _attempt(chore: _Chore, progress: Progress) -> Iterator[Callable[[], object]]:
+    try:
+        outcome = partial(chore.done, chore.work())
+    except InputError as error:
+        outcome = partial(chore.refused, str(error))
+    yield outcome
+
+
+class Chores(QObject):
+    """Chores run in the order given. Their callbacks run on the GUI thread."""
+
+    finished = Signal()  # the last one is done
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._waiting: deque[_Chore] = deque()
+        self._worker = session.hire()
+        self._worker.produced.connect(self._conclude)
+        self._worker.failed.connect(lambda: self._conclude(None))
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._waiting)
+
+    def do(
+        self,
+        work: Callable[[], Value],
+        done: Callable[[Value], object],
+        refused: Callable[[str], object] | None = None,
+    ) -> None:
+        self._waiting.append(_Chore(work, done, refused or self._session.complain))
+        if len(self._waiting) == 1:
+            self._worker.submit(partial(_attempt, self._waiting[0]))
+
+    @Slot(object)
+    def _conclude(self, outcome: Callable[[], object] | None) -> None:
+        self._waiting.popleft()
+        if self._waiting:
+            self._worker.submit(partial(_attempt, self._waiting[0]))
+        if outcome:
+            outcome()
+        if not self._waiting:
+            self.finished.emit()

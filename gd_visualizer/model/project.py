@@ -1,0 +1,166 @@
+"""A project: the table as read, the settings, the runs and the view, in one zip file.
+
+`project.json` describes everything. Each column is a member of raw little-endian numbers, so that
+nothing is ever unpickled or parsed as code. No path is stored.
+"""
+
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.limits import MAX_UNPACKED_BYTES, check_cells
+from gd_visualizer.data.edits import Edit
+from gd_visualizer.data.table import GAP_CODE, Column, NumberColumn, Table, TextColumn, Truth
+from gd_visualizer.engine.run import Status
+from gd_visualizer.model.files import atomic_file, refuse_to_overwrite
+from gd_visualizer.model.versions import Header, decoded
+from gd_visualizer.settings import DescentSettings, DesignSettings, ReadSettings
+
+ENDING = ".gdv"
+FORMAT, VERSION = "gd-visualizer project", 1
+_DESCRIPTION, _LINES = "project.json", "lines"
+_MOST_COMPRESSED_CELLS = 2_000_000  # doubles barely shrink, and a large table would take long
+
+View = dict[str, dict[str, bool | str]]  # for each part of the window, its switches and choices
+
+
+class Setup(Struct, frozen=True):
+    design: DesignSettings
+    descent: DescentSettings
+    edits: tuple[Edit, ...]
+
+
+class RunRecord(Struct, frozen=True):
+    setup: Setup
+    target: str
+    summary: str
+    name: str
+    colour: str
+    is_shown: bool
+    status: Status
+    iterations: list[float]
+    costs: list[float]
+
+
+class State(Struct, frozen=True):
+    setup: Setup
+    lesson: str
+    iteration: int
+    runs: tuple[RunRecord, ...]
+    view: View
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    table: Table
+    state: State
+
+
+class _ColumnRecord(Struct, frozen=True):
+    name: str
+    notes: tuple[str, ...]
+    levels: tuple[str, ...] | None = None  # None for numbers
+    is_date: bool = False
+
+
+class _Description(Header, frozen=True, kw_only=True):
+    name: str
+    rows: int
+    columns: tuple[_ColumnRecord, ...]
+    notes: tuple[str, ...]
+    has_row_labels: bool
+    gaps: tuple[str, ...]
+    truth: Truth | None
+    state: State
+
+
+def save_project(project: Project, path: Path) -> None:
+    table = project.table
+    refuse_to_overwrite(path, table.path)
+    description = _Description(
+        format=FORMAT,
+        version=VERSION,
+        name=table.name,
+        rows=table.rows,
+        columns=tuple(map(_record_of, table.columns)),
+        notes=table.notes,
+        has_row_labels=table.has_row_labels,
+        gaps=table.reading.gaps,
+        truth=table.truth,
+        state=project.state,
+    )
+    is_small = table.rows * len(table.columns) <= _MOST_COMPRESSED_CELLS
+    method = zipfile.ZIP_DEFLATED if is_small else zipfile.ZIP_STORED
+    with atomic_file(path) as file, zipfile.ZipFile(file, "w", method) as archive:
+        archive.writestr(_DESCRIPTION, msgspec.json.encode(description))
+        archive.writestr(_LINES, np.asarray(table.lines, "<i4").tobytes())
+        for position, column in enumerate(table.columns):
+            is_number = isinstance(column, NumberColumn)
+            cells = column.values if isinstance(column, NumberColumn) else column.codes
+            archive.writestr(
+                f"columns/{position}", np.asarray(cells, "<f8" if is_number else "<i4").tobytes()
+            )
+
+
+def load_project(path: Path) -> Project:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            # Room for the line numbers and the description, beside a table at the cell limit.
+            if sum(member.file_size for member in archive.infolist()) > 1.25 * MAX_UNPACKED_BYTES:
+                raise InputError(f"“{path.name}” is past the limit of 2 GiB once unpacked.")
+            text = archive.read(_DESCRIPTION)
+            described = decoded(text, _Description, "project", VERSION, path.name)
+            check_cells(described.rows, len(described.columns))
+            return Project(_table_in(archive, described), _checked(described.state))
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"Cannot open “{path.name}”: {error.strerror}.") from error
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError) as error:
+        raise InputError(f"“{path.name}” is damaged, or is not a project: {error}.") from error
+
+
+def _record_of(column: Column) -> _ColumnRecord:
+    if isinstance(column, NumberColumn):
+        return _ColumnRecord(column.name, column.notes)
+    return _ColumnRecord(column.name, column.notes, tuple(column.levels), column.is_date)
+
+
+def _table_in(archive: zipfile.ZipFile, described: _Description) -> Table:
+    def cells(member: str, dtype: str) -> np.ndarray:
+        return np.frombuffer(archive.read(member), dtype).reshape(described.rows)
+
+    columns: list[Column] = []
+    for position, record in enumerate(described.columns):
+        if record.levels is None:
+            columns.append(
+                NumberColumn(record.name, cells(f"columns/{position}", "<f8"), record.notes)
+            )
+            continue
+        codes = cells(f"columns/{position}", "<i4")
+        if codes.min() < GAP_CODE or codes.max() >= len(record.levels):
+            raise ValueError(f"“{record.name}” has a cell with no level")
+        columns.append(TextColumn(record.name, codes, record.levels, record.is_date, record.notes))
+    if not (described.rows and columns):
+        raise ValueError("it has no data")
+    return Table(
+        described.name,
+        tuple(columns),
+        cells(_LINES, "<i4"),
+        described.notes,
+        described.has_row_labels,
+        reading=ReadSettings(gaps=described.gaps),
+        truth=described.truth,
+    )
+
+
+def _checked(state: State) -> State:
+    if any(not 0 < len(run.iterations) == len(run.costs) for run in state.runs):
+        raise ValueError("a run's curve is incomplete")
+    return state

@@ -1,0 +1,120 @@
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+from PySide6.QtWidgets import QMessageBox
+
+from gd_visualizer.data.edits import Edit
+from gd_visualizer.gui.state.preferences import Preferences
+from gd_visualizer.gui.window import Window
+
+FORMAT_1 = Path(__file__).with_name("project-format-1.gdv")
+SHOP = "area,region,price\n" + "".join(
+    f"{'' if n == 4 else n},{'north' if n % 3 else 'south'},{2 * n + n % 3}\n" for n in range(1, 21)
+)
+
+
+def make_lesson(user, folder):
+    (folder / "shop.csv").write_text(SHOP)
+    user.open(folder / "shop.csv")
+    user.session.edit((Edit(30, (("area", 5.0), ("price", 40.0))), Edit(3, None)))
+    user.settle()
+    user.type(user.window.descent.iterations, "50")
+    user.type(user.window.descent.alpha, "9")
+    user.run_to_end()
+    user.window.shelf.amend(user.window.shelf.runs[0], name="too bold", colour="#123456")
+    user.type(user.window.descent.alpha, "0.05")
+    user.run_to_end()
+    user.click(user.window.workspace.transport.back)
+    user.click(user.view("Landscape").solid)
+    user.click(user.window.workspace.cost.log_y)
+
+
+def assert_is_the_lesson(user):
+    workspace, model = user.window.workspace, user.session.result.model
+    assert (user.frame.iteration, user.frame.stage.last, model.training.rows) == (49, 50, 20)
+    assert list(model.coefficients) == ["area", "region=south"]
+    (named,) = (run for run in user.window.shelf.runs[:4] if run.name)
+    assert (named.name, named.colour, named.status) == ("too bold", "#123456", "diverged")
+    assert workspace.views.current.solid.isChecked()
+    assert not workspace.cost.log_y.isChecked()
+    assert not user.window.projects.has_unsaved_work
+
+
+def answer(user, choice):
+    (box,) = (each for each in user.window.findChildren(QMessageBox) if each.isVisible())
+    user.click(box.button(choice))
+
+
+def test_a_project_reopens_whole_without_its_table(user, tmp_path):
+    make_lesson(user, tmp_path)
+    before = user.session.result.model
+    user.press("Ctrl+S")
+    user.answer_file_dialog(tmp_path / "lesson")
+    (tmp_path / "shop.csv").unlink()
+    with zipfile.ZipFile(tmp_path / "lesson.gdv") as archive:
+        assert tmp_path.name not in archive.read("project.json").decode()
+    user.click(user.view("Landscape").solid)
+    user.view("Step")
+    user.window.shelf.delete(user.window.shelf.runs)
+    user.press("Ctrl+2")
+    user.open(tmp_path / "lesson.gdv")
+    assert_is_the_lesson(user)
+    assert user.session.result.model == before
+
+    user.session.change("reading", gaps=("20",))
+    user.settle()
+    table = user.frame.stage.scene.unedited
+    assert (table.column("area").gaps, sorted(table.column("region").levels)) == (
+        2,
+        ["north", "south"],
+    )
+
+
+def test_a_project_of_format_1_opens(user):
+    user.open(FORMAT_1)
+    assert_is_the_lesson(user)
+    assert user.window.shelf.runs[0].costs[-1] == pytest.approx(user.frame.stage.trace.costs[-1])
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"), [("cut", "damaged"), ("short", "damaged"), ("newer", "newer")]
+)
+def test_a_damaged_or_newer_project_says_which(user, tmp_path, fault, words):
+    path = tmp_path / "bad.gdv"
+    with zipfile.ZipFile(FORMAT_1) as old, zipfile.ZipFile(path, "w") as new:
+        change = {"newer": {"version": 2}, "short": {"rows": 99}}.get(fault, {})
+        new.writestr("project.json", json.dumps(json.loads(old.read("project.json")) | change))
+        for name in set(old.namelist()) - {"project.json"}:
+            new.writestr(name, old.read(name))
+    if fault == "cut":
+        path.write_bytes(path.read_bytes()[:500])
+    user.open(path)
+    assert words in user.message
+    assert user.window.data.title.text() == "Three features"
+
+
+def test_closing_with_unsaved_handiwork_asks_first(user, tmp_path):
+    make_lesson(user, tmp_path)
+    assert not user.window.close()
+    answer(user, QMessageBox.StandardButton.Cancel)
+    assert not user.window.close()
+    answer(user, QMessageBox.StandardButton.Save)
+    user.answer_file_dialog(tmp_path / "kept.gdv")
+    user.wait_until(lambda: not user.window.isVisible())
+    assert zipfile.is_zipfile(tmp_path / "kept.gdv")
+
+
+def test_recent_files_theme_and_layout_are_remembered(user, sales, tmp_path, qtbot):
+    user.open(sales)
+    user.window.commands.schemes["Dark"].trigger()
+    splitter = user.window.workspace.parent()
+    splitter.setSizes([420, 500, 330])
+    state = splitter.saveState()
+    user.close()
+    again = Window(Preferences(tmp_path / "preferences.ini"))
+    qtbot.addWidget(again)
+    again.commands.recent.aboutToShow.emit()
+    assert [action.text() for action in again.commands.recent.actions()] == ["sales.csv"]
+    assert (again.theme.scheme, again.workspace.parent().saveState()) == ("Dark", state)

@@ -1,0 +1,134 @@
+import csv
+import io
+import xml.etree.ElementTree as ET
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+from PySide6.QtCore import QByteArray
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
+
+from gd_visualizer import load_model
+
+
+def share_of(picture, colour):
+    distance = np.abs(np.asarray(picture.convert("RGB"), int) - list(bytes.fromhex(colour[1:])))
+    return (distance.max(axis=-1) < 80).mean()
+
+
+def test_a_diverged_run_offers_only_the_exact_solution(user, tmp_path):
+    user.press("Ctrl+5")
+    user.run_to_end()
+    dialog = user.offer(".json")
+    assert "diverged" in dialog.text.toPlainText()
+    assert not dialog.confirm.isEnabled()
+    user.click(dialog.exact)
+    user.click(dialog.confirm)
+    user.answer_file_dialog(tmp_path / "exact.json")
+    model = load_model(tmp_path / "exact.json")
+    assert model.coefficients == pytest.approx({"x1": 2, "x2": 1}, abs=0.1)
+    assert "exact" in model.training.verdict.lower()
+
+
+def test_the_equation_is_copied_as_previewed(user, sales):
+    user.open(sales)
+    user.run_to_end()
+    dialog = user.offer("as text")
+    preview = dialog.text.toPlainText()
+    user.click(dialog.confirm)
+    assert QApplication.clipboard().text() == preview
+    assert "area" in preview
+
+
+def test_an_export_cannot_replace_the_table(user, sales):
+    user.open(sales)
+    user.run_to_end()
+    before = sales.read_bytes()
+    user.offer("Cost history")._save(user.window.exporter._offer, sales)
+    user.settle()
+    assert ("input itself" in user.message, sales.read_bytes()) == (True, before)
+
+
+@pytest.mark.parametrize("title", ["Cost", "Predicted vs true", "Landscape", "Fit", "Residuals"])
+def test_a_plot_is_saved_as_png_and_svg(user, tmp_path, title):
+    user.run_to_end()
+    size = user.window.workspace.cost.canvas.size()
+    for ending in (".png", ".svg"):
+        dialog = user.offer(ending)
+        user.choose(dialog.plot, title)
+        user.click(dialog.confirm)
+        user.answer_file_dialog(tmp_path / f"plot{ending}")
+        user.click(user.window.banner.dismiss)
+    with Image.open(tmp_path / "plot.png") as picture:
+        assert picture.size == (2160, 1350)
+        assert share_of(picture, user.colours.accent) > 0.001
+    drawing = (tmp_path / "plot.svg").read_bytes()
+    assert "iteration 1,000, unfinished" in "".join(ET.fromstring(drawing).itertext())
+    image = QImage(720, 450, QImage.Format.Format_RGB888)
+    with QPainter(image) as painter:
+        QSvgRenderer(QByteArray(drawing)).render(painter)
+    assert (
+        share_of(Image.frombytes("RGB", (720, 450), image.constBits()), user.colours.accent) > 0.001
+    )
+    assert user.window.workspace.cost.canvas.size() == size
+
+
+def test_the_run_is_saved_as_an_animation(user, tmp_path):
+    user.type(user.window.descent.iterations, "8")
+    user.type(user.window.descent.alpha, "0.3")
+    user.run_to_end()
+    user.click(user.offer(".gif").confirm)
+    user.answer_file_dialog(tmp_path / "run.gif")
+    user.wait_until(lambda: "Saved" in user.message)
+    with Image.open(io.BytesIO((tmp_path / "run.gif").read_bytes())) as film:
+        curves = [
+            share_of(f.crop((0, 0, 480, 380)), user.colours.accent)
+            for f in ImageSequence.Iterator(film)
+        ]
+    assert len(curves) == 9
+    assert curves[-1] > 3 * curves[0]
+
+
+def test_typed_values_are_predicted_and_flagged_outside_the_range(user, sales):
+    user.open(sales)
+    user.run_to_end()
+    user.press("Ctrl+P")
+    dialog = user.window.predictor
+    user.type(dialog.inputs["area"], "30,5", enter=False)
+    user.type(dialog.inputs["age"], "2", enter=False)
+    assert (dialog.answer.text(), dialog.remark.text()) == ("price = 65", "")
+    user.type(dialog.inputs["area"], "900", enter=False)
+    assert "outside" in dialog.remark.text().lower()
+    user.type(dialog.inputs["area"], "big", enter=False)
+    assert (dialog.answer.text(), "area" in dialog.remark.text()) == ("", True)
+
+
+def test_training_rows_with_no_target_get_a_prediction(user, sales):
+    sales.write_text(sales.read_text() + "30,1,\n")
+    user.open(sales)
+    user.run_to_end()
+    user.press("Ctrl+P")
+    dialog = user.window.predictor
+    user.click(dialog.use_training)
+    assert dialog.predictions.text(30, 0) == "67"
+
+
+def test_a_saved_model_predicts_a_file_with_no_training_data(user, sales, tmp_path):
+    user.open(sales)
+    user.run_to_end()
+    user.export(tmp_path / "model.json")
+    user.press("Ctrl+2")
+    (tmp_path / "new.csv").write_text("age;id;area\n1;007;20,5\n2;008;40\n")
+    user.open(tmp_path / "model.json")
+    dialog = user.window.predictor
+    user.click(dialog.open_table)
+    user.answer_file_dialog(tmp_path / "new.csv")
+    user.click(dialog.save)
+    user.answer_file_dialog(tmp_path / "out.csv")
+    _, *rows = csv.reader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert [(row[1], float(row[-1])) for row in rows] == [
+        ("007", pytest.approx(48)),
+        ("008", pytest.approx(84)),
+    ]
