@@ -89,7 +89,7 @@ class Fit:
                 status=status,
                 verdict=verdict,
                 run=self.name,
-                data=dataset.table.name,
+                data=dataset.table.name.encode(errors="replace").decode(),  # may not be Unicode
                 rows=problem.summary.rows,
                 **method,
                 standardize=problem.standardize,

@@ -46,7 +46,9 @@ def csv_pieces(
 
 
 def _inert(cells: pl.Series) -> pl.Series:
-    rows = (cells.str.contains(FORMULA) & cells.cast(pl.Float64, strict=False).is_null()).arg_true()
+    # Most cells with a sign are plain numbers, and parsing them is quicker than any pattern.
+    rows = cells.cast(pl.Float64, strict=False).is_null().arg_true()
+    rows = rows.filter(cells.gather(rows).str.contains(FORMULA))
     if len(rows) and len(rows := rows.filter(~cells.gather(rows).str.contains(HARMLESS))):
         return cells.clone().scatter(rows, "'" + cells.gather(rows))
     return cells

@@ -39,7 +39,7 @@ def render(fit: Fit, exact: bool) -> bytes:
             for row, values in enumerate(history, 1):
                 sheet.put_row(row, values)
 
-        Calculator(model, front, Sheet(book, WORKING, (width, 24, 20, 20, 20, 20))).write()
+        Calculator(model, front, Sheet(book, WORKING, (width, 24, 24, 24, 24, 24))).write()
     return file.getvalue()
 
 
