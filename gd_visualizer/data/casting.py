@@ -8,6 +8,8 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.wording import quoted
 from gd_visualizer.data.cells import Cells
 from gd_visualizer.data.levels import GapMark
 from gd_visualizer.data.reading import table_from_frame
@@ -18,6 +20,7 @@ from gd_visualizer.settings import ReadSettings
 
 _COUNTER = "\0row"
 _FEW_MARKS = 20
+_GLANCE = 100  # cells
 
 
 def gap_marks(reading: ReadSettings) -> tuple[GapMark, ...]:
@@ -49,6 +52,8 @@ def cast_columns(
         columns: dict[str, Column] = {column.name: column for column in plain if column is not None}
         columns |= {name: text.result() for name, text in zip(categories, texts, strict=True)}
     if others := {name: cells.columns[name] for name in numbers if name not in columns}:
+        for name, column in others.items():
+            _refuse_only_words(name, column, reading)
         columns |= _read(others, replace(reading, numbers=tuple(others)))
     return columns
 
@@ -74,9 +79,12 @@ def _plain_numbers(name: str, cells: Cells, marks: Sequence[GapMark]) -> NumberC
     """The column, if it has nothing to interpret. Most have not."""
     column, reading = cells.columns[name], cells.reading
     has_points = reading.decimal == "." or (not reading.decimal and reading.separator == ",")
-    if not (has_points or column.dtype == pl.Float64):
-        return None
-    numbers = column.cast(pl.Float64, strict=False)
+    digits = column
+    if column.dtype == pl.String and not has_points:
+        if column.str.contains(".", literal=True).any():  # which may group thousands
+            return None
+        digits = column.str.replace(",", ".", literal=True) if reading.decimal == "," else column
+    numbers = digits.cast(pl.Float64, strict=False)
     if not _lost_only_gaps(column, numbers):
         return None
     values = numbers.to_numpy()
@@ -90,6 +98,18 @@ def _lost_only_gaps(cells: pl.Series, numbers: pl.Series) -> bool:
         return True
     lost = cells.filter(numbers.is_null()).drop_nulls().unique()
     return len(lost) <= _FEW_MARKS and bool(interpret(lost).is_gap.all())
+
+
+def _refuse_only_words(name: str, cells: pl.Series, reading: ReadSettings) -> None:
+    """A word among numbers is a gap, but words with no number among them are the wrong column."""
+    filled = cells.drop_nulls().cast(pl.String)
+    for part in (filled.head(_GLANCE), filled):
+        distinct = part.str.strip_chars().unique(maintain_order=True)
+        meanings = interpret(distinct, reading.gaps)
+        if (meanings.is_number | ~np.isnan(meanings.truth)).any():
+            return
+    if len(words := distinct.filter(pl.Series(~meanings.is_gap) & (distinct != ""))):
+        raise InputError(f"The model needs a number in {quoted(name)}, not {quoted(words[0])}.")
 
 
 def _categories(name: str, cells: pl.Series, reading: ReadSettings) -> TextColumn:

@@ -148,7 +148,7 @@ def predict_typed(model: Model, cells: Mapping[str, str]) -> Prediction:
     prediction = predict_table(model, row, ReadSettings(decimal="."))
     for name in _columns(model, NumberFeature):
         text = prediction._cells.text(name, 0)
-        # A file's reader would take 5k for 5, with the unit k.
+        # A file's reader would take “3 apples” for 3, with a unit.
         has_unit = re.search(r"[^\W\deE]", text) and meaning(text) not in ("TRUE", "FALSE")
         is_unread = text and prediction._typed[name].gaps
         if (has_unit or is_unread) and not is_gap_mark(text, model.gaps):

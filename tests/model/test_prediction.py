@@ -90,7 +90,7 @@ def test_doubts_are_noted_for_the_table_and_for_each_row(predict):
 
 @pytest.mark.parametrize(
     ("text", "expected"),
-    [("a,1\nb,1\nc,1\n1,1\n", [7, 7, 7, 3]), ("many,low\n1,1\n", [np.nan, 3]), ("a,1\n", [7])],
+    [("a,1\nb,1\nc,1\n1,1\n", [7, 7, 7, 3]), ("many,low\n1,1\n", [np.nan, 3])],
 )
 def test_a_numeric_feature_stays_numeric(predict, text, expected):
     assert_allclose(predict(f"x,grade\n{text}").values, expected)
@@ -105,6 +105,7 @@ def test_more_gap_marks_can_be_given(predict):
     [
         ("x,Grade\n1,1\n", "needs “grade”"),
         ("x,grade\n", "no rows"),
+        ("x,grade\nNA,1\nsmall,1\n", "number in “x”, not “small”"),
         ("x,grade\n1,1\n2,1\n1,1,1\n", "Line 4 has 3 cells"),
         ("x,grade\ninf,1\n", "infinite"),
         ("x;grade\n1.234;1\n", "--decimal"),
