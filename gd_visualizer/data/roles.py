@@ -1,7 +1,7 @@
 """Which column is the target, which are features, and why the others are left out."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +12,7 @@ from gd_visualizer.data.table import Column, NumberColumn, Table, TextColumn
 from gd_visualizer.settings import DesignSettings
 
 NOT_CHOSEN = "not chosen"
+_MANY_LEVELS = "text with too many distinct values"
 _MOST_LEVELS = 100
 _TARGET_NAMES = ("y", "target", "label")
 _IDENTIFIER = re.compile(
@@ -39,10 +40,12 @@ class Roles:
 def assign_roles(table: Table, settings: DesignSettings, *, intercept: bool) -> Roles:
     ignored = {table.column(key).name for key in settings.ignore}
     named = None if settings.features is None else {table.column(k).name for k in settings.features}
+    categories = {table.column(key).name for key in table.reading.categories}
     unsuited = {
         column.name: reason
         for column in table.columns
-        if (reason := why_unsuited(column, table, intercept=intercept))
+        if column.name not in categories
+        and (reason := why_unsuited(column, table, intercept=intercept))
     }
     if settings.target is None:
         target = _default_target(table, unsuited, passed_over=ignored | (named or set()))
@@ -70,18 +73,37 @@ def assign_roles(table: Table, settings: DesignSettings, *, intercept: bool) -> 
             f"There is no feature to predict “{target.name}” from{_reasons(left_out)}. "
             "Choose at least one (--feature)."
         )
-    passed_over = [
-        f"“{name}” is {why}, so “{target.name}” is the target instead."
-        for name, why in left_out.items()
-        if settings.target is None and name.lower() in _TARGET_NAMES and why == "constant"
-    ]
-    return Roles(target, features, left_out, tuple(passed_over))
+    warnings = () if settings.target else tuple(_passed_over(table, target, left_out))
+    return Roles(target, features, left_out, warnings)
 
 
-def with_target(settings: DesignSettings, table: Table, name: str) -> DesignSettings:
-    """`settings` with another target, which stops being a feature."""
-    features = tuple(_named(settings.features or (), table, but=name))
-    return replace(settings, target=name, features=features or None)
+def _passed_over(table: Table, target: Column, left_out: Mapping[str, str]) -> Iterator[str]:
+    """Warnings of the columns that were more likely meant as the target."""
+    instead = f"so “{target.name}” is the target instead"
+    for name, why in left_out.items():
+        if name.lower() in _TARGET_NAMES and why == "constant":
+            yield f"“{name}” is constant, {instead}."
+    if target.name.lower() in _TARGET_NAMES:
+        return
+    for column in table.columns[table.columns.index(target) + 1 :]:
+        is_unusable = left_out.get(column.name) == _MANY_LEVELS
+        if isinstance(column, TextColumn) and column.has_figures and is_unusable:
+            yield (
+                f"“{column.name}” mixes units, or numbers and words, {instead}. "
+                "Write it in one unit, or read it as numbers (--number)."
+            )
+
+
+def with_target(
+    settings: DesignSettings, table: Table, name: str, roles: Roles | None = None
+) -> DesignSettings:
+    """`settings`, which gave `roles`, with another target. It trades places with the old one."""
+    listed = settings.features or ()
+    features, ignore = _named(listed, table, but=name), settings.ignore
+    if roles is not None and len(features) < len(listed):
+        features.append(roles.target.name)
+        ignore = tuple(_named(ignore, table, but=roles.target.name))
+    return replace(settings, target=name, features=tuple(features) or None, ignore=ignore)
 
 
 def with_feature(
@@ -118,7 +140,7 @@ def why_unsuited(column: Column, table: Table, *, intercept: bool) -> str | None
     if len(column.levels) == 1 and not column.gaps:
         return "constant"
     if len(column.levels) > min(_MOST_LEVELS, table.rows / 2):
-        return "text with too many distinct values"
+        return _MANY_LEVELS
     return None
 
 
@@ -137,9 +159,9 @@ def _default_target(table: Table, unsuited: Mapping[str, str], passed_over: set[
         for column in free:
             if column.name.lower() == name:
                 return column
-    for column in reversed(free):
-        if isinstance(column, NumberColumn):
-            return column
+    if numeric := [column for column in reversed(free) if isinstance(column, NumberColumn)]:
+        # TRUE and FALSE are two levels, like yes and no, so they are the last resort.
+        return min(numeric, key=lambda column: column.is_boolean)
     if table.rows == 1:
         raise InputError(
             "The table has only one row, so every column is constant. To fit it anyway, name the "

@@ -20,6 +20,7 @@ class NumberColumn:
     name: str
     values: Floats  # NaN marks a gap; a column with nothing in it is all NaN
     notes: tuple[str, ...] = ()  # shown when the column is used
+    is_boolean: bool = False  # it was written as TRUE and FALSE
 
     def __len__(self) -> int:
         return len(self.values)
@@ -44,6 +45,7 @@ class TextColumn:
     levels: Sequence[str]  # the distinct cells, each of which occurs
     is_date: bool = False  # dates and times stay as text
     notes: tuple[str, ...] = ()
+    has_figures: bool = False  # most cells are numbers, but in mixed units or among words
 
     def __len__(self) -> int:
         return len(self.codes)

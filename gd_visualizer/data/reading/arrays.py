@@ -1,6 +1,7 @@
 """NumPy's .npy and .npz files as grids. Pickles are never loaded."""
 
 import math
+import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,6 +20,9 @@ from gd_visualizer.data.reading.archives import DAMAGED, choose_part
 from gd_visualizer.data.reading.frames import columns_grid
 from gd_visualizer.data.reading.grid import FrameGrid
 from gd_visualizer.settings import ReadSettings
+
+_TARGET = re.compile(r"(?i)(?:train(?:ing)?_?)?(?:y|target|label)s?(?:_?train(?:ing)?|_.*)?")
+_HELD_OUT = re.compile(r"(?i)(?:^[xy]?|_)(?:test|val|valid|validation|dev|cv)_?(?:[xy]?$|(?<=_))")
 
 
 def npy_grid(path: Path, reading: ReadSettings) -> FrameGrid:
@@ -56,8 +60,12 @@ def _of_one_length(shapes: dict[str, tuple[int, ...]]) -> list[str]:
     tables = {name: shape for name, shape in shapes.items() if len(shape) in (1, 2)}
     if not tables:
         return list(shapes)[:1]
+    if any("train" in name.lower() for name in tables):
+        tables = {name: tables[name] for name in tables if not _HELD_OUT.search(name)} or tables
     rows = max(tables.values(), key=math.prod)[0]
-    return [name for name, shape in tables.items() if shape[0] == rows]
+    names = [name for name, shape in tables.items() if shape[0] == rows]
+    # Arrays have no order of their own, and the last column is the default target.
+    return sorted(names, key=lambda name: bool(_TARGET.fullmatch(name)))
 
 
 def _shape(file: IO[bytes]) -> tuple[int, ...]:

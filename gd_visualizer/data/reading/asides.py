@@ -1,6 +1,7 @@
-"""Finds the rows among the data that are not data: comments, footnotes and repeated headers."""
+"""Finds the rows among the data that are not data: comments, footnotes and further headers."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -35,6 +36,24 @@ def find_asides(drafts: Sequence[Draft], names: Sequence[str], lines: Indices) -
         is_aside |= _repeats_header(drafts, names, len(lines))
     is_aside[_footer_start(drafts, has_number, lines) :] = True
     return is_aside
+
+
+def find_second_table(drafts: Sequence[Draft], names: Sequence[str], lines: Indices) -> Mask:
+    """The rows from an empty line on, where other names head more numbers."""
+    is_other = np.zeros(len(lines), bool)
+    numeric = {at: draft for at, draft in enumerate(drafts) if draft.is_mostly_numbers}
+    if len(numeric) < 2:
+        return is_other
+    headers = reduce(np.intersect1d, (draft.rows_of(draft.is_word) for draft in numeric.values()))
+    for row in headers[(headers > 2) & (headers < len(lines) - 1)][:_LONGEST_FOOTER].tolist():
+        cells = {draft.cell(row) for draft in numeric.values()}
+        has_title = all(np.isnan(draft.values[row - 1]) for draft in numeric.values())
+        start = row - has_title
+        is_new = len(cells) == len(numeric) and not cells <= set(names)
+        if is_new and lines[row] - lines[start - 1] > 1 + has_title:
+            is_other[start:] = True
+            break
+    return is_other
 
 
 def _repeats_header(drafts: Sequence[Draft], names: Sequence[str], rows: int) -> Mask:

@@ -7,14 +7,15 @@ import numpy as np
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Progress
-from gd_visualizer.common.wording import SHOWN, joined, quoted
-from gd_visualizer.data.reading.asides import find_asides
+from gd_visualizer.common.wording import SHOWN, count, joined, quoted
+from gd_visualizer.data.reading.asides import find_asides, find_second_table
 from gd_visualizer.data.reading.columns import ColumnMaker, gap_values, holds_numbers
-from gd_visualizer.data.reading.decimal_mark import is_open, table_mark
+from gd_visualizer.data.reading.decimal_mark import table_mark
 from gd_visualizer.data.reading.draft import Draft
 from gd_visualizer.data.reading.gathering import Plain, gather
 from gd_visualizer.data.reading.grid import Grid
 from gd_visualizer.data.reading.layout import Layout, find_layout
+from gd_visualizer.data.reading.margins import find_margins
 from gd_visualizer.data.reading.naming import distinct_names
 from gd_visualizer.data.reading.planning import Plan, make_plan
 from gd_visualizer.data.reading.ragged import check_cell_counts
@@ -59,6 +60,9 @@ class _Pass:
     def table(self, name: str) -> Table | None:
         """The table; or None, with the plan mended, if a column's text is needed after all."""
         grid, reading = self._grid, self._grid.reading
+        if self._plan.reconsider({at: draft.values for at, draft in self._drafts.items()}):
+            return None
+        self._drop_margins()
         mark = self._read_numbers()
         self._drop_other_rows()
         used = max((at + 1 for at, draft in self._drafts.items() if not draft.is_empty), default=0)
@@ -94,11 +98,16 @@ class _Pass:
             self._tick()
             if at in texts:
                 columns.append(maker.text(names[at], draft, chosen=at in categories))
+                continue
+            if at in self._unsettled:
+                maker.refuse_open_numbers(names[at], draft)
+            if at in numbers:
+                maker.refuse_only_words(names[at], draft)
             else:
-                self._refuse_open_numbers(at, names[at])
-                columns.append(maker.numbers(names[at], draft))
+                maker.refuse_mixed_units(names[at], draft)
+            columns.append(maker.numbers(names[at], draft))
         if self._comma_columns - texts:
-            self._notes.append("Commas in numbers were read as decimal marks (--decimal).")
+            self._notes.append("Numbers were read with a comma as the decimal mark (--decimal).")
         return Table(
             name,
             tuple(columns),
@@ -142,25 +151,29 @@ class _Pass:
             own_mark = planned or found.mark or mark
             if own_mark is None:
                 self._unsettled.add(at)
-            if own_mark == "," and (planned or found.commas or found.open_commas):
+            if own_mark == "," and (planned or found.commas or found.open):
                 self._comma_columns.add(at)
             draft.read_numbers(own_mark or ".")
         return mark or "."
 
-    def _refuse_open_numbers(self, at: int, name: str) -> None:
-        draft = self._drafts[at]
-        rows = draft.rows_of(draft.is_number & is_open(draft.meanings.point, draft.meanings.comma))
-        if at in self._unsettled and len(rows):
-            raise InputError(
-                f"{quoted(draft.cell(rows[0]))} on {self._grid.line_word} "
-                f"{self._lines[rows[0]]:,} of column {quoted(name)} could have decimals or "
-                "thousands, and no other cell tells which. "
-                "Set the decimal mark (--decimal) to “.” or “,”."
-            )
+    def _drop_margins(self) -> None:
+        names = self._layout.names
+        if self._grid.names is not None or not (margins := find_margins(self._drafts, names)):
+            return
+        first, *_ = [self._drafts.pop(at) for at in margins]
+        example = names[margins[0]] or first.cell(int(first.filled.argmax()))
+        self._notes.append(
+            f"Left out {count(len(margins), 'nearly empty column')} beside the table"
+            f"{f', starting with {quoted(example)}' if example else ''}. "
+            "To use such a column, give it a name in the header."
+        )
+        self._keep(np.logical_or.reduce([draft.filled for draft in self._drafts.values()]))
 
     def _drop_other_rows(self) -> None:
         drafts = list(self._drafts.values())
         header = [self._layout.names[at] for at in self._drafts]
+        if (is_other := find_second_table(drafts, header, self._lines)).any():
+            self._drop(is_other, "as a second table. To use it, save it as a file of its own.")
         if (is_aside := find_asides(drafts, header, self._lines)).any():
             self._drop(is_aside, "as comments, footnotes or a repeated header.")
         if not self._grid.reading.keep_totals and (is_total := find_totals(drafts)).any():
@@ -170,7 +183,9 @@ class _Pass:
         rows = np.flatnonzero(is_dropped)
         places = joined(list(self._places(rows[:SHOWN].tolist())), len(rows))
         self._notes.append(f"Left out {places} {reason}")
-        is_kept = ~is_dropped
+        self._keep(~is_dropped)
+
+    def _keep(self, is_kept: Mask) -> None:
         new_rows = np.cumsum(is_kept) - 1
         for draft in self._drafts.values():
             draft.keep(is_kept, new_rows)
@@ -178,6 +193,9 @@ class _Pass:
 
     def _places(self, rows: list[int]) -> Iterator[str]:
         for row in rows:
-            label = next(filter(None, (draft.cell(row) for draft in self._drafts.values())), "")
+            cells = (
+                draft.cell(row) for draft in self._drafts.values() if np.isnan(draft.values[row])
+            )
+            label = next(filter(None, cells), "")
             place = f"{self._grid.line_word} {self._lines[row]:,}"
             yield f"{place} ({quoted(label)})" if label else place

@@ -10,11 +10,12 @@ import polars as pl
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Floats, Indices
 from gd_visualizer.common.wording import SHOWN, count, joined, quoted
+from gd_visualizer.data.reading.decimal_mark import is_open
 from gd_visualizer.data.reading.draft import Draft
+from gd_visualizer.data.reading.scales import FEW_LEVELS
 from gd_visualizer.data.reading.spelling import Mask, interpret, is_marked, matching
 from gd_visualizer.data.table import GAP_CODE, NumberColumn, TextColumn
 
-_FEW_LEVELS = 12
 _LAZY_LEVELS = 10_000
 _DATE_SHARE = 0.8
 
@@ -53,9 +54,9 @@ def holds_numbers(draft: Draft) -> bool:
     distinct_words = np.count_nonzero(word_counts)
     distinct_numbers = pl.Series(numbers).n_unique()
     share = words / (words + len(numbers))
-    if distinct_words > _FEW_LEVELS and share > 0.2:
+    if distinct_words > FEW_LEVELS and share > 0.2:
         return False  # codes, of which some happen to be all digits
-    if distinct_numbers <= min(_FEW_LEVELS, len(numbers) / 2):
+    if distinct_numbers <= min(FEW_LEVELS, len(numbers) / 2):
         ranges = word_counts[matching(draft.levels, r"\d")].max(initial=0)
         if ranges >= max(2, 0.05 * len(numbers)) or (distinct_words > 1 and share > 1 / 3):
             return False  # a scale such as 0, 1, 2, 3+
@@ -74,7 +75,8 @@ class ColumnMaker:
         values = draft.values
         if _is_boolean(draft):
             values[draft.rows] = draft.meanings.truth[draft.codes]
-            return NumberColumn(name, values)
+            return NumberColumn(name, values, is_boolean=True)
+        draft.mend_slips()
         if len(self.gap_values):
             values[np.isin(values, self.gap_values)] = np.nan
         if (infinite := np.isinf(values)).any():
@@ -107,7 +109,33 @@ class ColumnMaker:
             )
         if len(cells) <= _LAZY_LEVELS:
             notes += _look_alike_notes(name, cells)
-        return TextColumn(name, codes, levels, is_date, notes)
+        has_figures = not chosen and 2 * draft.count(draft.meanings.is_number) > filled
+        return TextColumn(name, codes, levels, is_date, notes, has_figures)
+
+    def refuse_open_numbers(self, name: str, draft: Draft) -> None:
+        is_doubtful = draft.is_number & is_open(draft.meanings.point, draft.meanings.comma)
+        if draft.count(is_doubtful):
+            raise InputError(
+                f"{self._first(draft, is_doubtful)} of column {quoted(name)} could have decimals "
+                "or thousands, and no other cell tells which. "
+                "Set the decimal mark (--decimal) to “.” or “,”."
+            )
+
+    def refuse_mixed_units(self, name: str, draft: Draft) -> None:
+        if draft.scaling and draft.scaling.is_doubtful and draft.count(draft.scaling.factors > 1):
+            raise InputError(
+                f"Column {quoted(name)} mixes units: it has "
+                f"{self._first(draft, draft.scaling.factors > 1)}, and far smaller numbers with no "
+                "suffix. Write them all alike; or read the column as numbers (--number) to take "
+                "each as it stands, or as categories (--category)."
+            )
+
+    def refuse_only_words(self, name: str, draft: Draft) -> None:
+        if not holds_numbers(draft) and np.isnan(draft.values).all():
+            raise InputError(
+                f"Column {quoted(name)} cannot be read as numbers (--number): it has only cells "
+                f"such as {self._first(draft, draft.is_word)}. Leave just the number in each."
+            )
 
     def _number_notes(self, name: str, draft: Draft) -> Iterator[str]:
         if len(strays := draft.rows_of(draft.is_word)):
@@ -118,10 +146,14 @@ class ColumnMaker:
             yield f"In column {name}, {what}: {joined(places, len(strays))}."
         point, comma = draft.meanings.point, draft.meanings.comma
         has_unit = (draft.meanings.units != "").to_numpy()
-        has_other_mark = np.isnan(point if draft.mark == "." else comma)
-        is_grouped = abs(draft.level_values) > np.minimum(abs(point), abs(comma))
+        as_marked = point if draft.mark == "." else comma
+        read = draft.meanings.values(draft.mark) if draft.scaling else draft.level_values
+        has_other_mark = read != as_marked
+        is_grouped = (abs(read) > np.minimum(abs(point), abs(comma))) & ~has_other_mark
         unit = "percentages were read as fractions"
-        if draft.unit != "%":
+        if draft.scaling:
+            has_unit, unit = draft.scaling.factors > 1, "abbreviated numbers were multiplied out"
+        elif draft.unit != "%":
             unit = f"the unit {quoted(draft.unit)} was left off"
         for levels, what in (
             (has_unit, unit),

@@ -1,6 +1,7 @@
 """A stream of bytes -> blocks of whole UTF-8 lines, each ending in LF or CR LF."""
 
 import codecs
+import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -16,11 +17,9 @@ CHUNK_BYTES = 4 * 1024**2
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 _PIECE_BYTES = 32 * 1024
 _SAMPLE_BYTES = 16 * 1024
+_FEWEST_SAMPLE_BYTES = 64
 _LONGEST_LINE = 64 * 1024**2
-NOT_TEXT = (
-    "The file is not text, a workbook, Parquet or a NumPy array. Save the table as CSV, or, if "
-    "it is text, set the encoding (--encoding)."
-)
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1e]")
 
 
 @dataclass
@@ -79,6 +78,15 @@ def count_of(character: str, block: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))
 
 
+def refuse_binary(opening: bytes) -> None:
+    start = re.sub(rb"\0+(?=[,;\t\r\n])", b"", opening[:4096])  # padded cells are still text
+    if len(_CONTROL.findall(start)) > len(start) / 20:
+        raise InputError(
+            "The file is not text, a workbook, Parquet or a NumPy array. Save the table as CSV, "
+            "or, if it is text, set the encoding (--encoding)."
+        )
+
+
 def _with_line_feeds(block: bytes) -> bytes:
     if b"\r" not in block:
         return block
@@ -92,11 +100,16 @@ def _with_line_feeds(block: bytes) -> bytes:
 def _encoding_of(chunk: bytes) -> str:
     from charset_normalizer import from_bytes
 
+    # No threshold: a list of prices in € looks like a mess, even in its own encoding.
     matches = from_bytes(
-        _telling_part(chunk), cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
+        _telling_part(chunk), cp_isolation=_ENCODINGS, threshold=np.inf, preemptive_behaviour=False
     )
     if not matches:
-        raise InputError(NOT_TEXT)
+        refuse_binary(chunk)
+        raise InputError(
+            "The text is not in UTF-8, UTF-16, GBK or Windows-1252. Set its encoding "
+            "(--encoding), such as cp1251 or cp932, or save the file again as UTF-8."
+        )
     # They come best first, but a lone "£" in UTF-8 scores better as a Chinese character.
     return codecs.lookup(min(matches, key=lambda match: match.encoding != "utf_8").encoding).name
 
@@ -107,4 +120,6 @@ def _telling_part(chunk: bytes) -> bytes:
         return chunk[:4]
     lines = [line for line in chunk.splitlines(keepends=True) if not line.isascii()]
     count = np.searchsorted(np.cumsum([len(line) for line in lines]), _SAMPLE_BYTES) + 1
-    return b"".join(lines[:count])
+    part = b"".join(lines[:count])
+    # The library weighs the letters' language only in a longer text than one short header.
+    return part * (_FEWEST_SAMPLE_BYTES // len(part) + 1)

@@ -12,7 +12,7 @@ import polars as pl
 from gd_visualizer.common import limits
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Progress
-from gd_visualizer.data.reading.decoding import NOT_TEXT, TextStream, count_of
+from gd_visualizer.data.reading.decoding import TextStream, count_of, refuse_binary
 from gd_visualizer.data.reading.grid import NOT_NUMERIC, Block, Grid, Numeric, Row, take_head
 from gd_visualizer.data.reading.separator import guess_separator
 from gd_visualizer.data.reading.splitting import normalized, split_leniently, split_regular
@@ -20,7 +20,6 @@ from gd_visualizer.settings import ReadSettings
 
 _OPENING_BYTES = 128 * 1024
 _LENIENT_CELLS = 100_000
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1e]")
 _OTHER_FORMATS = {
     "a PDF document": rb"%PDF-",
     "a web page or XML": rb"(?i)\s*<(?:\?xml|!doctype|html|table)",
@@ -35,6 +34,7 @@ class TextGrid(Grid):
         first = next(stream.blocks(), (b"", 1.0))[0]
         opening = first[: first.find(b"\n", _OPENING_BYTES) + 1 or None]
         _refuse_other_formats(opening)
+        self.quotes_first_cells = 2 * opening.count(b'\n"') >= opening.count(b"\n")
         self._separator = reading.separator or guess_separator(
             opening, lambda separator: self._head(separator, reading.header_row)
         )
@@ -121,9 +121,7 @@ def _refuse_other_formats(opening: bytes) -> None:
     for name, signature in _OTHER_FORMATS.items():
         if re.match(signature, opening):
             raise InputError(f"This is {name}, not a table of cells. Save the table as CSV.")
-    start = re.sub(rb"\0+(?=[,;\t\r\n])", b"", opening[:4096])  # padded cells are still text
-    if len(_CONTROL.findall(start)) > len(start) / 20:
-        raise InputError(NOT_TEXT)
+    refuse_binary(opening)
 
 
 def _block_of(rows: list[Row], width: int, done: float) -> Block:

@@ -7,8 +7,9 @@ import numpy as np
 import polars as pl
 
 from gd_visualizer.common.types import Floats, Indices
-from gd_visualizer.data.reading.decimal_mark import Evidence
+from gd_visualizer.data.reading.decimal_mark import Evidence, are_slips, is_hundreds, is_open
 from gd_visualizer.data.reading.gathering import Gathered
+from gd_visualizer.data.reading.scales import find_scaling
 from gd_visualizer.data.reading.spelling import (
     CURRENCY,
     SCALES,
@@ -37,7 +38,13 @@ class Draft:
         else:
             self.levels, self.codes = pl.Series(dtype=pl.String), np.empty(0, np.int64)
             self.meanings = _no_meanings()
-        self.unit, self.is_number = self._unit()
+        self.scaling = (
+            find_scaling(self.meanings, self.codes, self.values) if len(self.rows) else None
+        )
+        self.is_number: Mask
+        self.unit, self.is_number = (
+            ("", ~np.isnan(self.scaling.factors)) if self.scaling else self._unit()
+        )
         self.is_word = ~(self.is_number | self.meanings.is_gap)
         self.mark = "."
         self.level_values: Floats = np.empty(0)
@@ -45,6 +52,12 @@ class Draft:
     @property
     def is_empty(self) -> bool:
         return not len(self.rows) and bool(np.isnan(self.values).all())
+
+    @property
+    def filled(self) -> Mask:
+        is_filled = ~np.isnan(self.values)
+        is_filled[self.rows] = True
+        return is_filled
 
     @property
     def is_mostly_numbers(self) -> bool:
@@ -69,13 +82,31 @@ class Draft:
 
     def evidence(self) -> Evidence:
         codes = self.codes[self.is_number[self.codes]]
-        return Evidence.of(self.meanings.point[codes], self.meanings.comma[codes])
+        point, comma = self.meanings.point[codes], self.meanings.comma[codes]
+        if not is_open(point, comma).any():
+            return Evidence.of(point, comma, is_money=False)
+        bare = self.values[is_hundreds(self.values)]
+        return Evidence.of(np.r_[point, bare], np.r_[comma, bare], _is_currency(self.unit))
 
     def read_numbers(self, mark: str) -> None:
         """Fill in the numbers that are not plain. `mark` settles those with two readings."""
         self.mark = mark
         self.level_values = np.where(self.is_number, self.meanings.values(mark), np.nan)
+        if self.scaling:
+            # Rounding makes 1.1k exactly 1100.
+            self.level_values = np.round(self.level_values * self.scaling.factors, 6)
         self.values[self.rows] = self.level_values[self.codes]
+
+    def mend_slips(self) -> None:
+        """Read a lone 5.125 among 1,125 and 2,125 as they are read."""
+        point, comma = abs(self.meanings.point), abs(self.meanings.comma)
+        for levels in () if self.scaling else (point < comma, point > comma):
+            rows = self.rows_of(levels & self.is_number)
+            if len(rows) and are_slips(self.values[rows], np.delete(self.values, rows)):
+                other = self.meanings.values("," if self.mark == "." else ".")
+                self.level_values[levels & self.is_number] = other[levels & self.is_number]
+                self.values[self.rows] = self.level_values[self.codes]
+                return
 
     def keep(self, is_kept: Mask, new_rows: Indices) -> None:
         """Drop rows. `new_rows` gives each kept row's new position."""

@@ -41,8 +41,9 @@ def columns_grid(columns: Iterable[tuple[str, Any]], reading: ReadSettings) -> F
     names: list[str] = []
     cells = []
     for name, column in columns:
-        series = column if isinstance(column, pl.Series) else _series(name, column)
-        cells.append(_numbers_or_text(name, series).alias(str(len(names))))
+        shown = name or str(len(names) + 1)
+        series = column if isinstance(column, pl.Series) else _series(shown, column)
+        cells.append(_numbers_or_text(shown, series).alias(str(len(names))))
         names.append(name.strip())
         if len(series) != len(cells[0]):
             raise InputError(
@@ -55,7 +56,12 @@ def columns_grid(columns: Iterable[tuple[str, Any]], reading: ReadSettings) -> F
 def _series(name: str, column: Any) -> pl.Series:
     # As objects, the numbers in a list of mixed cells keep their own spelling.
     array = np.asarray(column, dtype=None if hasattr(column, "dtype") else object)
-    if array.ndim != 1 or array.dtype.kind in "cV":
+    if array.dtype.kind == "c":
+        raise InputError(
+            f"Column “{name}” holds complex numbers. Save their real and imaginary parts as "
+            "separate columns."
+        )
+    if array.ndim != 1 or array.dtype.kind == "V":
         raise _not_cells(name)
     if array.dtype.kind in "biuf":
         is_wide = array.dtype.kind == "f" and array.itemsize > 8

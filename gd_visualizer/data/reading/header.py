@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
+from gd_visualizer.common.types import Floats
 from gd_visualizer.data.reading.sample import Kind, Sample
-from gd_visualizer.data.reading.spelling import CURRENCY, UNITS
+from gd_visualizer.data.reading.spelling import CURRENCY, UNITS, Mask
 
 COMMENT = r"^(?:#+|//|%+)(?:\s|$)|^```"
 _COMMENT_MARK = re.compile(r"^[#%](?:\s+(?!of\b)|$)")
@@ -135,13 +136,24 @@ class Rows:
             return False
         has_corner = not sample.filled[row, 0] and sample.filled[row + 1 :, 0].all()
         is_even = bool(np.allclose(steps, steps[0]))
+        are_years = (_is_year(names) & (names % 1 == 0)).all()
         if self._words[row]:
             # A name stands before or after such numbers; a word among them is a stray.
-            is_unbroken = columns[-1] - columns[0] == len(steps) > 1
-            return bool(is_even and is_unbroken and not self._words[row + 1 :].any())
+            if columns[-1] - columns[0] != len(steps):
+                return False
+            if are_years and _is_year(below).mean() < 0.5:
+                return True
+            # Any two numbers are evenly spaced, so they must count, and be unlike their columns.
+            is_unlike = len(below) > 4 and (10 * abs(names) < abs(below)).all(axis=0).any()
+            is_series = is_even if len(steps) > 1 else steps[0] == 1 and is_unlike
+            return bool(is_series and not self._words[row + 1 :].any())
         if sample.rows[row].cells[columns[0] :][: len(names)] == list(map(str, range(len(names)))):
             has_fractions = (np.nan_to_num(below, posinf=0, neginf=0) % 1 != 0).any(axis=0)
             return bool(has_corner or (len(names) > 2 and has_fractions.all()))
-        if ((names > _YEARS[0]) & (names < _YEARS[1]) & (names % 1 == 0)).all():
-            return bool(((below > _YEARS[0]) & (below < _YEARS[1])).mean() < 0.1 and is_even)
+        if are_years:
+            return bool(_is_year(below).mean() < 0.1 and is_even)
         return bool(has_corner and is_even and len(names) > 2)
+
+
+def _is_year(values: Floats) -> Mask:
+    return (values > _YEARS[0]) & (values < _YEARS[1])

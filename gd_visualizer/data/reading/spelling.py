@@ -13,11 +13,12 @@ Mask = NDArray[np.bool_]
 
 CURRENCY = r"(?:US|R|A|C|HK|NZ|NT)?\p{Sc}|USD|EUR|GBP|CHF|CNY|RMB|JPY|INR|Rs\.?|kr\.?|zł|Kč|元"
 # These scale the number, so a bare number beside them is of unknown size.
-SCALES = ("%", "k", "K", "M", "B", "万", "万元", "亿", "亿元")
+POWERS = {"k": 3, "K": 3, "M": 6, "B": 9, "bn": 9, "万": 4, "万元": 4, "亿": 8, "亿元": 8}
+SCALES = ("%", *POWERS)
 # Units that may touch their number. Any other word needs a space, or "2Story" would be a number.
 UNITS = (
     "[kmµ]?g|lbs?|[kcmµn]?m[²³23]?|km/h|m/s|mph|ft|sqft|m?s|min|h|m?[lL]|°[CF]?|℃|㎡|[kM]?Wh?|V|"
-    "[kMG]?Hz|[KMGT]B|cc|hp|平米|平方米|公斤|米|岁"
+    '[kMG]?Hz|[KMGT]B|cc|hp|平米|平方米|公斤|米|岁|["″”]'
 )
 BOOLEANS = {"true": 1.0, "false": 0.0}
 
@@ -28,7 +29,8 @@ _GAP = (
 _NUMBER = (
     rf"^(?P<open>[-+( ]*)(?P<currency>{CURRENCY})?(?P<sign>[-+( ]*)"
     r"(?P<digits>[0-9.,' ]*[0-9]\.?)(?P<exponent>[eE][-+]?[0-9]+|[dD][-+][0-9]+)?(?P<close>[-)]?)"
-    rf"(?P<unit> ?(?:{CURRENCY}|{UNITS}|{'|'.join(SCALES)})| \p{{L}}[\p{{L}}/²³]{{0,11}})?"
+    rf"(?P<unit> ?(?:(?:[kKM] ?)?(?:{CURRENCY})|{UNITS}|{'|'.join(SCALES)})"
+    rf"| \p{{L}}[\p{{L}}/²³]{{0,11}})?"
     r"(?P<end> ?[-)]?)$"
 )
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"

@@ -7,6 +7,7 @@ import numpy as np
 from gd_visualizer.common.types import Floats
 from gd_visualizer.data.reading.draft import Draft
 from gd_visualizer.data.reading.spelling import Mask
+from gd_visualizer.data.reading.summaries import count_closing_summaries, towers
 
 _SUMS = (
     r"(?:grand |sub-? ?)?total(?:s|e|es)?|sum|summe|gesamt(?:summe)?|insgesamt|zwischensumme|"
@@ -15,9 +16,8 @@ _SUMS = (
 _STATISTICS = r"mean|average|avg|median|min|max|std|stdev|count|mittelwert|moyenne|平均值?"
 _SUM_LABEL = rf"(?i)^(?:{_SUMS})\s*(?:\(.*\))?[:：.]?$"
 _STATISTIC_LABEL = rf"(?i)^(?:{_STATISTICS})[:：.]?$"
-_ANY_LABEL = rf"(?i)\b(?:{_SUMS}|all|overall|全国)\b|{_STATISTIC_LABEL}"
+_ANY_LABEL = rf"(?i)\b(?:{_SUMS}|all|overall|全国|mean|average|avg)\b|{_STATISTIC_LABEL}"
 _MOST_LABELS = 5_000
-_FEWEST_UNLABELLED = 5  # in fewer rows, the last can equal the sum by chance
 _TOLERANCE = 1e-3  # totals are often of figures that were rounded afterwards
 
 
@@ -50,8 +50,7 @@ def find_totals(drafts: Sequence[Draft]) -> Mask:
     is_total[end:] = has_summary
     if 0 in labelled and not is_total.any():
         is_total[0] = _share_summed(columns, 0, slice(1, None)) > 0.5
-    if not is_total.any():
-        is_total[-1] = _is_unlabelled_total(drafts, columns)
+    is_total[rows - count_closing_summaries(drafts, is_total, labelled) :] = True
     return is_total
 
 
@@ -59,6 +58,11 @@ def _closes(label: Draft, row: int, columns: Sequence[Floats], is_data: Mask) ->
     """Whether one of the labelled rows at the very end sums up the data."""
     if _share_summed(columns, row, is_data) > 0.5:
         return True
+    # A total row often averages the columns that make no sense summed.
+    for values in columns:
+        parts = values[is_data]
+        if _is_sum(values[row], parts, _TOLERANCE) and towers(values[row], parts):
+            return True
     sums, statistics = label.rows_matching(_SUM_LABEL), label.rows_matching(_STATISTIC_LABEL)
     if is_data[sums].any() or is_data[statistics].any():
         return False  # the word is one of the column's levels
@@ -69,22 +73,6 @@ def _closes(label: Draft, row: int, columns: Sequence[Floats], is_data: Mask) ->
         label.is_mostly_numbers
         or any(values[row] > np.fmax.reduce(values[is_data], initial=0) for values in columns)
     )
-
-
-def _is_unlabelled_total(drafts: Sequence[Draft], columns: Sequence[Floats]) -> bool:
-    last = len(columns[0]) - 1
-    figures = sum(not np.isnan(values[last]) for values in columns)
-    has_blank = any(
-        np.isnan(draft.values[last]) and not draft.cell(last) and not draft.is_empty
-        for draft in drafts
-    )
-    if last < (3 if has_blank else _FEWEST_UNLABELLED) or figures < (1 if has_blank else 2):
-        return False
-    summed = [values for values in columns if not np.isnan(values[last])]
-    if not all(_is_sum(values[last], values[:last], tolerance=1e-9) for values in summed):
-        return False
-    # Zeros, and a lone 1 in a column of zeros, add up in any table.
-    return any(values[last] and (abs(values[:last]) > 0).sum() > 2 for values in summed)
 
 
 def _share_summed(

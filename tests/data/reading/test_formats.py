@@ -71,6 +71,40 @@ def test_the_sheet_with_the_table_is_chosen(read, cells, tmp_path):
     assert list(table.lines) == [3, 4, 5, 6]
 
 
+def test_stored_numbers_never_have_thousands(read, cells, tmp_path):
+    data = [["x", "y"], [620, 1], [850, 2], [1.234, 4]]
+    assert cells(read(write_workbook(tmp_path / "t.xlsx", data=data)))["x"] == [620, 850, 1.234]
+
+
+def test_opendocument(read, cells):
+    def row(*values):
+        spelled = [
+            f'office:value-type="string"><text:p>{value}</text:p>'
+            if isinstance(value, str)
+            else f'office:value-type="float" office:value="{value}">'
+            for value in values
+        ]
+        inner = "".join(f"<table:table-cell {cell}</table:table-cell>" for cell in spelled)
+        return f"<table:table-row>{inner}</table:table-row>"
+
+    rows = row("kind", "y") + row("a", 0.1234567890123456) + row("b", 2)
+    members = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest:manifest/>",
+        "content.xml": f'<table:table table:name="data">{rows}</table:table>',
+    }
+    table = read(zipped(members))
+    assert cells(table) == {"kind": ["a", "b"], "y": [0.1234567890123456, 2]}
+    assert table.sheets == ("data",)
+
+
+@pytest.mark.parametrize("held_out", [1, 2, 3])
+def test_training_arrays_are_read_with_the_target_last(read, tmp_path, held_out):
+    test = {"y_test": np.ones(held_out), "X_test": np.ones((held_out, 2))}
+    np.savez(tmp_path / "t.npz", y_train=[1, 2], X_train=np.eye(2), **test)
+    assert read(tmp_path / "t.npz").names == ["X_train1", "X_train2", "y_train"]
+
+
 def test_arrays(read, cells, tmp_path):
     features = np.array([[1, 2], [3, 5]], ">i4")
     np.save(tmp_path / "t.npy", features)
@@ -88,10 +122,25 @@ def test_arrays(read, cells, tmp_path):
         ("utf-16", ["Größe", "价格"]),
         ("gbk", ["面积", "价格"]),
         ("cp1252", ["Fläche (m²)", "Preis €"]),
+        ("cp1252", ["Temp (°C)", "PM (µg/m3)"]),
+        ("cp1252", ["año", "y"]),
+        ("cp1252", ["Höhe", "y"]),
     ],
 )
 def test_encodings(read, encoding, names):
     assert read((",".join(names) + "\n1,2\n3,5\n").encode(encoding)).names == names
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_long_list_of_prices(read, cells, encoding):
+    assert cells(read(("x;y\n" + "1;5 €\n2;7€\n" * 200).encode(encoding)))["y"] == [5, 7] * 200
+
+
+def test_another_encoding_keeps_its_numbers_and_names_the_setting(read):
+    data = "площадь,цена\n1,2\n3,5\n".encode("cp1251")
+    assert read(data).columns[1].values.tolist() == [2, 5]
+    assert "--encoding" in read(data).notes[0]
+    assert read(data, encoding="cp1251").names == ["площадь", "цена"]
 
 
 numbers = st.floats(allow_nan=False, allow_infinity=False)

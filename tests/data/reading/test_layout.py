@@ -58,6 +58,9 @@ def test_rows_that_are_not_data_are_left_out_with_a_note(read, cells, text, said
         ("a,1,2\nb,4,5\n", ["column 1", "column 2", "column 3"], 2),
         ("1,oops,3\n4,5,6\n7,8,9\n", ["column 1", "column 2", "column 3"], 3),
         ("land,2019,2020\nA,1,2\nB,3,5\n", ["land", "2019", "2020"], 2),
+        ("area,2020,2021\n50,2,300\n70,3,500\n", ["area", "2020", "2021"], 2),
+        ("oops,1990,1991\n5,1985,1999\n7,2001,2003\n", ["column 1", "column 2", "column 3"], 3),
+        ("x,1,2\n" + "5,2,300\n" * 5, ["x", "1", "2"], 5),
         ("0,1,2\n.5,.1,.2\n.3,.9,.4\n", ["0", "1", "2"], 2),
         ("a,a,a (2),\n1,2,3,4\n", ["a", "a (3)", "a (2)", "column 4"], 1),
         ("#,a,b\n1,2,3\n2,5,6\n", ["#", "a", "b"], 2),
@@ -77,6 +80,21 @@ def test_row_labels(read, text):
     table = read(text)
     assert table.has_row_labels
     assert table.names == ["column 1", "x", "y"]
+
+
+@pytest.mark.parametrize(
+    "text", ['x,y\n"4",1,2\n"2",3,5\n', "x,y\na,1,2\nb,3,5\n", "x y\n1 1 2\n2 3 5\n"]
+)
+def test_row_names_under_a_short_header_are_stated(read, cells, text):
+    table = read(text)
+    assert (cells(table)["x"], cells(table)["y"]) == ([1, 3], [2, 5])
+    assert "row names" in table.notes[0]
+
+
+def test_a_worded_gap_where_a_name_could_be_is_pointed_out(read):
+    table = read("1,missing\n2,5\n3,7\n")
+    assert table.rows == 3
+    assert "“missing”" in table.notes[0]
 
 
 def test_the_header_row_can_be_set(read, cells):

@@ -2,6 +2,9 @@
 
 import gzip
 import io
+import os
+import subprocess
+import sys
 
 import numpy as np
 import polars as pl
@@ -51,6 +54,14 @@ PACKED = {
         ("a\ty\n1,234\t2\n", {}, "“1,234” on line 2.*--decimal"),
         ("a,y\n1,2\n3,4,5\n6,7\n", {}, "Line 3 has 3 cells"),
         ("a,y\n1,579,2\n2,278,5\n2,110,4\n", {}, "Line 2 has 3 cells"),
+        ("x,y\n1,2,5\n2,4,1\n3,6,4\n", {}, "Line 2 has 3 cells"),
+        ("x,y\n1,5,2,5\n2,5,4,1\n3,5,6,4\n", {}, "Line 2 has 4 cells"),
+        ("x\ty\n50\t2\t5\n70\t4\t1\n", {}, "Line 2 has 3 cells"),
+        ('a,y\n1,"2"\n3,"5', {}, "Line 3 opens a quote.*cut short"),
+        ("a,y\n1,价".encode()[:-1], {"encoding": "utf8"}, "cut short"),
+        ("Ђ,Ѓ,y\n1,2,3\n".encode("cp1251"), {}, "^The text is not in.*--encoding"),
+        ("a,y\n~1,2\n~3,5\n", {"numbers": ("a",)}, "“a” cannot be read as numbers.*“~1”"),
+        (saved(lambda data: np.save(data, np.eye(2) * 1j)), {}, "“1” holds complex"),
         ("a b y\n1 2 3\n4 5\n6 7 8\n", {}, "Line 3 has 2 cells"),
         ('a,y\n1,2\n"3,4\n5,6\n', {}, "Line 3 opens a quote"),
         (saved(lambda data: np.save(data, np.array([{}]))), {}, "pickled"),
@@ -76,6 +87,40 @@ def test_missing_file_and_folder(read, tmp_path):
         read(tmp_path / "gone.csv")
     with pytest.raises(InputError, match="folder"):
         read(tmp_path)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
+def test_a_file_that_may_not_be_read(read, tmp_path):
+    read(GOOD)  # imports the readers while they are sure to be within reach
+    path = tmp_path / "locked.csv"
+    path.write_text(GOOD)
+    path.chmod(0)
+    user = os.geteuid()
+    os.seteuid(user or 65534)  # root may read anything
+    try:
+        with pytest.raises(InputError, match=r"“locked\.csv” is locked, or you lack permission"):
+            read(path)
+    finally:
+        os.seteuid(user)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on the address space")
+@pytest.mark.parametrize("kind", ["csv", "parquet"])
+def test_too_many_cells_are_refused_within_2_gb(tmp_path, kind):
+    path, rows, width = tmp_path / "huge", 1_260_000, 200
+    if kind == "csv":
+        with gzip.open(path, "wb", compresslevel=1) as file:
+            for _ in range(rows // 10_000):
+                file.write((b"1," * (width - 1) + b"1\n") * 10_000)
+    else:
+        ones = pl.repeat(True, rows, eager=True)
+        pl.DataFrame({f"x{at}": ones for at in range(width)}).write_parquet(path)
+    capped = ["sh", "-c", 'ulimit -v 2000000 && exec "$@"', "sh", sys.executable]
+    done = subprocess.run(
+        [*capped, "-m", "gd_visualizer", "fit", path], capture_output=True, text=True, check=False
+    )
+    assert done.returncode == 2
+    assert "limit of 250,000,000 cells" in done.stderr
 
 
 @pytest.mark.parametrize("kind", PACKED)

@@ -1,0 +1,62 @@
+"""Columns that abbreviate their numbers: 480, 1.04k, $1.2M."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from gd_visualizer.common.types import Floats, Indices
+from gd_visualizer.data.reading.decimal_mark import HALFWAY
+from gd_visualizer.data.reading.spelling import CURRENCY, POWERS, Mask, Meanings, matching
+
+FEW_LEVELS = 12
+_SUFFIX = rf"(?:{'|'.join(POWERS)}|m)"
+
+
+class Scaling(NamedTuple):
+    factors: Floats  # for each level; NaN where it is not one of the column's numbers
+    is_doubtful: bool  # the bare numbers are so small that their suffix may have been left off
+
+
+def find_scaling(meanings: Meanings, codes: Indices, plain: Floats) -> Scaling | None:
+    """How to multiply a column out; None if it has no suffixes, or they may mean something else."""
+    units = meanings.units
+    if not matching(units, _SUFFIX).any():
+        return None
+    # Only money makes a million of "m", which is otherwise metres.
+    is_money = matching(units, f"^(?:{CURRENCY})|(?:{CURRENCY})$")
+    powers = {"": 0, **POWERS, **({"m": 6} if is_money.any() else {})}
+    suffixes = units.str.replace(f"^(?:{CURRENCY})| ?(?:{CURRENCY})$", "")
+    factors = (
+        10.0 ** suffixes.replace_strict(powers, default=None, return_dtype=pl.Float64).to_numpy()
+    )
+    factors[~meanings.is_number] = np.nan
+    is_scaled = factors > 1
+    if not is_scaled.any() or _are_codes(meanings, factors, codes, plain):
+        return None
+
+    sizes = np.fmax(abs(meanings.point), abs(meanings.comma))
+    bare = np.concatenate([sizes[factors == 1], abs(plain)])
+    bare = bare[bare > 0]
+    if not len(bare):
+        # Alone, "K" may be kelvins and "M" moles, and prices in 万 are wanted in 万.
+        is_certain = bool(matching(suffixes, "^(?:k|bn)$")[is_scaled].all())
+        is_certain |= bool((is_money & is_scaled & ~matching(units, "[万亿]")).any())
+        is_mixed = len(np.unique(factors[is_scaled])) > 1
+        return Scaling(factors, False) if is_certain or is_mixed else None
+    smallest = (np.fmin(abs(meanings.point), abs(meanings.comma)) * factors)[is_scaled].min()
+    is_doubtful = bool(HALFWAY * bare.max() < smallest)
+    if is_doubtful and 4 * is_scaled[codes].sum() < len(bare):
+        return None  # a few strays, like flat 12B among flats 1 to 40
+    return Scaling(factors, is_doubtful)
+
+
+def _are_codes(meanings: Meanings, factors: Floats, codes: Indices, plain: Floats) -> bool:
+    """Whether these are labels such as 2A, 2B, 3K: among other words, or few and repeated."""
+    is_word: Mask = np.isnan(factors) & ~meanings.is_gap
+    is_number = ~np.isnan(factors)
+    numbers = is_number[codes].sum() + np.count_nonzero(~np.isnan(plain))
+    distinct = is_number.sum() + pl.Series(plain).drop_nans().n_unique()
+    is_letter = matching(meanings.units, "^[KMB]$")
+    is_repeated = is_letter.any() and distinct <= min(FEW_LEVELS, numbers / 2)
+    return bool(is_repeated or is_word.sum() > max(1, numbers / 10))
