@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from io import BytesIO
 from itertools import chain, islice
@@ -70,7 +71,10 @@ class TextGrid(Grid):
         def texts() -> Iterator[bytes]:
             nonlocal done
             to_skip = first_line - 1
-            for text, done in self._stream.blocks():  # noqa: B007
+            blocks = self._stream.blocks()
+            if self._stream.encoding not in (None, "utf-8"):  # else a thread only adds its cost
+                blocks = _one_ahead(blocks)
+            for text, done in blocks:  # noqa: B007
                 if to_skip:
                     *skipped, text = text.split(b"\n", to_skip)
                     to_skip -= len(skipped)
@@ -115,6 +119,16 @@ class TextGrid(Grid):
 def pasted_grid(text: str, reading: ReadSettings, progress: Progress) -> TextGrid:
     data = text.encode(errors="replace")
     return TextGrid(TextStream(lambda: BytesIO(data), len(data), "utf-8"), reading, progress)
+
+
+def _one_ahead(blocks: Iterator[tuple[bytes, float]]) -> Iterator[tuple[bytes, float]]:
+    """Decode each block while Polars splits the one before it."""
+    with ThreadPoolExecutor(1) as pool:
+        block = next(blocks, None)
+        while block is not None:
+            coming = pool.submit(next, blocks, None)
+            yield block
+            block = coming.result()
 
 
 def _refuse_other_formats(opening: bytes) -> None:
