@@ -58,5 +58,6 @@ def _are_codes(meanings: Meanings, factors: Floats, codes: Indices, plain: Float
     numbers = is_number[codes].sum() + np.count_nonzero(~np.isnan(plain))
     distinct = is_number.sum() + pl.Series(plain).drop_nans().n_unique()
     is_letter = matching(meanings.units, "^[KMB]$")
-    is_repeated = is_letter.any() and distinct <= min(FEW_LEVELS, numbers / 2)
+    is_small = not (meanings.point[is_letter] >= 100).any()  # unlike 250K, 500K, 1M
+    is_repeated = is_letter.any() and is_small and distinct <= min(FEW_LEVELS, numbers / 2)
     return bool(is_repeated or is_word.sum() > max(1, numbers / 10))
