@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from io import BytesIO
 from itertools import chain, islice
@@ -12,7 +13,7 @@ import polars as pl
 from gd_visualizer.common import limits
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Progress
-from gd_visualizer.data.reading.decoding import NOT_TEXT, TextStream, count_of
+from gd_visualizer.data.reading.decoding import TextStream, count_of, refuse_binary
 from gd_visualizer.data.reading.grid import NOT_NUMERIC, Block, Grid, Numeric, Row, take_head
 from gd_visualizer.data.reading.separator import guess_separator
 from gd_visualizer.data.reading.splitting import normalized, split_leniently, split_regular
@@ -20,7 +21,6 @@ from gd_visualizer.settings import ReadSettings
 
 _OPENING_BYTES = 128 * 1024
 _LENIENT_CELLS = 100_000
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1e]")
 _OTHER_FORMATS = {
     "a PDF document": rb"%PDF-",
     "a web page or XML": rb"(?i)\s*<(?:\?xml|!doctype|html|table)",
@@ -35,6 +35,7 @@ class TextGrid(Grid):
         first = next(stream.blocks(), (b"", 1.0))[0]
         opening = first[: first.find(b"\n", _OPENING_BYTES) + 1 or None]
         _refuse_other_formats(opening)
+        self.quotes_first_cells = 2 * opening.count(b'\n"') >= opening.count(b"\n")
         self._separator = reading.separator or guess_separator(
             opening, lambda separator: self._head(separator, reading.header_row)
         )
@@ -70,7 +71,10 @@ class TextGrid(Grid):
         def texts() -> Iterator[bytes]:
             nonlocal done
             to_skip = first_line - 1
-            for text, done in self._stream.blocks():  # noqa: B007
+            blocks = self._stream.blocks()
+            if self._stream.encoding not in (None, "utf-8"):  # else a thread only adds its cost
+                blocks = _one_ahead(blocks)
+            for text, done in blocks:  # noqa: B007
                 if to_skip:
                     *skipped, text = text.split(b"\n", to_skip)
                     to_skip -= len(skipped)
@@ -117,13 +121,21 @@ def pasted_grid(text: str, reading: ReadSettings, progress: Progress) -> TextGri
     return TextGrid(TextStream(lambda: BytesIO(data), len(data), "utf-8"), reading, progress)
 
 
+def _one_ahead(blocks: Iterator[tuple[bytes, float]]) -> Iterator[tuple[bytes, float]]:
+    """Decode each block while Polars splits the one before it."""
+    with ThreadPoolExecutor(1) as pool:
+        block = next(blocks, None)
+        while block is not None:
+            coming = pool.submit(next, blocks, None)
+            yield block
+            block = coming.result()
+
+
 def _refuse_other_formats(opening: bytes) -> None:
     for name, signature in _OTHER_FORMATS.items():
         if re.match(signature, opening):
             raise InputError(f"This is {name}, not a table of cells. Save the table as CSV.")
-    start = re.sub(rb"\0+(?=[,;\t\r\n])", b"", opening[:4096])  # padded cells are still text
-    if len(_CONTROL.findall(start)) > len(start) / 20:
-        raise InputError(NOT_TEXT)
+    refuse_binary(opening)
 
 
 def _block_of(rows: list[Row], width: int, done: float) -> Block:
