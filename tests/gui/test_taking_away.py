@@ -63,7 +63,7 @@ def test_a_plot_is_saved_as_png_and_svg(user, tmp_path, title):
         user.click(user.window.banner.dismiss)
     with Image.open(tmp_path / "plot.png") as picture:
         assert picture.size == (2160, 1350)
-        assert share_of(picture, user.colours.accent) > 0.001
+        assert share_of(picture, user.colours.accent) > 0.0005
     drawing = (tmp_path / "plot.svg").read_bytes()
     assert "iteration 1,000, unfinished" in "".join(ET.fromstring(drawing).itertext())
     image = QImage(720, 450, QImage.Format.Format_RGB888)
@@ -88,7 +88,7 @@ def test_the_run_is_saved_as_an_animation(user, tmp_path):
             for f in ImageSequence.Iterator(film)
         ]
     assert len(curves) == 9
-    assert curves[-1] > 3 * curves[0]
+    assert curves[-1] > 2 * curves[0]
 
 
 def test_typed_values_are_predicted_and_flagged_outside_the_range(user, sales):

@@ -142,8 +142,8 @@ class DataPanel(QFrame):
 
     def _choose_target(self, name: str) -> None:
         if (frame := self._session.frame) and name != frame.fit.dataset.roles.target.name:
-            dataset = frame.fit.dataset
-            self._session.use(with_target(self._session.settings.design, dataset.table, name))
+            dataset, design = frame.fit.dataset, self._session.settings.design
+            self._session.use(with_target(design, dataset.table, name, dataset.roles))
 
     def _toggle_feature(self, item: QListWidgetItem) -> None:
         if frame := self._session.frame:

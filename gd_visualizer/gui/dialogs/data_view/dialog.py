@@ -162,7 +162,7 @@ class DataView(QDialog):
         design, table = self._request.settings.design, self._table
         roles = self._dataset.roles if self._dataset else None
         designs: dict[str, DesignSettings] = {
-            "Target": with_target(design, table, name),
+            "Target": with_target(design, table, name, roles),
             "Feature": with_feature(design, table, roles, name, is_used=True),
             "Left out": with_feature(design, table, roles, name, is_used=False),
         }
