@@ -5,12 +5,12 @@ import sys
 
 from benchmarks.timing import Result
 
-NAMES = ("fitting", "files", "stepping", "predicting", "window")
+NAMES = ("fitting", "files", "stepping", "predicting", "exporting", "launch", "window", "endurance")
 
 
 def amount(value: float, unit: str) -> str:
     value, unit = (value * 1000, "ms") if unit == "s" and value < 1 else (value, unit)
-    return f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"
+    return (f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}").strip()
 
 
 def line(result: Result) -> str:

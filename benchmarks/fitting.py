@@ -1,47 +1,87 @@
-"""A fit through the Python API at 1,000,000 × 20, validation and the pass included."""
+"""Fits of arrays through the Python API, validation and the pass over the rows included."""
 
-import tracemalloc
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from sklearn import linear_model
 
-from benchmarks.timing import Result, median_seconds, tall_problem
+from benchmarks.timing import Result, median_seconds, peak_megabytes, problem
 from gd_visualizer import LinearRegression
+from gd_visualizer.engine.arrays import ArrayRows
+from gd_visualizer.engine.summary import summarize
 
 ALPHA, STEPS = 0.01, 1000
+SHAPES = (
+    (100, 3),
+    (500, 12),
+    (3000, 40),
+    (1500, 300),
+    (100_000, 8),
+    (20_000, 500),
+    (1_000_000, 100),
+)
 
 
 def measure() -> Iterator[Result]:
-    X, y = tall_problem()
-    looped = np.zeros(X.shape[1] + 1)
+    yield from _tall()
+    yield _stepped(*problem(100, 3), goal=2)
+    for shape in SHAPES:
+        peer, name = linear_model.LinearRegression(), "`LinearRegression`"
+        results = [_converged(*problem(*shape, each), peer, name, 2) for each in (0, 0.95)]
+        yield min(results, key=lambda result: result.ratio)
+    yield from _growth()
+
+
+def _tall() -> Iterator[Result]:
+    X, y = problem()
+    yield _stepped(X, y, goal=300)
+    for name, peer, goal, agreement, penalty in (
+        ("`SGDRegressor`", linear_model.SGDRegressor(random_state=0), 20, 0.1, {}),
+        ("`LinearRegression`", linear_model.LinearRegression(), 5, 1e-9, {}),
+        ('`Ridge(solver="cholesky")`', linear_model.Ridge(solver="cholesky"), 2, 1e-4, {}),
+        ("`Lasso`, with l1", linear_model.Lasso(0.05, precompute=True), 2, 1e-3, {"l1": 0.05}),
+    ):
+        yield _converged(X, y, peer, name, goal, agreement, **penalty)
+    ours = median_seconds(lambda: summarize(ArrayRows.of(X, y)), 15)
+    name = f"the pass over {_shape(X)}, against a bare `X.T @ X`"
+    yield Result(name, ours, median_seconds(lambda: X.T @ X, 15), 1.5, is_ceiling=True)
+    extra = peak_megabytes(partial(LinearRegression().fit, X, y))
+    name = "extra memory in that fit, against the data's size"
+    yield Result(name, extra, (X.nbytes + y.nbytes) / 1e6, 0.25, is_ceiling=True, unit="MB")
+
+
+def _stepped(X: np.ndarray, y: np.ndarray, goal: float) -> Result:
+    theta = np.empty(X.shape[1] + 1)
 
     def textbook_loop() -> None:
+        b, w = 0.0, np.zeros(X.shape[1])
         for _ in range(STEPS):
-            errors = X @ looped[1:] + looped[0] - y
-            looped[1:] -= ALPHA * (errors @ X) / len(y)
-            looped[0] -= ALPHA * errors.mean()
+            errors = X @ w + b - y
+            b, w = b - ALPHA * errors.mean(), w - ALPHA * (errors @ X) / len(y)
+        theta[:] = b, *w
 
-    stepped, converged = LinearRegression(ALPHA, STEPS, standardize=False), LinearRegression()
-    ours = median_seconds(lambda: stepped.fit(X, y), 15)
-    yield Result(
-        "1,000 steps, against the textbook loop", ours, median_seconds(textbook_loop, 1), 300
-    )
-    np.testing.assert_allclose(stepped.theta, looped, rtol=1e-9)
+    model = LinearRegression(ALPHA, STEPS, standardize=False)
+    seconds = median_seconds(partial(model.fit, X, y), 15), median_seconds(textbook_loop, 1)
+    np.testing.assert_allclose(model.theta, theta, rtol=1e-9)
+    return Result(f"1,000 steps at {_shape(X)}, against the textbook loop", *seconds, goal)
 
-    for name, peer, goal, agreement in (
-        ("`SGDRegressor`", linear_model.SGDRegressor(random_state=0), 20, 0.1),
-        ("scikit-learn's `LinearRegression`", linear_model.LinearRegression(), 5, 1e-9),
-        ('`Ridge(solver="cholesky")`', linear_model.Ridge(solver="cholesky"), 2, 1e-4),
-    ):
-        ours = median_seconds(lambda: converged.fit(X, y), 15)
-        theirs = median_seconds(lambda peer=peer: peer.fit(X, y))
-        np.testing.assert_allclose(converged.coef_, peer.coef_, atol=agreement)
-        yield Result(f"a converged fit, against {name}", ours, theirs, goal)
 
-    tracemalloc.start()
-    converged.fit(X, y)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    name = "extra memory in a fit, against the data's size"
-    yield Result(name, peak / 1e6, (X.nbytes + y.nbytes) / 1e6, 0.25, is_ceiling=True, unit="MB")
+def _converged(X, y, peer, name: str, goal: float, agreement: float = 1e-7, **penalty) -> Result:
+    model = LinearRegression(**penalty)
+    ours, theirs = (median_seconds(partial(each.fit, X, y), 3) for each in (model, peer))
+    assert model.status_ == "converged"
+    np.testing.assert_allclose(model.coef_, peer.coef_, atol=agreement)
+    return Result(f"a converged fit at {_shape(X)}, against {name}", ours, theirs, goal)
+
+
+def _growth() -> Iterator[Result]:
+    X, y = problem(10_000_000)
+    fits = [partial(LinearRegression().fit, X[:rows], y[:rows]) for rows in (len(y), len(y) // 10)]
+    name = f"a fit at {_shape(X)}, against a tenth of the rows"
+    yield Result(f"{name}: time", *map(median_seconds, fits), 10, is_ceiling=True)
+    yield Result(f"{name}: memory", *map(peak_megabytes, fits), 10, is_ceiling=True, unit="MB")
+
+
+def _shape(X: np.ndarray) -> str:
+    return f"{len(X):,} × {X.shape[1]}"

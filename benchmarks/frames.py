@@ -1,16 +1,39 @@
-"""Watch a window's event loop: how long it stalls, and how often its plots are painted."""
+"""Open the window and watch its event loop: how long it stalls, and how often it is painted."""
 
 import statistics
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
+from gd_visualizer.gui.state.preferences import Preferences
+from gd_visualizer.gui.window import Window
+
 SIZE = 1280, 720
+
+
+@contextmanager
+def real_window() -> Iterator[Window]:
+    application = QApplication.instance() or QApplication([])
+    with tempfile.TemporaryDirectory() as folder:
+        window = Window(Preferences(Path(folder, "preferences.ini")))
+        window.resize(*SIZE)
+        window.show()
+        yield window
+        window.close()
+        window.deleteLater()
+        application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def settle(window: Window) -> "Heartbeat":
+    return spin_until(lambda: window.session.is_settled)
 
 
 def bare_frame_seconds() -> float:

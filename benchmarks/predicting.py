@@ -6,28 +6,12 @@ from contextlib import redirect_stderr
 from io import StringIO
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
-from benchmarks.messy_tables import ROWS, write_clean
+from benchmarks.tables import ROWS, write_clean, write_mixed
 from benchmarks.timing import Result, median_seconds
 from gd_visualizer import export, fit_table
 from gd_visualizer.cli import main
-
-
-def write_mixed(path: Path, rows: int = ROWS) -> Path:
-    """An identifier, two text columns, and five numbers with gaps: empty cells or `NA`."""
-    random = np.random.default_rng(2)
-    columns = {"id": pl.Series(np.arange(rows)).cast(pl.String).str.zfill(8)}
-    for name, levels in (("region", 6), ("make", 40)):
-        names = pl.Series([f"{name} {level}" for level in range(levels)])
-        columns[name] = names.gather(random.integers(levels, size=rows))
-    for at in range(5):
-        cells = pl.Series(random.normal(size=rows).round(4)).cast(pl.String)
-        gaps = np.flatnonzero(random.random(rows) < 0.01)
-        columns[f"x{at}"] = cells.scatter(gaps, "NA" if at % 2 else None)
-    pl.DataFrame({**columns, "y": random.normal(size=rows).round(4)}).write_csv(path)
-    return path
 
 
 def compare(name: str, write, folder: Path) -> Result:

@@ -1,13 +1,12 @@
 """Runs that take every step: an epoch of per-row descent, and the history of a very long run."""
 
-import tracemalloc
 from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 from sklearn.linear_model import SGDRegressor
 
-from benchmarks.timing import Result, median_seconds, tall_problem
+from benchmarks.timing import Result, median_seconds, peak_megabytes, problem
 from gd_visualizer import DescentSettings, Settings
 from gd_visualizer.common.limits import MAX_ITERATIONS
 from gd_visualizer.common.types import RowSource
@@ -30,7 +29,7 @@ def measure() -> Iterator[Result]:
 
 
 def _epochs() -> Iterator[Result]:
-    X, y = tall_problem()
+    X, y = problem()
 
     def python_loop() -> None:
         b, w = 0.0, np.zeros(X.shape[1])
@@ -39,20 +38,20 @@ def _epochs() -> Iterator[Result]:
             step = ALPHA * (x @ w + b - y[row])
             b, w = b - step, w - step * x
 
-    def epoch(problem: Problem, rows: RowSource) -> np.ndarray:
-        return problem.to_data_units(start_run(problem, PER_ROW, rows).finish().theta_at(1))
+    def epoch(bowl: Problem, rows: RowSource) -> np.ndarray:
+        return bowl.to_data_units(start_run(bowl, PER_ROW, rows).finish().theta_at(1))
 
     peer = SGDRegressor(penalty=None, learning_rate="constant", eta0=ALPHA, max_iter=1, tol=None)
     looped, theirs = median_seconds(python_loop, 1), median_seconds(lambda: peer.fit(X, y))
     arrays = ArrayRows.of(X, y)
     columns = {**dict(zip(arrays.names, X.T, strict=True)), "y": y}
     dataset = prepare(to_table(columns, Settings().reading), Settings())
-    for label, problem, rows in (
+    for label, bowl, rows in (
         ("arrays", Problem.of(summarize(arrays), PER_ROW), arrays),
         ("a table", dataset.problem, dataset.training),
     ):
-        np.testing.assert_allclose(epoch(problem, rows)[1:], peer.coef_, atol=0.1)
-        ours = median_seconds(partial(epoch, problem, rows))
+        np.testing.assert_allclose(epoch(bowl, rows)[1:], peer.coef_, atol=0.1)
+        ours = median_seconds(partial(epoch, bowl, rows))
         name = f"an epoch of per-row descent on {label}, against"
         yield Result(f"{name} a Python loop", ours, looped, 8)
         yield Result(f"{name} `SGDRegressor`'s", ours, theirs, 1.5, is_ceiling=True)
@@ -61,11 +60,11 @@ def _epochs() -> Iterator[Result]:
 def _history() -> Result:
     """Adam's states for 200 features. The steps between them would only add time."""
     theta = np.zeros(201)
-    tracemalloc.start()
-    history = History(State(0, theta, (theta, theta)), 1.0)
-    for iteration in range(1, MAX_ITERATIONS + 1):
-        history.add(State(iteration, theta.copy(), (theta, theta)), 1 / iteration)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+
+    def fill() -> None:
+        history = History(State(0, theta, (theta, theta)), 1.0)
+        for iteration in range(1, MAX_ITERATIONS + 1):
+            history.add(State(iteration, theta.copy(), (theta, theta)), 1 / iteration)
+
     name = "the history of 10 million iterations, against 200 MB"
-    return Result(name, peak / 1e6, 200, 1, is_ceiling=True, unit="MB")
+    return Result(name, peak_megabytes(fill), 200, 1, is_ceiling=True, unit="MB")

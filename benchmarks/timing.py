@@ -2,6 +2,7 @@
 
 import statistics
 import time
+import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -29,16 +30,30 @@ class Result:
 
 
 def median_seconds(work: Callable[[], object], repeats: int = 5) -> float:
+    """Quick work is repeated more often, for at least half a second."""
     time.sleep(0.3)  # BLAS threads spin for a while after the last contestant's work
-    times = []
-    for _ in range(repeats):
+    times, deadline = [], time.perf_counter() + 0.5
+    while len(times) < repeats or time.perf_counter() < deadline:
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
     return statistics.median(times)
 
 
-def tall_problem(rows: int = 1_000_000, features: int = 20) -> tuple[np.ndarray, np.ndarray]:
+def peak_megabytes(work: Callable[[], object]) -> float:
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def problem(
+    rows: int = 1_000_000, features: int = 20, correlation: float = 0
+) -> tuple[np.ndarray, np.ndarray]:
     rng = np.random.default_rng(0)
     X = rng.normal(size=(rows, features))
+    if correlation:
+        X *= (1 - correlation) ** 0.5
+        X += correlation**0.5 * rng.normal(size=(rows, 1))
     return X, 4 + X @ rng.normal(size=features) + rng.normal(size=rows)

@@ -7,21 +7,22 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.frames import SIZE, Heartbeat, Paints, bare_frame_seconds, spin_until
-from benchmarks.messy_tables import write_clean
+from benchmarks.files import peer_seconds
+from benchmarks.frames import Heartbeat, Paints, bare_frame_seconds, real_window, settle, spin_until
+from benchmarks.tables import each_kind
 from benchmarks.timing import Result
 from gd_visualizer import DescentSettings, Settings
 from gd_visualizer.data.generator import Recipe, generate
 from gd_visualizer.data.sources import MadeSource
 from gd_visualizer.engine.optimizers import OPTIMIZERS
 from gd_visualizer.gui.plots.landscape import LandscapePlot
-from gd_visualizer.gui.state.preferences import Preferences
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.window import Window
 
@@ -32,27 +33,29 @@ LONG_RUN = Settings(descent=DescentSettings(alpha=1e-4, iterations=100_000))
 
 
 def measure() -> Iterator[Result]:
-    application = QApplication.instance() or QApplication([])
-    bare = bare_frame_seconds()
-    folder = tempfile.TemporaryDirectory()
-    window = Window(Preferences(Path(folder.name, "preferences.ini")))
-    window.resize(*SIZE)
-    window.show()
-    for name, seconds, frames in timings(window):
-        is_rate = frames is None
-        yield Result(name, seconds, 1 / 30 if is_rate else bare, frames or 1, is_ceiling=True)
-    window.close()
-    window.deleteLater()
-    folder.cleanup()
-    application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    with tempfile.TemporaryDirectory() as folder, real_window() as window:
+        bare, stalls = bare_frame_seconds(), {}
+        for kind, path in each_kind(folder):
+            beats = [opening(window, path) for _ in range(3)]
+            seconds = statistics.median(np.ptp(each.beats) for each in beats)
+            stalls[path.stem] = statistics.median(each.stall for each in beats)
+            yield Result(
+                f"file to forecast, against the script: {kind}", seconds, peer_seconds(path), 2
+            )
+        for name, seconds, frames in chain(
+            [worst("stall while opening", stalls, 2.5)], timings(window)
+        ):
+            is_rate = frames is None
+            yield Result(name, seconds, 1 / 30 if is_rate else bare, frames or 1, is_ceiling=True)
+
+
+def opening(window: Window, path: Path) -> Heartbeat:
+    window.open_file(path)
+    return settle(window)
 
 
 def timings(window: Window) -> Iterator[Timing]:
     session = window.session
-    with tempfile.TemporaryDirectory() as folder:
-        window.open_file(write_clean(Path(folder, "clean.csv")))
-        yield "stall while opening a 200 MB CSV", settle(window).stall, 2.5
-
     for rows, features in ((20_000, 200), (1_000_000, 20)):
         shape = f"{rows:,} × {features}"
         recipe = Recipe(rows, features, correlation=0.3)
@@ -87,10 +90,6 @@ def timings(window: Window) -> Iterator[Timing]:
 def worst(name: str, seconds: dict[str, float], frames: float | None) -> Timing:
     case = max(seconds, key=seconds.__getitem__)
     return f"{name} (worst: {case})", seconds[case], frames
-
-
-def settle(window: Window) -> Heartbeat:
-    return spin_until(lambda: window.session.is_settled)
 
 
 def each_tab(window: Window) -> Iterator[str]:

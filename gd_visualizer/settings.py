@@ -15,7 +15,7 @@ _HUGE = 1e100  # squares of anything larger may overflow
 
 
 def _is_number(value: object) -> bool:
-    return isinstance(value, Real) and math.isfinite(value)
+    return isinstance(value, (float, Real)) and math.isfinite(value)
 
 
 def _shown(value: object) -> str:

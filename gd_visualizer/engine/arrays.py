@@ -65,7 +65,7 @@ def as_features(X: ArrayLike, *, flat_is_row: bool = False) -> NDArray[Any]:
 def as_numbers(values: ArrayLike, label: str) -> NDArray[Any]:
     if hasattr(values, "toarray"):
         raise InputError(f"{label} is sparse, which is not supported. Pass {label}.toarray().")
-    if np.ma.isMaskedArray(values):
+    if isinstance(values, np.ma.MaskedArray):
         values = np.ma.filled(np.ma.asarray(values, dtype=np.float64), np.nan)
     try:
         array = np.asarray(values)

@@ -111,7 +111,7 @@ Decay = PlainDecay | MomentumDecay
 
 
 def decay(x: Floats, beta: Floats | float, looks_ahead: bool) -> Decay:
-    return MomentumDecay(x, beta, looks_ahead) if np.any(beta) else PlainDecay(x)
+    return MomentumDecay(x, beta, looks_ahead) if np.count_nonzero(beta) else PlainDecay(x)
 
 
 def squared_power(log_rate: Floats, steps: Floats | float) -> Floats:

@@ -29,22 +29,23 @@ class Solution:
         return [int(j) for j in np.flatnonzero(np.linalg.norm(self.null, axis=0) > _NO_SHARE)]
 
 
-def solve(matrix: Floats, target: Floats, noise: Floats) -> Solution:
-    """Solve for columns of about unit length, each known only to within its `noise`."""
+def solve(matrix: Floats, target: Floats, noise: Floats, *, has_axes: bool = False) -> Solution:
+    """Solve for columns of about unit length, each known only to within its `noise`.
+
+    With `has_axes`, the first rows are orthogonal, longest first, and any others are zero.
+    """
     rows, columns = matrix.shape
-    left, singular, right = np.linalg.svd(matrix, full_matrices=rows < columns)
-    found = len(singular)
-    blur = np.sqrt(np.square(right[:found]) @ np.square(noise))
-    real = np.zeros(columns, dtype=bool)
-    real[:found] = singular > _FLAT * singular.max(initial=0.0) + blur
-    left, singular = left[:, real[:found]], singular[real[:found]]
-    reachable = left.T @ target
+    if has_axes:
+        singular = np.sqrt(np.vecdot(matrix, matrix)[:columns])
+        left, right = np.eye(rows, columns), matrix[:columns] / singular[:, None]
+    else:
+        left, singular, right = np.linalg.svd(matrix, full_matrices=rows < columns)
+    right, null = right[: len(singular)], right[len(singular) :]
+    real = singular > _FLAT * singular[:1] + np.sqrt(np.square(right) @ np.square(noise))
+    if np.count_nonzero(real) < len(real):
+        null = np.vstack((right[~real], null))
+        left, singular, right = left[:, real], singular[real], right[real]
+    reachable = target @ left
     remainder = target - left @ reachable
-    return Solution(
-        weights=(reachable / singular) @ right[real],
-        cost=0.5 * float(remainder @ remainder),
-        left=left,
-        singular=singular,
-        right=right[real],
-        null=right[~real],
-    )
+    cost = 0.5 * float(remainder @ remainder)
+    return Solution((reachable / singular) @ right, cost, left, singular, right, null)

@@ -9,7 +9,7 @@ import numpy as np
 from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.batches import FullBatch
 from gd_visualizer.engine.descent import first_state, state_at
-from gd_visualizer.engine.forecast import Forecast
+from gd_visualizer.engine.forecast import Forecast, forecast_of
 from gd_visualizer.engine.plan import Plan
 from gd_visualizer.engine.problem import Problem
 from gd_visualizer.engine.run import MOST_TRACE_POINTS, Run, Status, Trace
@@ -28,7 +28,7 @@ class ExactRun(Run):
 
     @cached_property
     def forecast(self) -> Forecast:
-        return Forecast(self.problem, self.plan)
+        return forecast_of(self.problem, self.plan)
 
     @property
     def reached(self) -> int:
@@ -85,6 +85,8 @@ class ExactRun(Run):
         def is_blown_up(iteration: int) -> bool:
             return not self.forecast.costs(np.array([float(iteration)]))[0] <= self._ceiling
 
+        if not (self.plan.alpha_changes or self.is_past_limit(self.plan.alpha)):
+            return None
         total = self.plan.iterations
         starts = [0, *(start for start, _ in self.plan.alpha_changes if start < total)]
         for start, end in zip(starts, [*starts[1:], total], strict=True):

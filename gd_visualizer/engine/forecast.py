@@ -1,11 +1,13 @@
 """Any iterate of batch descent, and its cost, without taking the steps before it."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
 from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.decay import Decay, decay, stability_limit
+from gd_visualizer.engine.optimizers import Optimizer
 from gd_visualizer.engine.piecewise import PiecewiseDecay
 from gd_visualizer.engine.plan import Plan
 from gd_visualizer.engine.problem import Problem
@@ -33,6 +35,23 @@ def lowest_reachable_cost(problem: Problem, start: Floats) -> float:
     return 0.5 * float(stuck @ stuck)
 
 
+def forecast_of(problem: Problem, plan: Plan) -> "Forecast":
+    steps = plan.optimizer, plan.alpha, plan.beta, plan.initial, plan.alpha_changes
+    return _forecast(problem, *steps)
+
+
+@lru_cache(maxsize=1)  # planning a run and then running it ask for the same one
+def _forecast(
+    problem: Problem,
+    optimizer: Optimizer,
+    alpha: float,
+    beta: float,
+    initial: tuple[float, ...],
+    changes: tuple[tuple[int, float], ...],
+) -> "Forecast":
+    return Forecast(problem, Plan(optimizer, alpha, beta, 0, initial, alpha_changes=changes))
+
+
 class Forecast:
     """The whole of a run of steady steps on the smooth cost."""
 
@@ -48,7 +67,7 @@ class Forecast:
         self._shares = initial_shares(problem, self._start)
         self._journey = self._shares / np.sqrt(modes.curvatures)  # how far θ has to go on each
         self._end = problem.smooth_optimum
-        if problem.dependent_names:  # no step moves θ along a null direction
+        if not problem.has_one_optimum:  # no step moves θ along a null direction
             self._end = self._end + self._start - modes.directions @ self._start @ modes.directions
 
     @np.errstate(all="ignore")
@@ -59,7 +78,8 @@ class Forecast:
         # Measuring from the nearer end of the journey keeps the most digits.
         is_late = (np.vecdot(left, left) < np.vecdot(gone, gone))[..., None] & self._modes.complete
         moves = np.where(is_late, -left, gone) @ self._modes.directions
-        moves[..., 0] *= self._problem.intercept
+        if not self._problem.intercept:
+            moves[..., 0] = 0.0
         return np.asarray(moves + np.where(is_late, self._end, self._start))
 
     @np.errstate(all="ignore")
@@ -71,9 +91,9 @@ class Forecast:
     @np.errstate(all="ignore")
     def ample_iterations(self) -> float:
         """A count by which the run has surely converged; infinite if it never will."""
-        if not self._modes.complete or not (self._decay.log_rate < 0).all():
+        if not self._modes.complete or not self._decay.log_rate.max() < 0:
             return math.inf
         errors = self._journey[:, None] * self._modes.directions
         sizes = self._problem.relative_size(errors, strict=True)
-        ample = float(np.ceil(self._decay.steps_to(np.log(_AIM / sizes)).max(initial=1.0)))
-        return math.inf if math.isnan(ample) else ample
+        ample = float(self._decay.steps_to(np.log(_AIM / sizes)).max(initial=1.0))
+        return math.ceil(ample) if math.isfinite(ample) else math.inf

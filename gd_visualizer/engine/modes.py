@@ -15,6 +15,8 @@ class Modes:
     directions: Floats  # (modes, parameters): its eigenvectors
     residuals: Floats  # (rows of the problem's matrix, modes): the residual that each one removes
     complete: bool  # False if some are too flat for any run to move along
+    flattest: float
+    steepest: float
 
 
 def modes_of_centred(weights: Solution) -> Modes:
@@ -22,12 +24,11 @@ def modes_of_centred(weights: Solution) -> Modes:
 
     Keeping it apart stops a huge intercept from leaking rounding error into the weights.
     """
-    directions = np.zeros(np.add(weights.right.shape, 1))
-    residuals = np.zeros(np.add(weights.left.shape, 1))
+    (rows, rank), n = weights.left.shape, len(weights.weights)
+    directions, residuals = np.zeros((rank + 1, n + 1)), np.zeros((rows + 1, rank + 1))
     directions[1:, 1:], residuals[1:, 1:] = weights.right, weights.left
     directions[0, 0] = residuals[0, 0] = 1.0
-    singular = np.concatenate(([1.0], weights.singular))
-    return _modes(singular, directions, residuals, len(singular))
+    return _modes(np.concatenate(([1.0], weights.singular)), directions, residuals, rank + 1)
 
 
 def modes_of(matrix: Floats, rank: int) -> Modes:
@@ -41,5 +42,6 @@ def modes_of(matrix: Floats, rank: int) -> Modes:
 
 
 def _modes(singular: Floats, directions: Floats, residuals: Floats, rank: int) -> Modes:
-    complete = len(singular) == rank and singular.min() > 1e-9 * singular.max()
-    return Modes(np.square(singular), directions, residuals, bool(complete))
+    flattest, steepest = min(sizes := singular.tolist()), max(sizes)
+    complete = len(sizes) == rank and flattest > 1e-9 * steepest
+    return Modes(np.square(singular), directions, residuals, complete, flattest**2, steepest**2)

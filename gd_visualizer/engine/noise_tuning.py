@@ -5,7 +5,6 @@ size of both is known along each mode, so no trial run is needed, however many r
 """
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -41,12 +40,12 @@ def lowest_expected_cost(
     best, lowest = plan, math.inf
     betas = _BETAS if tunes_beta else (plan.beta,)
     for done, beta in enumerate(betas):
-        trial = replace(plan, beta=beta)
+        trial = plan.but(beta=beta)
         alphas = safe_alpha(batches, trial, largest_square) * np.geomspace(1, 1e-7, 48)
         part = part_of(progress, done / len(betas), (done + 1) / len(betas))
         excess = _expected_excess(batches, trial, alphas[:, None], part)
         if excess.min() < 0.9 * lowest:  # the usual β stays, unless another is clearly better
-            best, lowest = replace(trial, alpha=float(alphas[excess.argmin()])), excess.min()
+            best, lowest = trial.but(alpha=float(alphas[excess.argmin()])), excess.min()
     return best
 
 

@@ -1,7 +1,6 @@
 """Automatic α for the adaptive optimizers, which have no forecast: try a ladder of them at once."""
 
 import math
-from dataclasses import replace
 from itertools import chain, count, islice
 
 import numpy as np
@@ -48,7 +47,7 @@ def best_by_pilots(
             is_calm &= looks[-1] <= _WILD * looks[0]
             if is_open_ended and (done := is_calm & (problem.distances(thetas) <= TOLERANCE)).any():
                 iterations = -(-step // batches.per_epoch)
-                return replace(plan, alpha=float(alphas[done.argmax(), 0]), iterations=iterations)
+                return plan.but(alpha=float(alphas[done.argmax(), 0]), iterations=iterations)
 
     # One last cost may be luck, so judge by the last few, unless the run is this very pilot.
     is_the_run = steps == wanted and not (is_open_ended or plan.batch_size)
@@ -56,7 +55,7 @@ def best_by_pilots(
     best = float(alphas[np.argmin(np.where(is_calm, scores, math.inf)), 0])
     if not plan.optimizer.slows_itself:
         best *= math.sqrt(steps / wanted)  # a longer run can afford smaller, quieter steps
-    return replace(plan, alpha=best)
+    return plan.but(alpha=best)
 
 
 def _ladder(problem: Problem, start: Floats) -> Floats:

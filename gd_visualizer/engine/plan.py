@@ -1,16 +1,17 @@
 """Settings with nothing left automatic."""
 
-from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.optimizers import Optimizer
 from gd_visualizer.engine.schedules import SCHEDULES
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):  # not a dataclass, whose copies would be a tenth of a small fit
     optimizer: Optimizer
     alpha: float
     beta: float  # zero for an optimizer without momentum
@@ -23,6 +24,9 @@ class Plan:
     alpha_changes: tuple[tuple[int, float], ...] = ()  # in rising order of iteration
     cap: int | None = None  # if set, the run goes on until it converges, stalls or gets here
     notes: tuple[str, ...] = ()
+
+    def but(self, **changes: object) -> Self:
+        return replace(self, **changes)
 
     @property
     def start(self) -> Floats:
@@ -54,6 +58,6 @@ class Plan:
 
     def _method(self) -> "Plan":
         horizon = 1 if self.schedule == "constant" else self.horizon
-        return replace(
-            self, alpha=0.0, iterations=0, horizon=horizon, alpha_changes=(), cap=None, notes=()
+        return self.but(
+            alpha=0.0, iterations=0, horizon=horizon, alpha_changes=(), cap=None, notes=()
         )

@@ -1,12 +1,11 @@
 """Automatic α, β, optimizer and iteration count: which way to choose them, and for how long."""
 
 import math
-from dataclasses import replace
 
 from gd_visualizer.common.limits import MAX_ITERATIONS
 from gd_visualizer.common.types import Progress, part_of
 from gd_visualizer.engine.batches import Batches, FullBatch
-from gd_visualizer.engine.forecast import Forecast
+from gd_visualizer.engine.forecast import forecast_of
 from gd_visualizer.engine.noise_tuning import lowest_expected_cost, safe_alpha, settling_epochs
 from gd_visualizer.engine.optimizers import OPTIMIZERS
 from gd_visualizer.engine.pilots import best_by_pilots
@@ -41,7 +40,7 @@ def settle(
     is_free = settings.leaves_the_steps_free and plan.is_steady
     if is_free and is_open_ended and (shortfall := _shortfall(problem, settled)):
         note = f"Plain descent {shortfall} on this data, so tuned momentum ran instead."
-        heavy = replace(plan, optimizer=OPTIMIZERS["momentum"], notes=(*plan.notes, note))
+        heavy = plan.but(optimizer=OPTIMIZERS["momentum"], notes=(*plan.notes, note))
         return _steady(problem, heavy, settings, is_open_ended)
     return settled
 
@@ -49,22 +48,22 @@ def settle(
 def with_count(problem: Problem, plan: Plan, settings: DescentSettings) -> Plan:
     """Give a settled plan its iteration count, or the cap for a run that finds its own end."""
     if settings.iterations != AUTO:
-        return replace(plan, iterations=int(settings.iterations), cap=None)
+        return plan.but(iterations=int(settings.iterations), cap=None)
     if plan.is_steady and not problem.l1:
         is_known = not plan.alpha_changes and settings.horizon is None
         needed = plan.horizon if is_known else needed_iterations(problem, plan)
-        return replace(plan, iterations=int(min(needed, MAX_ITERATIONS)))
+        return plan.but(iterations=int(min(needed, MAX_ITERATIONS)))
     if plan.schedule != "constant":
-        return replace(plan, iterations=plan.horizon, cap=plan.horizon)
+        return plan.but(iterations=plan.horizon, cap=plan.horizon)
     changed = max((start for start, _ in plan.alpha_changes), default=0)
     patience = iterations_within(_PATIENCE, problem, plan, FIRST_CHECK)
     if plan.is_steady:
         needed = needed_iterations(problem, plan) - changed
         ahead = _affordable(needed, problem, plan)
-        plan = replace(plan, iterations=changed + ahead)
+        plan = plan.but(iterations=changed + ahead)
         patience = ahead if ahead < needed else iterations_within(_LONG_PATIENCE, problem, plan)
     cap = min(changed + patience, MAX_ITERATIONS)
-    return replace(plan, iterations=min(max(plan.iterations, changed + 1), cap), cap=cap)
+    return plan.but(iterations=min(max(plan.iterations, changed + 1), cap), cap=cap)
 
 
 def _affordable(needed: float, problem: Problem, plan: Plan) -> int:
@@ -84,7 +83,7 @@ def _steady(problem: Problem, plan: Plan, settings: DescentSettings, is_open_end
     share = SCHEDULES[plan.schedule].mean_share
     needed = needed_iterations(problem, plan) / share
     if is_open_ended:
-        plan = replace(plan, horizon=_affordable(needed, problem, plan))
+        plan = plan.but(horizon=_affordable(needed, problem, plan))
     if settings.alpha == AUTO and plan.horizon < needed and not (is_open_ended and problem.l1):
         plan = lowest_cost_at(math.ceil(plan.horizon * share), problem, plan, tunes_beta)
     return plan
@@ -97,7 +96,7 @@ def _shortfall(problem: Problem, plan: Plan) -> str | None:
         return "would take too long to converge with l1" if is_slow else None
     if plan.horizon < MAX_ITERATIONS:
         return None
-    is_short = problem.distance(Forecast(problem, plan).theta(MAX_ITERATIONS)) > TOLERANCE
+    is_short = problem.distance(forecast_of(problem, plan).theta(MAX_ITERATIONS)) > TOLERANCE
     return f"cannot converge within {MAX_ITERATIONS:,} iterations" if is_short else None
 
 
@@ -110,7 +109,7 @@ def _noisy(
         return _spanning(problem, plan, max(settling_epochs(batches, plan), usual))
     largest_square = batches.largest_square(part_of(progress, 0, 0.7))
     if is_open_ended:
-        boldest = replace(plan, alpha=safe_alpha(batches, plan, largest_square))
+        boldest = plan.but(alpha=safe_alpha(batches, plan, largest_square))
         plan = _spanning(problem, plan, max(4 * settling_epochs(batches, boldest), _USUAL_EPOCHS))
     tunes_beta = plan.optimizer.has_beta and settings.momentum == AUTO
     searching = part_of(progress, 0.7, 1)
@@ -134,4 +133,4 @@ def _adaptive(
 
 def _spanning(problem: Problem, plan: Plan, wanted: float) -> Plan:
     iterations = math.ceil(min(wanted, iterations_within(_BRISK, problem, plan, least=3)))
-    return replace(plan, iterations=iterations, horizon=iterations)
+    return plan.but(iterations=iterations, horizon=iterations)

@@ -54,25 +54,26 @@ class Problem:
         sizes = spreads[:-1] if intercept else np.hypot(means, spreads[:-1])
         if not (intercept or sizes.any()):
             raise InputError("Every feature is zero and there is no intercept: nothing can be fit.")
-        self.standard_centres = means * intercept
-        self.standard_scales = np.where(sizes > 0, sizes, 1.0)
-        self.centres = self.standard_centres * standardize
-        self.scales = self.standard_scales if standardize else np.ones_like(sizes)
+        zeros, varies = np.zeros(len(means)), sizes > 0
+        self.standard_centres = means if intercept else zeros
+        self.standard_scales = np.where(varies, sizes, 1.0)
+        self.centres = self.standard_centres if standardize else zeros
+        self.scales = self.standard_scales if standardize else zeros + 1
         self._lengths = self.standard_scales / self.scales
         self.matrix, self.target = self._data = self.squares_of(summary)
         if l2:
             ridge = math.sqrt(l2) * np.eye(len(sizes), len(sizes) + 1, 1)
             self.matrix = np.vstack((self.matrix, ridge))
-            self.target = np.append(self.target, np.zeros_like(sizes))
+            self.target = np.append(self.target, zeros)
 
         # The intercept can always zero the first row, which then says nothing about the weights.
         rows = slice(int(intercept), None)
         self._units = units = self._lengths if standardize else np.hypot(self._lengths, l2**0.5)
-        noise = 2 * EPSILON * np.abs(means) / (self.scales * units) * (sizes > 0)
+        noise = 2 * EPSILON * np.abs(means) / (self.scales * units) * varies
         system = self.matrix[rows, 1:] / units, self.target[rows], noise
-        self._solution = solve(*system)
+        self._solution = solve(*system, has_axes=summary.has_axes and intercept and not l2)
         self.smooth_optimum = self.levelled(self._solution.weights / units)
-        if self._solution.null.size and not standardize:
+        if not (self.has_one_optimum or standardize):
             self.smooth_optimum = self._shortest(self.smooth_optimum)
         self.smooth_optimum_cost = self._solution.cost
         self.optimum, self.optimum_cost = self.smooth_optimum, self.smooth_optimum_cost
@@ -92,8 +93,8 @@ class Problem:
 
     def levelled(self, weights: Floats) -> Floats:
         """θ for these weights and the intercept that suits them best."""
-        level = self.target_mean - self.matrix[0, 1:] @ weights if self.intercept else 0.0
-        return np.append(level, weights)
+        level = self.target_mean - float(self.matrix[0, 1:] @ weights) if self.intercept else 0.0
+        return np.concatenate(([level], weights))
 
     def _shortest(self, optimum: Floats) -> Floats:
         """Of many optima, the one that descent from zero arrives at."""
@@ -152,11 +153,17 @@ class Problem:
     @np.errstate(all="ignore")
     def to_standard_units(self, theta: Floats) -> Floats:
         """Works on a stack of θ too."""
+        if self.standardize:
+            return theta
         standard = np.empty_like(theta)
         level = self.matrix[0, 1:] * self.intercept
         standard[..., 0] = theta[..., 0] + theta[..., 1:] @ level
         standard[..., 1:] = theta[..., 1:] * self._lengths
         return standard
+
+    @property
+    def has_one_optimum(self) -> bool:
+        return not self._solution.null.size
 
     @cached_property
     def dependent_names(self) -> list[str]:
@@ -174,7 +181,7 @@ class Problem:
     @np.errstate(all="ignore")
     def distances(self, thetas: Floats) -> Floats:
         distances = self.relative_size(thetas - self.optimum)
-        if self.l1 and self._solution.null.size:
+        if self.l1 and not self.has_one_optimum:
             # Of the weights that predict alike, only those with the least penalty are optimal.
             least = float(_l1_norm(self.optimum))
             size = max(least, self._yardstick.weights_size / float(self._lengths.max()))
@@ -197,15 +204,15 @@ class Problem:
             return modes_of_centred(self._solution)
         return modes_of(self.matrix, self.rank)
 
-    @cached_property
+    @property
     def steepest(self) -> float:
         """λmax."""
-        return float(self.modes.curvatures.max())
+        return self.modes.steepest
 
-    @cached_property
+    @property
     def flattest(self) -> float:
         """λmin, null directions aside."""
-        return float(self.modes.curvatures.min())
+        return self.modes.flattest
 
     @property
     def alpha_limit(self) -> float:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.decay import decay, stability_limit
 from gd_visualizer.engine.exact import solve
-from gd_visualizer.engine.forecast import Forecast, initial_shares
+from gd_visualizer.engine.forecast import forecast_of, initial_shares
 from gd_visualizer.engine.plan import Plan
 from gd_visualizer.engine.problem import Problem
 
@@ -23,7 +22,7 @@ _E_FOLDS = 23  # from the start to well inside the tolerance
 def needed_iterations(problem: Problem, plan: Plan) -> float:
     """For steady steps to converge: ample for a smooth cost, and an estimate with l1."""
     if not problem.l1:
-        return Forecast(problem, plan).ample_iterations()
+        return forecast_of(problem, plan).ample_iterations()
     start, alpha = plan.alpha_changes[-1] if plan.alpha_changes else (0, plan.alpha)
     curvatures = np.array([_slowest_curvature(problem, plan), problem.steepest])
     with np.errstate(all="ignore"):
@@ -66,18 +65,18 @@ def to_converge(problem: Problem, plan: Plan, tunes_beta: bool, within: float = 
     flattest = max(_slowest_curvature(problem, plan), steepest * (3 / max(within, 3)) ** 2)
     if tunes_beta and looks_ahead:
         root = math.sqrt(flattest / steepest)
-        return replace(plan, alpha=1 / steepest, beta=max((1 - root) / (1 + root), 0.0))
+        return plan.but(alpha=1 / steepest, beta=max((1 - root) / (1 + root), 0.0))
     if tunes_beta:
         # Polyak's α, capped: uncapped, the cost first climbs by about the condition number. The
         # proximal step is outside that theory, so with l1 there is a wider margin.
         most = 1 if problem.l1 else 2
         alpha = min(4 / (math.sqrt(steepest) + math.sqrt(flattest)) ** 2, most / steepest)
-        return replace(plan, alpha=alpha, beta=(1 - math.sqrt(alpha * flattest)) ** 2)
+        return plan.but(alpha=alpha, beta=(1 - math.sqrt(alpha * flattest)) ** 2)
     # Once the flattest direction is critically damped, a larger α gains nothing.
     enough = (1 - math.sqrt(plan.beta)) ** 2 / flattest
     limit = stability_limit(0.0 if problem.l1 else plan.beta, looks_ahead)
     alpha = min(enough, limit / (steepest + flattest), _CALM * limit / steepest)
-    return replace(plan, alpha=max(alpha, 1 / steepest))
+    return plan.but(alpha=max(alpha, 1 / steepest))
 
 
 def lowest_cost_at(iterations: int, problem: Problem, plan: Plan, tunes_beta: bool) -> Plan:
@@ -103,7 +102,7 @@ def lowest_cost_at(iterations: int, problem: Problem, plan: Plan, tunes_beta: bo
     # With no momentum every mode gains up to x = 1, and the cost is convex in x.
     lowest = 1e-3 * (1 - beta) if beta else 1.0
     x = _argmin(lambda x: excess(x, beta), lowest, stability_limit(beta, looks_ahead) * (1 - 1e-9))
-    return replace(plan, alpha=x / problem.steepest, beta=beta)
+    return plan.but(alpha=x / problem.steepest, beta=beta)
 
 
 def _argmin(costs: Callable[[Floats], Floats], low: float, high: float) -> float:

@@ -1,25 +1,24 @@
 """One pass over the rows gives a summary that describes the whole cost surface."""
 
-import os
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.common.types import Floats, Progress, RowSource, no_progress
+from gd_visualizer.common.types import Floats, Indices, Progress, RowSource, no_progress
+from gd_visualizer.common.wording import quoted
 from gd_visualizer.engine.arrays import require_finite
+from gd_visualizer.engine.moments import centred, moments
 
 EPSILON = float(np.finfo(np.float64).eps)
 # Squares of values within this range, and sums of them, neither overflow nor underflow.
 _SMALLEST, _LARGEST = 1e-100, 1e100
 # Cross-products lose as many digits as the condition number has; past this, QR takes over.
 _WORST_CONDITION = 1e6
-# OpenBLAS keeps a product of fewer multiplications on the calling thread, so that our own
-# threads can share out the rows. Its threads gain nothing on a narrow table.
-_SERIAL_PRODUCT = 430_000
-_WIDEST_NARROW = 48
 _QR_ROWS = 2048
+_FEW_CELLS = 1000  # a table this small is quicker to keep than to shrink
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +32,14 @@ class Summary:
     names: tuple[str, ...]
     means: Floats
     factor: Floats
+    # Whether the rows but the last are the principal axes of the standardized features, longest
+    # first. The problem then needs no decomposition of its own.
+    has_axes: bool = False
 
     @property
     def spreads(self) -> Floats:
         """Population standard deviations."""
-        return np.asarray(np.sqrt(np.einsum("ij,ij->j", self.factor, self.factor)))
+        return _lengths(self.factor)
 
     def select(self, positions: Sequence[int], names: tuple[str, ...]) -> "Summary":
         """The summary of some of the features, with no new pass over the rows."""
@@ -46,24 +48,33 @@ class Summary:
         return Summary(self.rows, names, self.means[kept], factor)
 
 
+@np.errstate(all="ignore")
 def summarize(source: RowSource, progress: Progress = no_progress) -> Summary:
     """Summarize `source`, and refuse values that are not finite or cannot be squared."""
-    is_tall = source.rows > max(_QR_ROWS, 2 * len(source.names))
-    with np.errstate(all="ignore"):
-        means, factor = (is_tall and _by_products(source, progress)) or _by_qr(source, progress)
-    sizes = np.abs(factor).max(axis=0, initial=0.0)
+    rows, n = source.rows, len(source.names)
+    if rows * (n + 1) <= _FEW_CELLS:
+        (means, factor), has_axes = centred(source), False
+    else:
+        along_axes = _by_products(source, progress) if rows > n + 1 else None
+        means, factor = along_axes or _by_qr(source, progress)
+        has_axes = along_axes is not None and len(factor) == n + 1
+    sizes, levels = np.abs(factor).max(axis=0, initial=0.0), np.abs(means)
     # What varies only in its last bit, like 0.3 beside 0.1 + 0.2, is constant.
-    factor[:, sizes <= 2 * EPSILON * np.abs(means)] = 0.0
-    sizes += np.abs(means)
-    usable = (sizes < _LARGEST) & ((sizes > _SMALLEST) | (sizes == 0))
-    if not usable.all():
-        require_finite(source)
-        name = (*source.names, "the target")[np.argmin(usable)]
-        raise InputError(
-            f"The values of “{name}” are too large or too small to square. Rescale them to "
-            f"between {_SMALLEST:g} and {_LARGEST:g} in size."
-        )
-    return Summary(source.rows, source.names, means, factor)
+    if np.count_nonzero(is_constant := _lengths(factor) <= 2 * EPSILON * levels):
+        factor[:, is_constant], has_axes = 0.0, False
+    for column, size in enumerate((sizes + levels).tolist()):
+        if size and not _SMALLEST < size < _LARGEST:
+            require_finite(source)
+            name = quoted(source.names[column]) if column < n else "the target"
+            raise InputError(
+                f"The values of {name} are too large or too small to square. Rescale them to "
+                f"between {_SMALLEST:g} and {_LARGEST:g} in size."
+            )
+    return Summary(rows, source.names, means, factor, has_axes)
+
+
+def _lengths(columns: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.vecdot(columns.T, columns.T)))
 
 
 def _triangle(matrix: Floats) -> Floats:
@@ -74,9 +85,7 @@ def _by_qr(source: RowSource, progress: Progress) -> tuple[Floats, Floats]:
     """Triangularise [1, X, y] block by block. Accurate at any conditioning."""
     width = len(source.names) + 2
     step = max(_QR_ROWS, 4 * width)
-    first_features, first_target = source.block(slice(0, 1))
-    # Subtracting a row first is exact where offsets are huge, and makes constants exactly zero.
-    shift = np.append(first_features, first_target).astype(np.float64)
+    shift = np.append(*source.block(slice(0, 1))).astype(np.float64)  # exact, as in `centred`
     triangle: Floats = np.empty((0, width))
     for start in range(0, source.rows, step):
         progress(start / source.rows)
@@ -93,21 +102,22 @@ def _by_qr(source: RowSource, progress: Progress) -> tuple[Floats, Floats]:
 
 def _by_products(source: RowSource, progress: Progress) -> tuple[Floats, Floats] | None:
     """Factor the cross-products: several times faster than QR. None where they lose digits."""
-    head = np.column_stack(source.block(slice(0, 256))).astype(np.float64)
-    shift = head[0] + (head - head[0]).mean(axis=0)
-    offsets, covariance = _moments(source, shift, None, progress)
-    spreads = np.sqrt(np.diag(covariance))
-    underflowed = (spreads < _SMALLEST) & ((offsets != 0) | (head != shift).any(axis=0))
-    if not np.isfinite(spreads).all() or underflowed.any():
-        return None
+    means, covariance = moments(source, progress)
+    spreads = np.sqrt(covariance.diagonal())
+    varying: slice | Indices = slice(len(source.names))
+    if not all(_SMALLEST <= spread < math.inf for spread in spreads.tolist()):
+        head = np.column_stack(source.block(slice(0, 256)))
+        underflowed = (spreads < _SMALLEST) & (head != means).any(axis=0)
+        if not np.isfinite(spreads).all() or underflowed.any():
+            return None
+        varying = np.flatnonzero(spreads[:-1])
 
-    varying = np.flatnonzero(spreads[:-1])
     scales = spreads[varying]
-    correlation = covariance[np.ix_(varying, varying)] / np.outer(scales, scales)
+    correlation = covariance[varying][:, varying] / scales / scales[:, None]
     eigenvalues, vectors = np.linalg.eigh(correlation)
-    if not varying.size or eigenvalues[0] * _WORST_CONDITION < eigenvalues[-1]:
+    if not scales.size or eigenvalues[0] * _WORST_CONDITION < eigenvalues[-1]:
         return None
-    roots = np.sqrt(eigenvalues)
+    roots, vectors = np.sqrt(eigenvalues[::-1]), vectors[:, ::-1].copy()
 
     def split_target(covariance: Floats) -> tuple[Floats, float]:
         explained = vectors.T @ (covariance[varying, -1] / scales) / roots
@@ -118,66 +128,10 @@ def _by_products(source: RowSource, progress: Progress) -> tuple[Floats, Floats]
         # A near-perfect fit: the remainder has cancelled, so measure the residuals themselves.
         weights = np.zeros(len(source.names))
         weights[varying] = vectors @ (explained / roots) / scales
-        correction, unexplained = split_target(_moments(source, shift, weights, progress)[1])
+        correction, unexplained = split_target(moments(source, progress, weights)[1])
         explained += correction
 
-    factor = np.zeros((len(varying) + 1, len(shift)))
+    factor = np.zeros((len(scales) + 1, len(means)))
     factor[:-1, varying] = roots[:, None] * vectors.T * scales
-    factor[:, -1] = np.append(explained, np.sqrt(max(unexplained, 0.0)))
-    return shift + offsets, factor
-
-
-def _moments(
-    source: RowSource, shift: Floats, weights: Floats | None, progress: Progress
-) -> tuple[Floats, Floats]:
-    """Means less `shift`, and covariances. With `weights`, residuals stand in for the target."""
-    n = len(source.names)
-    is_narrow = n <= _WIDEST_NARROW
-    block_rows = min(_SERIAL_PRODUCT // (n * (n + 1)), 8192) if is_narrow else 2048
-    chunk_rows = block_rows * (16 if is_narrow else 1)
-    # A full block of shifts subtracts in one long loop, twice as fast as broadcasting one row.
-    shifts = np.empty_like(source.block(slice(0, block_rows))[0], dtype=np.float64)
-    shifts[:] = shift[:-1]
-
-    @np.errstate(all="ignore")
-    def products_of(start: int) -> Floats:
-        features, target = source.block(slice(start, start + chunk_rows))
-        buffer = np.empty_like(shifts)
-        sides = np.ones((2, len(target)))  # the shifted target, and ones to sum by
-        np.subtract(target, shift[-1:], out=sides[0])
-        products = np.zeros((n + 2, n + 2))
-        square, cross = products[:n, :n], products[n:, :n]
-        for at in range(0, len(target), block_rows):
-            rows, side = features[at : at + block_rows], sides[:, at : at + block_rows]
-            shifted = np.subtract(rows, shifts[: len(rows)], out=buffer[: len(rows)])
-            if weights is not None:
-                side[0] -= np.dot(shifted, weights)
-            # np.dot releases the GIL even for a small result, which `@` does not.
-            square += np.dot(shifted.T, shifted)
-            cross += np.dot(side, shifted)
-        products[n:, n] = np.einsum("ij,j->i", sides, sides[0])
-        return products
-
-    starts = range(0, source.rows, chunk_rows)
-    total = np.zeros((n + 2, n + 2))
-    for done, products in enumerate(_map(products_of, starts, threaded=is_narrow), 1):
-        total += products
-        progress(done / len(starts))
-    total /= source.rows
-    total[:n, n] = total[n, :n]
-    offsets = total[-1, :-1]
-    return offsets, total[:-1, :-1] - np.outer(offsets, offsets)
-
-
-def _map(work: Callable[[int], Floats], starts: range, *, threaded: bool) -> Iterator[Floats]:
-    """Results come in order, so that sums do not depend on the number of cores."""
-    if not threaded or len(starts) < 4:
-        yield from map(work, starts)
-        return
-    from concurrent.futures import ThreadPoolExecutor
-
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
-    try:
-        yield from pool.map(work, starts)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    factor[:-1, -1], factor[-1, -1] = explained, math.sqrt(max(unexplained, 0.0))
+    return means, factor

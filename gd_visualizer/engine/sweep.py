@@ -35,7 +35,7 @@ def alpha_ladder(run: Run, settings: DescentSettings) -> list[Entry]:
 def optimizer_lineup(run: Run, settings: DescentSettings) -> list[Entry]:
     """Every optimizer that accepts these settings, with α and β automatic."""
     able = [each for each in OPTIMIZERS.values() if each.takes_l1 or not run.problem.l1]
-    shared = _with_shared_count(run, settings, [replace(run.plan, optimizer=each) for each in able])
+    shared = _with_shared_count(run, settings, [run.plan.but(optimizer=each) for each in able])
     return [
         (each.label, replace(shared, optimizer=each.name, alpha=AUTO, momentum=AUTO))
         for each in able

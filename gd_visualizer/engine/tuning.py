@@ -37,7 +37,7 @@ def start_run(
     else:
         plan = settle(batches, plan, settings, part_of(progress, 0.3, 1))
     if plan.alpha_changes != settings.alpha_changes:
-        plan = replace(plan, alpha_changes=settings.alpha_changes)
+        plan = plan.but(alpha_changes=settings.alpha_changes)
     plan = with_count(problem, plan, settings)
 
     if plan.is_steady and not problem.l1:

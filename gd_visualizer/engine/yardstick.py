@@ -32,7 +32,7 @@ class Yardstick:
         level_size = min(self.weights_size, self._level_size) if strict else self._level_size
         return np.asarray(
             np.maximum(
-                np.sqrt(np.square(weights).sum(axis=-1)) / self.weights_size,
+                np.sqrt(np.vecdot(weights, weights)) / self.weights_size,
                 np.maximum(
                     np.abs(level) / level_size,
                     np.abs(level - weights @ self._offsets) / self._intercept_size,

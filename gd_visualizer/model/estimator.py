@@ -99,7 +99,6 @@ class LinearRegression(Regressor):
         self._run, self._settings, self._names = run, settings, column_names(X)
         self.theta_ = problem.to_data_units(theta)
         self.status_ = status.value
-        self.cost_ = problem.cost(theta)
         self.n_iter_ = run.last
         self.n_features_in_ = len(rows.names)
         self.alpha_ = run.plan.alpha
@@ -125,6 +124,10 @@ class LinearRegression(Regressor):
     @property
     def coef_(self) -> Floats:
         return self.theta[1:]
+
+    @property
+    def cost_(self) -> float:
+        return self._run.problem.cost(self._run.theta_at(self.n_iter_))
 
     @property
     def exact_theta_(self) -> Floats:

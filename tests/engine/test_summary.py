@@ -11,7 +11,7 @@ from tests.problems import least_squares, problem_of, random_problem
 
 
 @pytest.mark.parametrize("order", ["C", "F"])
-@pytest.mark.parametrize("shape", [(5, 9), (700, 4), (2049, 1), (70_001, 20), (5000, 70)])
+@pytest.mark.parametrize("shape", [(5, 9), (30, 90), (700, 4), (70_001, 20), (5000, 70)])
 def test_means_and_covariances_match_numpy(shape, order):
     X, y = random_problem(0, *shape, correlation=0.5)
     X = np.asarray(X + 1e6, order=order)
@@ -23,8 +23,9 @@ def test_means_and_covariances_match_numpy(shape, order):
 
 @pytest.mark.parametrize("correlation", [0, 0.9999, 1 - 1e-12])
 @pytest.mark.parametrize("noise", [1, 1e-7])
-def test_a_tall_table_keeps_its_digits_at_any_conditioning(correlation, noise):
-    X, y = random_problem(1, 6000, 4, correlation, noise)
+@pytest.mark.parametrize("rows", [150, 6000, 20_000])
+def test_a_tall_table_keeps_its_digits_at_any_conditioning(correlation, noise, rows):
+    X, y = random_problem(1, rows, 4, correlation, noise)
     problem, expected = problem_of(X, y), least_squares(X, y)
     assert_allclose(problem.to_data_units(problem.optimum), expected, rtol=1e-7)
     residuals = y - expected[0] - X @ expected[1:]
@@ -39,6 +40,12 @@ def test_narrow_types_are_summed_in_double_precision(dtype, rows):
     y = rng.integers(0, 120, rows).astype(dtype if dtype is not bool else int)
     expected = least_squares(X.astype(float), y.astype(float))
     assert_allclose(LinearRegression().fit(X, y).exact_theta_, expected, rtol=1e-10)
+
+
+@pytest.mark.parametrize("rows", [200, 6000, 70_000])
+def test_a_small_spread_under_a_huge_offset_is_not_taken_for_constant(rows):
+    steps = np.arange(rows) % 7
+    assert LinearRegression().fit(1e15 + steps, 2.0 * steps).coef_ == pytest.approx([2])
 
 
 def test_selecting_columns_equals_summarizing_them():

@@ -1,0 +1,36 @@
+"""Exports and projects of a wide categorical model and a tall table, against plain writes."""
+
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.tables import write_clean, write_mixed
+from benchmarks.timing import Result, median_seconds
+from gd_visualizer import export, fit_table
+from gd_visualizer.model.exports import FORMATS
+from gd_visualizer.model.files import write_whole
+from gd_visualizer.model.project import Project, Setup, State, load_project, save_project
+from gd_visualizer.settings import DescentSettings, DesignSettings
+
+INSTANT = 0.1  # seconds
+
+
+def measure() -> Iterator[Result]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        fit = fit_table(write_mixed(folder / "mixed.csv", 300_000))
+        times = {end: median_seconds(partial(export, fit, folder / f"m{end}")) for end in FORMATS}
+        slowest = max(times, key=times.__getitem__)
+        name = f"exporting 49 features (slowest: {slowest}), against a tenth of a second"
+        yield Result(name, times[slowest], INSTANT, 1, is_ceiling=True)
+
+        table, path = fit_table(write_clean(folder / "tall.csv")).dataset.table, folder / "p.gdv"
+        state = State(Setup(DesignSettings(), DescentSettings(), ()), "", 0, (), {})
+        saving = median_seconds(partial(save_project, Project(table, state), path))
+        plain = median_seconds(partial(write_whole, folder / "plain", path.read_bytes(), None))
+        name = "saving a project of 1,000,000 × 21, against writing as many bytes"
+        yield Result(name, saving, plain, 2, is_ceiling=True)
+        reading = median_seconds(partial(fit_table, folder / "tall.csv"))
+        opening = median_seconds(partial(load_project, path))
+        yield Result("opening it, against fitting its CSV", opening, reading, 2)
