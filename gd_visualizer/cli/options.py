@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.common.wording import parse_count, parse_number
+from gd_visualizer.common.wording import parse_count, parse_number, parse_numbers
 from gd_visualizer.engine.optimizers import OPTIMIZERS
 from gd_visualizer.engine.schedules import SCHEDULES
 from gd_visualizer.model.exports import FORMATS
@@ -95,8 +95,8 @@ def _given(kind: type, flags: dict[str, Any]) -> dict[str, Any]:
     return {k: tuple(v) if isinstance(v, list) else v for k, v in values.items() if v is not None}
 
 
-def _typed(parse: Callable[[str], float], *, or_auto: bool = False) -> Callable[[str], float | str]:
-    def convert(text: str) -> float | str:
+def _typed(parse: Callable[[str], object], *, or_auto: bool = False) -> Callable[[str], object]:
+    def convert(text: str) -> object:
         try:
             return AUTO if or_auto and text.lower() == AUTO else parse(text)
         except InputError as error:
@@ -105,13 +105,7 @@ def _typed(parse: Callable[[str], float], *, or_auto: bool = False) -> Callable[
     return convert
 
 
-def _numbers(text: str) -> list[float | str]:
-    """`1,2.5,-3` or `[1 2.5 -3]`. With semicolons between them, a comma is a decimal mark."""
-    parts = re.split(";" if ";" in text else r"[,\s]+", text.strip("[]() "))
-    return [_typed(parse_number)(part) for part in parts]
-
-
-def _alpha_change(text: str) -> tuple[float | str, float | str]:
+def _alpha_change(text: str) -> tuple[object, object]:
     iteration, colon, alpha = text.partition(":")
     if not colon:
         raise argparse.ArgumentTypeError(f"write “{text}” as an iteration and an α, like 100:0.01")
@@ -147,7 +141,12 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
     add("--schedule", choices=list(SCHEDULES), help="how α falls (default constant)")
     add("--l2", type=real, metavar="X", help="the ridge penalty (default 0)")
     add("--l1", type=real, metavar="X", help="the lasso penalty (default 0)")
-    add("--initial", type=_numbers, metavar="B,W,…", help="where descent starts (default 0)")
+    add(
+        "--initial",
+        type=_typed(parse_numbers),
+        metavar="B,W,…",
+        help="where descent starts (default 0)",
+    )
     add(
         "--alpha-change",
         dest="alpha_changes",
