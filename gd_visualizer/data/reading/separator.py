@@ -39,6 +39,13 @@ def guess_separator(block: bytes, head_by: Callable[[str], list[Row]]) -> str:
     regular = [mark for mark, rows in splitting.items() if _is_regular(rows)]
     if regular and BLANKS in splitting and not _is_regular(splitting[BLANKS][1:]):
         splitting.pop(BLANKS, None)  # they are the spaces in prose, numbers and all
+    if {"\t", ";", "|"} & set(regular):
+        # Commas and blanks that the header lacks are within the cells, as in 1,5 kg.
+        splitting = {
+            mark: rows
+            for mark, rows in splitting.items()
+            if mark not in (",", BLANKS) or len(rows[0].cells) >= len(rows[-1].cells)
+        }
     if len(splitting) == 1 and not failure:
         return next(iter(splitting))
     scores = {mark: _score(Sample(rows)) for mark, rows in splitting.items()}
