@@ -9,11 +9,13 @@ import numpy as np
 import polars as pl
 
 from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.types import no_progress
 from gd_visualizer.common.wording import quoted
 from gd_visualizer.data.cells import Cells
 from gd_visualizer.data.levels import GapMark
-from gd_visualizer.data.reading import table_from_frame
+from gd_visualizer.data.reading.assembly import assemble
 from gd_visualizer.data.reading.columns import Levels, gap_values
+from gd_visualizer.data.reading.grid import FrameGrid
 from gd_visualizer.data.reading.spelling import interpret
 from gd_visualizer.data.table import GAP_CODE, Column, NumberColumn, Table, TextColumn
 from gd_visualizer.settings import ReadSettings
@@ -54,7 +56,7 @@ def cast_columns(
     if others := {name: cells.columns[name] for name in numbers if name not in columns}:
         for name, column in others.items():
             _refuse_only_words(name, column, reading)
-        columns |= _read(others, replace(reading, numbers=tuple(others)))
+        columns |= _read(others, replace(reading, numbers=tuple(others)), cells)
     return columns
 
 
@@ -78,9 +80,8 @@ def _verbatim(name: str, cells: pl.Series) -> Column:
 def _plain_numbers(name: str, cells: Cells, marks: Sequence[GapMark]) -> NumberColumn | None:
     """The column, if it has nothing to interpret. Most have not."""
     column, reading = cells.columns[name], cells.reading
-    has_points = reading.decimal == "." or (not reading.decimal and reading.separator == ",")
     digits = column
-    if column.dtype == pl.String and not has_points:
+    if column.dtype == pl.String and reading.decimal != ".":
         if column.str.contains(".", literal=True).any():  # which may group thousands
             return None
         digits = column.str.replace(",", ".", literal=True) if reading.decimal == "," else column
@@ -123,8 +124,15 @@ def _categories(name: str, cells: pl.Series, reading: ReadSettings) -> TextColum
     return TextColumn(name, column.codes[positions], column.levels)
 
 
-def _read(columns: Mapping[str, pl.Series], reading: ReadSettings) -> dict[str, Column]:
+def _read(
+    columns: Mapping[str, pl.Series], reading: ReadSettings, origin: Cells | None = None
+) -> dict[str, Column]:
+    """Notes and refusals cite the lines of `origin`."""
     # Behind a first column of plain numbers, no row passes for empty or for a comment.
     counter = np.arange(len(next(iter(columns.values()))), dtype=np.float64)
-    table = table_from_frame({_COUNTER: counter, **columns}, settings=reading)
+    frame = pl.DataFrame({str(at): cells for at, cells in enumerate([counter, *columns.values()])})
+    grid = FrameGrid(frame, reading, [_COUNTER, *columns], origin.lines if origin else None)
+    if origin:
+        grid.line_word = origin.line_word
+    table = assemble(grid, "Table", no_progress)
     return dict(zip(columns, table.columns[1:], strict=True))

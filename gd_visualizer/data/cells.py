@@ -13,11 +13,11 @@ import numpy as np
 import polars as pl
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.common.types import Indices, Progress, no_progress
+from gd_visualizer.common.types import Floats, Indices, Progress, no_progress
 from gd_visualizer.common.wording import count
 from gd_visualizer.data.reading.files import explaining_failures, open_grid
 from gd_visualizer.data.reading.frames import frame_grid
-from gd_visualizer.data.reading.grid import NOT_NUMERIC, Grid
+from gd_visualizer.data.reading.grid import NOT_NUMERIC, Grid, Row
 from gd_visualizer.data.reading.layout import find_layout
 from gd_visualizer.data.reading.naming import distinct_names
 from gd_visualizer.data.reading.options import checked
@@ -39,6 +39,19 @@ class Cells:
     reading: ReadSettings = field(default_factory=ReadSettings)
     notes: tuple[str, ...] = ()
     path: Path | None = None
+    line_word: str = "row"
+    is_mark_guessed: bool = False  # neither the setting nor the cells tell the decimal mark
+
+    def with_names(self, wanted: Sequence[str]) -> "Cells":
+        """A lone “AREA” stands in for a wanted “area”. The header stays as it was written."""
+        spare = [name for name in self.columns if name not in wanted]
+        renamed = {}
+        for name in (name for name in wanted if name not in self.columns):
+            alike = [other for other in spare if other.casefold() == name.casefold()]
+            rivals = [other for other in wanted if other.casefold() == name.casefold()]
+            if len(alike) == len(rivals) == 1:
+                renamed[alike[0]] = name
+        return replace(self, columns={renamed.get(n, n): c for n, c in self.columns.items()})
 
     def text(self, column: str, row: int) -> str:
         cell = self.columns[column][int(row)]
@@ -56,8 +69,7 @@ def file_cells(
             shown = stored.select(name for name in stored.columns if name.strip() in grid.names)
             return replace(frame_cells(shown, reading), name=path.name, path=path)
         if grid.names is None and reading.header_row is None:
-            named = (r.line for r in grid.head if set(wanted) <= set(distinct_names(r.cells)[0]))
-            grid.reading = replace(grid.reading, header_row=next(named, None))
+            grid.reading = replace(grid.reading, header_row=_line_naming(wanted, grid.head))
         return replace(_grid_cells(grid, path.name, progress), path=path)
 
 
@@ -73,6 +85,16 @@ def table_cells(table: Table) -> Cells:
     return Cells(
         table.name, columns, table.names, np.asarray(table.lines), table.reading, path=table.path
     )
+
+
+def _line_naming(wanted: Sequence[str], head: Sequence[Row]) -> int | None:
+    """The exact spelling comes first, so that a title “Area” is not taken for the header “area”."""
+    for spelled in (str, str.casefold):
+        keys = set(map(spelled, wanted))
+        for row in head:
+            if keys <= set(map(spelled, distinct_names(row.cells)[0])):
+                return row.line
+    return None
 
 
 def _series(column: Column) -> pl.Series:
@@ -99,20 +121,19 @@ def _with_every_digit(column: Any) -> Any:
 
 def _grid_cells(grid: Grid, name: str, progress: Progress) -> Cells:
     header, first_line, has_header_line = grid.names or [], 1, False
-    mark, notes = grid.reading.decimal, []
+    plan, notes = None, []
     if grid.names is None or grid.head:  # a frame of nothing but gaps has no layout to find
         sample = Sample(grid.head, grid.reading.gaps)
         layout = find_layout(grid, sample)
         # From the header on, since a first row of words or gaps is a row here, and not units.
         header, first_line = layout.names, layout.header_row or layout.first_line
-        has_header_line, mark = (
-            bool(layout.header_row),
-            make_plan(sample, layout, grid.reading).mark,
-        )
+        has_header_line, plan = bool(layout.header_row), make_plan(sample, layout, grid.reading)
         if above := sum(row.line < first_line for row in grid.head):
             notes.append(f"Skipped {count(above, grid.line_word)} above the table.")
     frame, lines, counts = _body(grid, first_line, len(header), has_header_line, progress)
     notes += check_cell_counts(counts, lines, len(header), len(header), grid.reading.separator)
+    if plan:
+        plan.reconsider({at: _numbers(frame.to_series(at)) for at in plan.assumed})
     kept = [at for at, cells in enumerate(frame) if header[at] or _has_content(cells)]
     names = distinct_names([header[at] for at in kept])[0]
     return Cells(
@@ -120,9 +141,15 @@ def _grid_cells(grid: Grid, name: str, progress: Progress) -> Cells:
         {name: frame.to_series(at) for name, at in zip(names, kept, strict=True)},
         [header[at] for at in kept] if any(header) else names,
         lines,
-        replace(grid.reading, decimal=mark),
+        replace(grid.reading, decimal=plan.mark if plan else grid.reading.decimal),
         (*grid.notes, *notes),
+        line_word=grid.line_word,
+        is_mark_guessed=plan is not None and not plan.is_told,
     )
+
+
+def _numbers(cells: pl.Series) -> Floats:
+    return cells.cast(pl.Float64, strict=False).to_numpy()
 
 
 def _has_content(cells: pl.Series) -> bool:

@@ -30,6 +30,7 @@ class NumberFeature(Struct, frozen=True, tag="number", tag_field="kind"):
     high: float
     degree: int = 1
     centre: float = 0.0
+    unit: str = ""  # what the training cells were written in
 
     @property
     def width(self) -> int:
@@ -153,8 +154,9 @@ def learn_feature(column: Column, rows: Rows, *, degree: int, centred: bool) -> 
     with np.errstate(over="ignore"):
         mean = min(max(float(values.mean()), low), high)  # exact for a constant
     if degree == 1 or (low >= 0 and high <= 1 and ((values == 0) | (values == 1)).all()):
-        return NumberFeature(column.name, mean, low, high)
-    return NumberFeature(column.name, mean, low, high, degree, mean if centred else 0.0)
+        return NumberFeature(column.name, mean, low, high, unit=column.unit)
+    centre = mean if centred else 0.0
+    return NumberFeature(column.name, mean, low, high, degree, centre, column.unit)
 
 
 def feature_names(features: Iterable[Feature]) -> tuple[str, ...]:

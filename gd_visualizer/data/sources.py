@@ -58,7 +58,15 @@ class MadeSource:
         columns = {column.name: _cells_of(column) for column in table.columns}
         again = reading.table_from_frame(columns, self.name, settings)
         lines = table.lines if again.rows == table.rows else again.lines
-        return replace(table, columns=again.columns, lines=lines, reading=again.reading)
+        kept = tuple(map(_with_unit, again.columns, table.columns))
+        return replace(table, columns=kept, lines=lines, reading=again.reading)
+
+
+def _with_unit(column: Column, before: Column) -> Column:
+    """Numbers are read again from their values, which have no unit beside them."""
+    if isinstance(column, NumberColumn) and isinstance(before, NumberColumn):
+        return replace(column, unit=before.unit)
+    return column
 
 
 def _cells_of(column: Column) -> Any:

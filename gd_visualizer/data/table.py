@@ -21,6 +21,8 @@ class NumberColumn:
     values: Floats  # NaN marks a gap; a column with nothing in it is all NaN
     notes: tuple[str, ...] = ()  # shown when the column is used
     is_boolean: bool = False  # it was written as TRUE and FALSE
+    unit: str = ""  # as written, such as "$", "kg", "%", or a "K" that was not multiplied out
+    is_abbreviated: bool = False  # suffixes such as K and M were multiplied out
 
     def __len__(self) -> int:
         return len(self.values)

@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -16,7 +16,7 @@ from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Floats, Progress, no_progress, part_of
 from gd_visualizer.common.wording import listing, quoted
 from gd_visualizer.data.encoding import CategoryFeature, NumberFeature, split_weights
-from gd_visualizer.data.levels import is_gap_mark, meaning
+from gd_visualizer.data.levels import is_gap_mark
 from gd_visualizer.data.sources import as_frame
 from gd_visualizer.data.table import Column, NumberColumn, Table
 from gd_visualizer.model.caveats import Caveats
@@ -114,6 +114,7 @@ def predict_table(
     """Predict each row of a file, a `Table`, a data frame, a dict of columns or an array."""
     from gd_visualizer.data.casting import cast_columns
     from gd_visualizer.data.cells import file_cells, frame_cells, table_cells
+    from gd_visualizer.data.conforming import conformed
 
     reading = reading or ReadSettings()
     wanted = [feature.column for feature in model.features]
@@ -123,6 +124,7 @@ def predict_table(
         cells = file_cells(Path(source), reading, wanted, part_of(progress, 0, 0.6))
     else:
         cells = frame_cells(as_frame(source, wanted), reading)
+    cells = cells.with_names(wanted)
     if missing := [name for name in wanted if name not in cells.columns]:
         raise InputError(
             f"The model needs {listing(missing)}, which “{cells.name}” lacks. "
@@ -130,6 +132,16 @@ def predict_table(
         )
     numbers, categories = (_columns(model, kind) for kind in (NumberFeature, CategoryFeature))
     typed = cast_columns(cells, list(numbers), list(categories), model.gaps)
+    originals = (
+        dict(zip(cells.columns, source.columns, strict=True)) if isinstance(source, Table) else {}
+    )
+    for feature in model.features:
+        column = typed[feature.column]
+        if isinstance(feature, NumberFeature) and isinstance(column, NumberColumn):
+            given = originals.get(column.name)
+            if isinstance(given, NumberColumn):  # its cells are bare, as it has been read already
+                column = replace(column, unit=given.unit, is_abbreviated=given.is_abbreviated)
+            typed[column.name] = conformed(column, feature, cells)
 
     values = np.full(len(cells.lines), model.theta[0])
     parts = split_weights(model.features, np.array(model.theta[1:]))
@@ -146,11 +158,14 @@ def predict_typed(model: Model, cells: Mapping[str, str]) -> Prediction:
     """Predict one row as a person typed it. A blank is a gap, and a non-number is refused."""
     row = {name: [cell] for name, cell in cells.items()}
     prediction = predict_table(model, row, ReadSettings(decimal="."))
-    for name in _columns(model, NumberFeature):
+    for feature in model.features:
+        name, column = feature.column, prediction._typed[feature.column]
+        if not (isinstance(feature, NumberFeature) and isinstance(column, NumberColumn)):
+            continue
         text = prediction._cells.text(name, 0)
         # A file's reader would take “3 apples” for 3, with a unit.
-        has_unit = re.search(r"[^\W\deE]", text) and meaning(text) not in ("TRUE", "FALSE")
-        is_unread = text and prediction._typed[name].gaps
+        has_unit = column.unit != feature.unit and re.search(r"\w", column.unit)
+        is_unread = text and column.gaps
         if (has_unit or is_unread) and not is_gap_mark(text, model.gaps):
             raise InputError(
                 f"{quoted(name)} needs a number, not {quoted(text)}. Leave it blank for a gap."

@@ -103,7 +103,7 @@ def test_more_gap_marks_can_be_given(predict):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("x,Grade\n1,1\n", "needs “grade”"),
+        ("x,class\n1,1\n", "needs “grade”"),
         ("x,grade\n", "no rows"),
         ("x,grade\nNA,1\nsmall,1\n", "number in “x”, not “small”"),
         ("x,grade\n1,1\n2,1\n1,1,1\n", "Line 4 has 3 cells"),

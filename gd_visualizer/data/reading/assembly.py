@@ -54,7 +54,9 @@ class _Pass:
         self._drafts: dict[int, Draft] = {}  # by position in the grid
         while body.columns:  # popping lets each column's text be freed once it is encoded
             at = len(plan.columns) - len(body.columns)
-            self._drafts[at] = Draft(body.columns.pop(0), grid.reading.gaps, self._tick)
+            self._drafts[at] = Draft(
+                body.columns.pop(0), grid.reading.gaps, self._tick, is_amount=at in plan.numbers
+            )
         self._drop_empty_columns()
 
     def table(self, name: str) -> Table | None:

@@ -86,7 +86,8 @@ class ColumnMaker:
                 f"(--gap={values[infinite.argmax()]})."
             )
         notes = tuple(self._number_notes(quoted(name), draft)) if len(draft.rows) else ()
-        return NumberColumn(name, values, notes)
+        unit = draft.scaling.currency if draft.scaling else draft.unit
+        return NumberColumn(name, values, notes, unit=unit, is_abbreviated=bool(draft.scaling))
 
     def text(self, name: str, draft: Draft, chosen: bool) -> TextColumn:
         is_level = np.bincount(draft.codes, minlength=len(draft.levels)) > 0
@@ -150,11 +151,9 @@ class ColumnMaker:
         read = draft.meanings.values(draft.mark) if draft.scaling else draft.level_values
         has_other_mark = read != as_marked
         is_grouped = (abs(read) > np.minimum(abs(point), abs(comma))) & ~has_other_mark
-        unit = "percentages were read as fractions"
+        unit = unit_remark(draft.unit)
         if draft.scaling:
             has_unit, unit = draft.scaling.factors > 1, "abbreviated numbers were multiplied out"
-        elif draft.unit != "%":
-            unit = f"the unit {quoted(draft.unit)} was left off"
         for levels, what in (
             (has_unit, unit),
             (is_grouped, "digits are grouped in thousands, going by the decimal mark (--decimal)"),
@@ -169,6 +168,12 @@ class ColumnMaker:
 
     def _place(self, draft: Draft, row: int) -> str:
         return f"{quoted(draft.cell(row))} on {self.line_word} {self.lines[row]:,}"
+
+
+def unit_remark(unit: str) -> str:
+    if unit == "%":
+        return "percentages were read as fractions"
+    return f"the unit {quoted(unit)} was left off"
 
 
 def gap_values(gaps: Sequence[str], mark: str) -> Floats:

@@ -26,7 +26,9 @@ _LEVELS_AT_ONCE = 50_000
 class Draft:
     """Cells that are not plain numbers are held as `rows` and their `codes` into `levels`."""
 
-    def __init__(self, gathered: Gathered, gaps: Sequence[str], tick: Callable[[], None]) -> None:
+    def __init__(
+        self, gathered: Gathered, gaps: Sequence[str], tick: Callable[[], None], *, is_amount: bool
+    ) -> None:
         tick()
         self.values = gathered.values
         self.rows: Indices = np.concatenate([np.empty(0, np.int64), *gathered.other_rows])
@@ -39,7 +41,9 @@ class Draft:
             self.levels, self.codes = pl.Series(dtype=pl.String), np.empty(0, np.int64)
             self.meanings = _no_meanings()
         self.scaling = (
-            find_scaling(self.meanings, self.codes, self.values) if len(self.rows) else None
+            find_scaling(self.meanings, self.codes, self.values, is_amount)
+            if len(self.rows)
+            else None
         )
         self.is_number: Mask
         self.unit, self.is_number = (

@@ -65,10 +65,14 @@ class FrameGrid(Grid):
     line_word = "row"
 
     def __init__(
-        self, cells: pl.DataFrame, reading: ReadSettings, names: list[str] | None = None
+        self,
+        cells: pl.DataFrame,
+        reading: ReadSettings,
+        names: list[str] | None = None,
+        lines: Indices | None = None,  # where the rows stood, if they were taken from a file
     ) -> None:
         check_cells(*cells.shape)
-        self._cells = cells
+        self._cells, self._lines = cells, lines
         self.reading = reading
         self.names = names
         rows = (
@@ -89,7 +93,8 @@ class FrameGrid(Grid):
         step = max(_BLOCK_CELLS // width, 1)
         for start in range(first_line - 1, height, step):
             stop = min(start + step, height)
-            yield Block(self._cells[start:stop], np.arange(start, stop) + 1, stop / height)
+            lines = np.arange(start, stop) + 1 if self._lines is None else self._lines[start:stop]
+            yield Block(self._cells[start:stop], lines, stop / height)
 
 
 def take_head(rows: Iterable[Row], header_row: int | None) -> list[Row]:

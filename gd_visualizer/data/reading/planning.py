@@ -25,6 +25,8 @@ class Plan:
     mark: str | None  # the table's decimal mark, if the first rows tell it
     gaps: dict[int, str]  # a gap mark seen in each column that has one
     assumed: list[int]  # columns of cells like 1.234, whose mark only the separator suggests
+    is_told: bool  # the setting or the cells tell the mark
+    numbers: set[int]  # the columns that were chosen as numbers
 
     def reconsider(self, values: Mapping[int, Floats]) -> bool:
         """Take back an assumed mark if later rows may hold 620 beside 1.050, and say so."""
@@ -72,15 +74,20 @@ def make_plan(sample: Sample, layout: Layout, reading: ReadSettings) -> Plan:
     for key in reading.categories:
         with suppress(InputError):
             columns[shown[position_of(key, names)]] = Plain.NONE
+    chosen = set()
+    for key in reading.numbers:
+        with suppress(InputError):
+            chosen.add(shown[position_of(key, names)])
     marked = np.argwhere((sample.kinds == Kind.GAP) & is_body[:, None]).tolist()
     gaps = {at: sample.rows[row].cells[at] for row, at in marked}
-    is_assumed = reading.separator and mark and not told_mark(list(evidence.values()), reading)
+    is_told = bool(told_mark(list(evidence.values()), reading))
+    is_assumed = reading.separator and mark and not is_told
     assumed = [
         at
         for at, found in evidence.items()
         if is_assumed and found.open and columns[at] is not Plain.NONE
     ]
-    return Plan(columns, mark, gaps, assumed)
+    return Plan(columns, mark, gaps, assumed, is_told, chosen)
 
 
 def _has_many_hundreds(values: Floats) -> bool:
