@@ -35,9 +35,12 @@ def gap_marks(reading: ReadSettings) -> tuple[GapMark, ...]:
 
 
 def cast_columns(
-    cells: Cells, numbers: Sequence[str], categories: Sequence[str], gaps: Sequence[GapMark]
+    cells: Cells,
+    numbers: Sequence[str],
+    categories: Mapping[str, tuple[str, ...]],
+    gaps: Sequence[GapMark],
 ) -> dict[str, Column]:
-    """Read the named columns as training would have read them."""
+    """Read the named columns as training would have. `categories` gives each one's known levels."""
     marks = (*gap_marks(cells.reading), *gaps)
     reading = ReadSettings(
         separator=cells.reading.separator,
@@ -46,10 +49,13 @@ def cast_columns(
         gaps=tuple(mark if isinstance(mark, str) else f"{mark:.17e}" for mark in marks),
         keep_totals=True,
     )
-    with ThreadPoolExecutor(
-        pl.thread_pool_size()
-    ) as pool:  # Polars works on one column with one core
-        texts = [pool.submit(_categories, n, cells.columns[n], reading) for n in categories]
+    is_as_trained = not cells.reading.gaps  # a new gap mark may be one of the known levels
+    # Polars works on one column with one core.
+    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+        texts = [
+            pool.submit(_categories, name, cells.columns[name], known * is_as_trained, reading)
+            for name, known in categories.items()
+        ]
         plain = pool.map(lambda name: _plain_numbers(name, cells, marks), numbers)
         columns: dict[str, Column] = {column.name: column for column in plain if column is not None}
         columns |= {name: text.result() for name, text in zip(categories, texts, strict=True)}
@@ -113,14 +119,18 @@ def _refuse_only_words(name: str, cells: pl.Series, reading: ReadSettings) -> No
         raise InputError(f"The model needs a number in {quoted(name)}, not {quoted(words[0])}.")
 
 
-def _categories(name: str, cells: pl.Series, reading: ReadSettings) -> TextColumn:
-    """Only the distinct cells need reading."""
+def _categories(
+    name: str, cells: pl.Series, known: Sequence[str], reading: ReadSettings
+) -> TextColumn:
+    """Only the distinct cells need reading, and none if training spelled them all so."""
     cells = cells.cast(pl.String).str.strip_suffix(".0") if cells.dtype == pl.Float64 else cells
     cells = cells.fill_null("")
     distinct = cells.unique()
+    positions = cells.cast(pl.Enum(distinct)).to_physical().to_numpy()
+    if len(distinct) <= len(known) and {*distinct} <= {*known} - {""}:
+        return TextColumn(name, positions.astype(np.int32), distinct.to_list())
     column = _read({name: distinct}, replace(reading, categories=(name,)))[name]
     assert isinstance(column, TextColumn)
-    positions = cells.cast(pl.Enum(distinct)).to_physical().to_numpy()
     return TextColumn(name, column.codes[positions], column.levels)
 
 

@@ -26,17 +26,17 @@ class Plane:
 
     @classmethod
     def of_extremes(cls, problem: Problem) -> "Plane":
-        """The flattest direction, then the steepest. Needs two modes."""
-        order = np.argsort(problem.modes.curvatures)
-        return cls(problem, problem.modes.directions[order[[0, -1]]])
+        """The flattest direction that θ has to go along, then the steepest. Needs two modes."""
+        directions = problem.modes.directions[np.argsort(problem.modes.curvatures)]
+        journeys = np.abs(directions[:-1] @ problem.optimum)
+        return cls(problem, directions[[int(np.argmax(journeys > 1e-9 * journeys.max())), -1]])
 
     @np.errstate(all="ignore")  # here and below: a diverged θ may overflow
     def coordinates(self, thetas: Floats) -> Floats:
         return thetas @ self.directions.T
 
-    def moved(self, theta: Floats, point: Floats) -> Floats:
-        """`theta`, moved parallel to the plane until its coordinates are `point`."""
-        return np.asarray(theta + (point - self.coordinates(theta)) @ self.directions)
+    def theta_at(self, point: Floats) -> Floats:
+        return np.asarray(self._problem.optimum + (point - self.optimum) @ self.directions)
 
     @np.errstate(all="ignore")
     def heights(self, points: Floats) -> Floats:

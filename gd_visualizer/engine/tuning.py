@@ -99,9 +99,9 @@ def _chosen_optimizer(settings: DescentSettings, problem: Problem) -> Optimizer:
     if settings.momentum != AUTO and not optimizer.has_beta:
         raise InputError(f"The optimizer “{optimizer.name}” takes no momentum.")
     if problem.l1 and not optimizer.takes_l1:
-        able = " or ".join(name for name, other in OPTIMIZERS.items() if other.takes_l1)
+        able = " or ".join(each.label.lower() for each in OPTIMIZERS.values() if each.takes_l1)
         raise InputError(
-            f"The optimizer “{optimizer.name}” cannot take an l1 penalty: a proximal step after "
-            f"it would miss the optimum. Use {able}, or l2."
+            f"{optimizer.label} cannot take an l1 penalty: a proximal step after it would miss "
+            f"the optimum. Use {able}, or l2."
         )
     return optimizer

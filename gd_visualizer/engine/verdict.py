@@ -118,7 +118,7 @@ def _outlook(needed: float, iteration: int) -> str:
 def _how_far(distance: float) -> str:
     if distance >= 0.995:
         return "far from"
-    return f"{distance:.0%} away from" if distance >= 0.01 else f"{number(distance, 1)} away from"
+    return f"{number(100 * distance, 2 if distance >= 0.095 else 1)}% away from"
 
 
 def _round_up(amount: float) -> int:

@@ -121,6 +121,7 @@ class Actions(QObject):
 
         for action in (self.save, self.save_as, self.export):
             action.setEnabled(session.frame is not None and not session.is_busy)
+        self.view_data.setEnabled(session.frame is not None)
 
 
 def _add(

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from gd_visualizer.common.wording import count
 from gd_visualizer.data.sources import MadeSource
-from gd_visualizer.gui.dialogs.files import Folder
+from gd_visualizer.gui.dialogs.files import Folder, stem_of
 from gd_visualizer.gui.state.chores import Chores
 from gd_visualizer.gui.state.messages import Message
 from gd_visualizer.gui.state.request import Request
@@ -32,6 +32,12 @@ class Projects(QObject):
         self._workspace, self._folder = workspace, folder
         self._homes: dict[object, Path] = {}  # for the data on screen, where it was last saved
         self._safe: set[object] = set()
+        session.guard_drawing = self._guard_drawing
+
+    @property
+    def home(self) -> Path | None:
+        request = self._session.request
+        return self._homes.get(request.source) if request else None
 
     @property
     def has_unsaved_work(self) -> bool:
@@ -40,10 +46,11 @@ class Projects(QObject):
     def _handiwork(self, source: object = None) -> set[object]:
         """The named runs and the drawn points; with `source`, those of that data only."""
         work: list[tuple[Request, str]] = [(r.request, r.name) for r in self._shelf.runs if r.name]
-        pieces: set[object] = {each for each in work if source in (None, each[0].source)}
-        if (request := self._session.request) and request.edits:
-            pieces.add((request.source, request.edits))
-        return pieces
+        return self._drawing() | {each for each in work if source in (None, each[0].source)}
+
+    def _drawing(self) -> set[object]:
+        request = self._session.request
+        return {(request.source, request.edits)} if request and request.edits else set()
 
     def open(self, path: Path, *, start: bool = False) -> None:
         self._chores.do(partial(load_project, path), partial(self._adopt, path, start))
@@ -64,15 +71,14 @@ class Projects(QObject):
         self._session.open(Request.of(source, state.setup, state.lesson), then=finish)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        request = self._session.request
-        if request and request.source in self._homes:
-            self._write(then, self._homes[request.source])
+        if self.home:
+            self._write(then, self.home)
         else:
             self.save_as(then)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
         if self._session.request:
-            name = self._session.request.source.name.split(".")[0]
+            name = stem_of(self._session.request.source.name)
             self._folder.ask_to_save(
                 "Save the project", name, "Project", ENDING, partial(self._write, then)
             )
@@ -102,21 +108,32 @@ class Projects(QObject):
         self.used.emit(path)
 
     def offer_to_save(self, then: Callable[[], object]) -> None:
-        """Calls `then` once the work is saved, or the user lets it go."""
-        text = "There are drawn points or named runs that are not saved in a project."
+        """Calls `then` once the drawn points and named runs are saved, or let go."""
+        self._secure(self._handiwork(), "There are drawn points or named runs", then)
+
+    def _guard_drawing(self, leave: Callable[[], object]) -> None:
+        self._secure(self._drawing(), "Other data would replace the drawn points", leave)
+
+    def _secure(self, work: set[object], subject: str, then: Callable[[], object]) -> None:
+        if not (unsaved := work - self._safe):
+            then()
+            return
+        text = f"{subject}, which are not saved in a project."
         request, buttons = self._session.request, _Button.Discard | _Button.Cancel
-        if request and self._handiwork(request.source) - self._safe:
+        can_save = bool(request and self._handiwork(request.source) & unsaved)
+        if can_save:
             buttons |= _Button.Save
         else:
             text += " They belong to other data: restore a run to save its project."
         box = QMessageBox(QMessageBox.Icon.Question, "Unsaved work", text, buttons, self._workspace)
+        box.setDefaultButton(_Button.Save if can_save else _Button.Cancel)
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
         def answer(choice: int) -> None:
             if choice == _Button.Save:
                 self.save(then)
             elif choice == _Button.Discard:
-                self._safe |= self._handiwork()
+                self._safe |= unsaved
                 then()
 
         box.finished.connect(answer)

@@ -53,7 +53,7 @@ class Window(QMainWindow):
         self._restyle()
         self.commands = commands = Actions(self, session, sketch, theme)
 
-        self.banner = Banner(session)
+        self.banner = Banner(session, self)
         self.data = DataPanel(session, commands)
         self.descent = DescentPanel(session, theme)
         self.workspace = Workspace(session, theme, self.shelf, sketch, commands)
@@ -77,11 +77,12 @@ class Window(QMainWindow):
         ):
             action.triggered.connect(lambda _=False, command=command: command())
         commands.recent.aboutToShow.connect(self._list_recent)
-        self.projects.used.connect(preferences.add_recent)
+        self.projects.used.connect(self._on_project)
         theme.changed.connect(self._restyle)
         session.scene_changed.connect(self._on_scene)
         session.scene_changed.connect(self._focus_run, Qt.ConnectionType.SingleShotConnection)
         session.failed.connect(self._on_failure)
+        session.state_changed.emit()
 
     def _lay_out(self) -> QWidget:
         settings = QScrollArea(widgetResizable=True)
@@ -153,10 +154,21 @@ class Window(QMainWindow):
     def _focus_run(self) -> None:
         self.workspace.transport.run.setFocus()
 
+    def _show_title(self) -> None:
+        assert self.session.frame
+        subject = self.projects.home or self.session.frame.fit.dataset.table
+        self.setWindowTitle(f"{subject.name} – GD Visualizer")
+
+    def _on_project(self, path: Path) -> None:
+        self._preferences.add_recent(path)
+        self._show_title()
+        if self.shelf.runs:
+            self.model.tabs.setCurrentWidget(self.model.runs)
+
     def _on_scene(self) -> None:
         assert self.session.frame
         dataset, source = self.session.frame.fit.dataset, self.session.frame.stage.request.source
-        self.setWindowTitle(f"{dataset.table.name} – GD Visualizer")
+        self._show_title()
         if isinstance(source, FileSource) and not source.title:
             self._preferences.add_recent(source.path)
         if dataset.suspect_marks:

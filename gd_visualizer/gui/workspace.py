@@ -43,19 +43,25 @@ class Workspace(QWidget):
 
     def restore_view(self, view: View) -> None:
         """What this release has no control for is passed over."""
+        for name, options in view.items():
+            self.views.open_tab(name)  # a view fills its lists once it is in sight
+            if part := self._parts().get(name):
+                _set_options(part, options)
         self.views.open_tab(str(view.get("Views", {}).get("tab")))
-        for name, part in self._parts().items():
-            for control in _controls_of(part):
-                value = view.get(name, {}).get(control.accessibleName())
-                if isinstance(control, QComboBox):
-                    if (index := control.findText(str(value))) not in (-1, control.currentIndex()):
-                        control.activated.emit(index)
-                elif isinstance(value, bool) and value != control.isChecked():
-                    control.click()
 
     def _parts(self) -> dict[str, QWidget]:
-        tab = self.views.current
-        return {self.cost.title: self.cost, "Transport": self.transport, tab.title: tab}
+        tabs = {each.title: each for each in self.views.made.values()}
+        return {self.cost.title: self.cost, "Transport": self.transport, **tabs}
+
+
+def _set_options(part: QWidget, options: dict[str, bool | str]) -> None:
+    for control in _controls_of(part):
+        value = options.get(control.accessibleName())
+        if isinstance(control, QComboBox):
+            if (index := control.findText(str(value))) not in (-1, control.currentIndex()):
+                control.activated.emit(index)
+        elif isinstance(value, bool) and value != control.isChecked():
+            control.click()
 
 
 def _controls_of(part: QWidget) -> list[QComboBox | QPushButton]:

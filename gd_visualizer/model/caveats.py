@@ -80,14 +80,16 @@ class Caveats:
             yield f"Training never saw {self._spelled(name, row)} in {quoted(name)}."
         if not unseen and math.isnan(self._values[row]):
             yield "The result overflows."
-        doubtful = [(f, c) for f, c in self._numbers if not f.low <= c.values[row] <= f.high]
-        for feature, column in doubtful[:_MOST_REMARKS]:
-            name = quoted(column.name)
-            if math.isnan(column.values[row]):
-                what = self._spelled(column.name, row)
-                yield f"{name} has {what}, so its training mean, {number(feature.fill)}, is used."
-            else:
-                yield f"{name} is outside the training range, {span(feature)}."
+        outside = [f for f, c in self._numbers if c.values[row] < f.low or c.values[row] > f.high]
+        for feature in outside[:_MOST_REMARKS]:
+            yield f"{quoted(feature.column)} is outside the training range, {span(feature)}."
+        filled = [f for f, c in self._numbers if math.isnan(c.values[row])]
+        if len(filled) == 1:
+            name, mean = filled[0].column, number(filled[0].fill)
+            what = self._spelled(name, row)
+            yield f"{quoted(name)} has {what}, so its training mean, {mean}, is used."
+        elif filled:
+            yield f"The training means stand in for {listing([f.column for f in filled], 2)}."
 
     def _spelled(self, name: str, row: int) -> str:
         return quoted(text) if (text := self._cells.text(name, row)) else "a gap"

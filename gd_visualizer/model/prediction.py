@@ -130,8 +130,8 @@ def predict_table(
             f"The model needs {listing(missing)}, which “{cells.name}” lacks. "
             f"It has {listing(list(cells.columns))}."
         )
-    numbers, categories = (_columns(model, kind) for kind in (NumberFeature, CategoryFeature))
-    typed = cast_columns(cells, list(numbers), list(categories), model.gaps)
+    levels = {f.column: f.known_levels for f in model.features if isinstance(f, CategoryFeature)}
+    typed = cast_columns(cells, [name for name in wanted if name not in levels], levels, model.gaps)
     originals = (
         dict(zip(cells.columns, source.columns, strict=True)) if isinstance(source, Table) else {}
     )
@@ -171,7 +171,3 @@ def predict_typed(model: Model, cells: Mapping[str, str]) -> Prediction:
                 f"{quoted(name)} needs a number, not {quoted(text)}. Leave it blank for a gap."
             )
     return prediction
-
-
-def _columns(model: Model, kind: type[NumberFeature | CategoryFeature]) -> Iterator[str]:
-    return (feature.column for feature in model.features if isinstance(feature, kind))

@@ -67,6 +67,9 @@ class _ColumnRecord(Struct, frozen=True):
     notes: tuple[str, ...]
     levels: tuple[str, ...] | None = None  # None for numbers
     is_date: bool = False
+    is_boolean: bool = False
+    unit: str = ""
+    is_abbreviated: bool = False
 
 
 class _Description(Header, frozen=True, kw_only=True):
@@ -128,7 +131,8 @@ def load_project(path: Path) -> Project:
 
 def _record_of(column: Column) -> _ColumnRecord:
     if isinstance(column, NumberColumn):
-        return _ColumnRecord(column.name, column.notes)
+        spelling = column.is_boolean, column.unit, column.is_abbreviated
+        return _ColumnRecord(column.name, column.notes, None, False, *spelling)
     return _ColumnRecord(column.name, column.notes, tuple(column.levels), column.is_date)
 
 
@@ -139,9 +143,9 @@ def _table_in(archive: zipfile.ZipFile, described: _Description) -> Table:
     columns: list[Column] = []
     for position, record in enumerate(described.columns):
         if record.levels is None:
-            columns.append(
-                NumberColumn(record.name, cells(f"columns/{position}", "<f8"), record.notes)
-            )
+            values = cells(f"columns/{position}", "<f8")
+            spelling = record.is_boolean, record.unit, record.is_abbreviated
+            columns.append(NumberColumn(record.name, values, record.notes, *spelling))
             continue
         codes = cells(f"columns/{position}", "<i4")
         if codes.min() < GAP_CODE or codes.max() >= len(record.levels):

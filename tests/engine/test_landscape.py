@@ -20,7 +20,7 @@ def test_every_point_of_a_contour_has_its_cost(make, l2, l1):
     )
     plane, levels = make(problem), np.array([0.05, 2.0])
     for level, ring in zip(levels, plane.contours(levels, np.array([1.0, 5.0])), strict=True):
-        thetas = [plane.moved(problem.optimum, point) for point in ring]
+        thetas = [plane.theta_at(point) for point in ring]
         costs = [
             cost_of(design_matrix(X, False, True), y, t)
             + l2 / 2 * t[1:] @ t[1:]

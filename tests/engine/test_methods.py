@@ -113,7 +113,7 @@ def test_a_start_keeps_its_part_along_a_null_direction():
         ({"l2": -1}, "l2 penalty must be"),
         ({"l1": float("nan")}, "l1 penalty must be"),
         ({"l1": 0.1, "optimizer": "adam"}, "cannot take an l1 penalty"),
-        ({"l1": 0.1, "optimizer": "nesterov"}, "Use gd or momentum"),
+        ({"l1": 0.1, "optimizer": "nesterov"}, "Use plain descent or momentum"),
         ({"shuffle_seed": -1}, "seed must be"),
         ({"initial": (1, 2)}, "needs 4 values"),
         ({"initial": (1, 2, 3, float("inf"))}, "starting point must be"),

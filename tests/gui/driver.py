@@ -46,7 +46,13 @@ class Driver:
 
     @property
     def message(self):
-        return self.window.banner.text.text() if self.window.banner.isVisible() else ""
+        banner = self.window.banner
+        return banner.text.text() if banner.isVisible() else ""
+
+    @property
+    def good_news(self):
+        toast = self.window.banner.toast
+        return toast.text() if toast.isVisible() else ""
 
     @property
     def verdict(self):
@@ -109,6 +115,7 @@ class Driver:
 
     def answer_file_dialog(self, path):
         (dialog,) = (d for d in self.window.findChildren(QFileDialog) if d.isVisible())
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
         name = dialog.findChild(QLineEdit, "fileNameEdit")
         name.setText(str(path))
         QTest.keyClick(name, Qt.Key.Key_Return)
@@ -150,11 +157,15 @@ class Driver:
         self.wait_until(lambda: self.frame.iteration >= 2)
         assert self.session.phase is Phase.RUNNING
 
+    def discard_if_asked(self):
+        for box in self.window.findChildren(QMessageBox):
+            if box.isVisible():
+                box.button(QMessageBox.StandardButton.Discard).click()
+
     def close(self):
         """True if the window closed and left no thread running."""
         self.wait_until(lambda: not self.window.chores.is_busy)
-        if not self.window.close():
-            boxes = self.window.findChildren(QMessageBox)
-            boxes[-1].button(QMessageBox.StandardButton.Discard).click()
+        self.window.close()
+        self.discard_if_asked()
         is_closed = not self.window.isVisible()
         return is_closed and not any(t.isRunning() for t in self.window.findChildren(QThread))

@@ -30,7 +30,7 @@ def test_a_file_goes_from_the_dialog_to_exported_parameters(user, sales, tmp_pat
     assert load_model(tmp_path / "learned.json").predict(
         {"age": [1], "area": [5]}
     ) == pytest.approx(17)
-    assert "converged" in user.message
+    assert "converged" in user.good_news
 
 
 def test_an_unfinished_export_says_so_on_screen_and_in_the_file(user, tmp_path):
@@ -147,7 +147,8 @@ def test_validation_has_its_own_curve_points_and_scores(user):
     assert user.frame.validation_metrics.rows == 30
     for plot in (user.window.workspace.cost, user.window.workspace.predicted):
         assert len(where(plot.canvas, user.colours.second, 80)[0]) > 100
-        assert "validation" in plot.caption.text()
+    assert "validation" in user.window.workspace.cost.caption.text()
+    assert "validation R²" in user.window.workspace.predicted.held_out.text()
 
 
 def test_the_data_view_shows_the_table_and_overrides_roles_and_types(user, tmp_path):

@@ -59,7 +59,10 @@ def test_a_project_reopens_whole_without_its_table(user, tmp_path):
     user.view("Step")
     user.window.shelf.delete(user.window.shelf.runs)
     user.press("Ctrl+2")
-    user.open(tmp_path / "lesson.gdv")
+    for _ in range(2):
+        user.open(tmp_path / "lesson.gdv")
+    assert user.window.windowTitle().startswith("lesson.gdv")
+    assert [run.name for run in user.window.shelf.runs].count("too bold") == 1
     assert_is_the_lesson(user)
     assert user.session.result.model == before
 
@@ -104,6 +107,31 @@ def test_closing_with_unsaved_handiwork_asks_first(user, tmp_path):
     user.answer_file_dialog(tmp_path / "kept.gdv")
     user.wait_until(lambda: not user.window.isVisible())
     assert zipfile.is_zipfile(tmp_path / "kept.gdv")
+
+
+def test_drawn_points_are_not_left_behind_unasked(user, tmp_path):
+    user.run_to_end()
+    user.session.edit(edits := (Edit(3, None),))
+    user.settle()
+    user.window.shelf.restore(user.window.shelf.runs[-1])
+    user.press("Ctrl+2")
+    answer(user, QMessageBox.StandardButton.Cancel)
+    assert user.frame.stage.request.edits == edits
+    user.press("Ctrl+2")
+    answer(user, QMessageBox.StandardButton.Save)
+    user.answer_file_dialog(tmp_path / "drawn v1.2")
+    assert user.window.data.title.text() == "Three houses"
+    user.open(tmp_path / "drawn v1.2.gdv")
+    assert user.frame.stage.request.edits == edits
+
+
+def test_a_project_keeps_its_columns_units(user, tmp_path):
+    (tmp_path / "cars.csv").write_text("mass,y\n1 kg,3\n2 kg,5\n4 kg,9\n")
+    user.open(tmp_path / "cars.csv")
+    user.press("Ctrl+S")
+    user.answer_file_dialog(tmp_path / "cars.gdv")
+    user.open(tmp_path / "cars.gdv")
+    assert user.frame.fit.exact_model.features[0].unit == "kg"
 
 
 def test_recent_files_theme_and_layout_are_remembered(user, sales, tmp_path, qtbot):

@@ -6,13 +6,14 @@ import time
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gd_visualizer.common.wording import number
 from gd_visualizer.data.examples import EXAMPLES
 from gd_visualizer.engine.optimizers import OPTIMIZERS
+from gd_visualizer.gui.dialogs.export.offers import OFFERS
 from gd_visualizer.gui.state.session import Phase
 from tests.gui.driver import LEFT
 
@@ -24,6 +25,10 @@ AWKWARD_FILES = {
     "twins.csv": "a,b,y\n1,2,0\n2,4,1\n3,6,-1\n",
     "empty.csv": "",
 }
+
+
+def _item(dialog, offer):
+    return dialog.offers.findItems(offer.label, Qt.MatchFlag.MatchEndsWith)[0]
 
 
 def actions_for(user, choice, folder):
@@ -42,7 +47,34 @@ def actions_for(user, choice, folder):
         if (part := choice(parts)).isVisible():
             click_somewhere(part)
 
+    def export():
+        if window.commands.export.isEnabled():
+            window.commands.export.trigger()
+            dialog = window.exporter
+            offers = [
+                offer for group in OFFERS.values() for offer in group if offer.ending != ".gif"
+            ]
+            user.click_cell(
+                dialog.offers, dialog.offers.row(_item(dialog, offer := choice(offers)))
+            )
+            user.choose(dialog.plot, dialog.plot.itemText(choice(range(dialog.plot.count()))))
+            if dialog.confirm.isEnabled():
+                user.click(dialog.confirm)
+                if offer.ending:
+                    user.answer_file_dialog(folder / "exported")
+                    assert (folder / f"exported{offer.ending}").stat().st_size
+                    (folder / f"exported{offer.ending}").unlink()
+            dialog.reject()
+
+    def save_and_reopen():
+        if window.commands.save_as.isEnabled():
+            window.commands.save_as.trigger()
+            user.answer_file_dialog(folder / "work.gdv")
+            window.open_file(folder / "work.gdv")
+            user.wait_until(lambda: not window.chores.is_busy)
+
     return [
+        lambda: choice([export, export, save_and_reopen])(),
         lambda: user.press(f"Ctrl+{choice(range(len(EXAMPLES))) + 1}", settle=False),
         lambda: window.open_file(folder / choice(list(AWKWARD_FILES))),
         *[lambda: click_somewhere(transport.run)] * 3,
@@ -80,6 +112,7 @@ def test_random_use(user, tmp_path, seed):
     for _ in range(5):
         for _ in range(25):
             choice(actions)()
+            user.discard_if_asked()
             for _ in range(choice([0, 1, 6])):
                 time.sleep(0.003)
                 QApplication.processEvents()

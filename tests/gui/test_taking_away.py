@@ -46,9 +46,18 @@ def test_an_export_cannot_replace_the_table(user, sales):
     user.open(sales)
     user.run_to_end()
     before = sales.read_bytes()
-    user.offer("Cost history")._save(user.window.exporter._offer, sales)
-    user.settle()
-    assert ("input itself" in user.message, sales.read_bytes()) == (True, before)
+    user.click(user.offer("Cost history").confirm)
+    user.answer_file_dialog(sales)
+    assert "input itself" in user.message
+    user.window.exporter.reject()
+    user.press("Ctrl+P")
+    dialog, other = user.window.predictor, sales.with_name("other.csv")
+    other.write_text("area,age\n1,2\n")
+    user.click(dialog.open_table)
+    user.answer_file_dialog(other)
+    user.click(dialog.save)
+    user.answer_file_dialog(sales)
+    assert ("input itself" in dialog.status.text(), sales.read_bytes()) == (True, before)
 
 
 @pytest.mark.parametrize("title", ["Cost", "Predicted vs true", "Landscape", "Fit", "Residuals"])
@@ -60,7 +69,6 @@ def test_a_plot_is_saved_as_png_and_svg(user, tmp_path, title):
         user.choose(dialog.plot, title)
         user.click(dialog.confirm)
         user.answer_file_dialog(tmp_path / f"plot{ending}")
-        user.click(user.window.banner.dismiss)
     with Image.open(tmp_path / "plot.png") as picture:
         assert picture.size == (2160, 1350)
         assert share_of(picture, user.colours.accent) > 0.0005
@@ -81,7 +89,9 @@ def test_the_run_is_saved_as_an_animation(user, tmp_path):
     user.run_to_end()
     user.click(user.offer(".gif").confirm)
     user.answer_file_dialog(tmp_path / "run.gif")
-    user.wait_until(lambda: "Saved" in user.message)
+    user.window.exporter.reject()  # not while it is being drawn
+    assert user.window.exporter.isVisible() or "Saved" in user.good_news
+    user.wait_until(lambda: "Saved" in user.good_news)
     with Image.open(io.BytesIO((tmp_path / "run.gif").read_bytes())) as film:
         curves = [
             share_of(f.crop((0, 0, 480, 380)), user.colours.accent)
@@ -100,7 +110,8 @@ def test_typed_values_are_predicted_and_flagged_outside_the_range(user, sales):
     user.type(dialog.inputs["age"], "2", enter=False)
     assert (dialog.answer.text(), dialog.remark.text()) == ("price = 65", "")
     user.type(dialog.inputs["area"], "900", enter=False)
-    assert "outside" in dialog.remark.text().lower()
+    user.type(dialog.inputs["age"], "", enter=False)
+    assert dialog.remark.text().startswith("“area” is outside")
     user.type(dialog.inputs["area"], "big", enter=False)
     assert (dialog.answer.text(), "area" in dialog.remark.text()) == ("", True)
 

@@ -132,6 +132,45 @@ def test_a_click_on_the_landscape_sets_the_start(user):
     assert not user.frame.fit.theta.any()
 
 
+def test_the_landscape_starts_at_the_cost_that_it_reads_out(user):
+    plot = user.view("Landscape")
+    user.click_plot(plot, 1, 1)
+    promised = float(plot.read_out(user.frame, 1, 1).split()[2].rstrip("."))
+    assert user.frame.metrics.cost == pytest.approx(promised, rel=0.05)
+
+
+def test_a_curve_keeps_every_step_that_is_in_view(user):
+    user.run_to_end()
+    user.type(user.window.descent.iterations, "12")
+    plot, earlier = user.window.workspace.cost, user.window.shelf.runs[0]
+    user.type(user.window.descent.alpha, "0.5")
+    (curve,) = (item for item in plot.view.allChildren() if item.zValue() == -1)
+    assert 10 ** curve.getData()[1][:13] == pytest.approx(earlier.costs[:13])
+    plot.view.setXRange(500, 520, padding=0)
+    plot.view.sigRangeChangedManually.emit([True, True])
+    user.wait_until(lambda: {*range(500, 520)} <= {*curve.getData()[0]}, seconds=2)
+
+
+def test_long_tick_labels_stand_apart(user):
+    axis = user.window.workspace.cost.x_axis
+    ((spacing, _),) = axis.tickValues(0, 475_919, 250)
+    assert 250 * spacing / 475_919 > user.window.fontMetrics().horizontalAdvance("400,000")
+
+
+def test_a_name_being_typed_outlasts_the_end_of_a_run(user):
+    user.run_to_end()
+    runs, (first,) = user.window.model.runs, user.window.shelf.runs
+    user.type(user.window.descent.alpha, "0.2")
+    user.click(runs.rename)
+    editor = runs.list.findChild(QLineEdit)
+    QTest.keyClicks(editor, "slow")
+    user.session.play()
+    user.settle()
+    QTest.keyClick(editor, Qt.Key.Key_Return)
+    user.wait_until(lambda: runs.list.topLevelItemCount() == 2, seconds=2)
+    assert (first.name, runs.list.topLevelItem(1).text(0)) == ("slow", "slow")
+
+
 def test_the_surface_turns(user):
     plot = user.view("Landscape")
     assert "Slice" in plot.caption.text()
@@ -195,7 +234,7 @@ def test_the_step_view_reproduces_the_three_houses_gradient(user):
     assert_allclose(shown, expected, rtol=2e-6)
     assert "J = 1.5578" in step.caption.text()
     user.type(step.w, "1, 2")
-    assert "needs 5 values" in user.message
+    assert "needs 4 values" in user.message
     user.click(step.race)
     assert "nested loops" in step.outcome.text()
     assert "They agree" in step.outcome.text()

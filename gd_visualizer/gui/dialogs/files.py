@@ -4,9 +4,13 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 Chosen = Callable[[Path], None]
+
+
+def stem_of(table_name: str) -> str:
+    return Path(table_name.removesuffix(".gz")).stem
 
 
 class Folder:
@@ -23,7 +27,17 @@ class Folder:
         dialog.open()
 
     def ask_to_save(self, title: str, name: str, label: str, ending: str, chosen: Chosen) -> None:
-        dialog = self._dialog(title, [f"{label} (*{ending})"], chosen)
+        def complete(path: Path) -> None:
+            """Qt adds no ending to a name with a dot in it, such as “α 0.1”."""
+            whole = path.with_name(path.name + ending)
+            if path.suffix.lower() == ending:
+                chosen(path)
+            elif whole.exists():  # ask again, so that replacing it is confirmed
+                self.ask_to_save(title, path.name, label, ending, chosen)
+            else:
+                chosen(whole)
+
+        dialog = self._dialog(title, [f"{label} (*{ending})"], complete)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(ending)
         dialog.selectFile(name + ending)
@@ -34,7 +48,10 @@ class Folder:
             self.path = Path(name).parent
             chosen(Path(name))
 
-        parent = QApplication.activeModalWidget() or self._window
+        modal = QApplication.activeModalWidget()
+        while isinstance(modal, QFileDialog | QMessageBox):  # which is on its way out
+            modal = modal.parentWidget()
+        parent = modal.window() if modal else self._window
         dialog = QFileDialog(parent, title, str(self.path))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setNameFilters(filters)

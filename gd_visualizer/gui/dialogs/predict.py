@@ -17,7 +17,7 @@ from gd_visualizer.data.encoding import NumberFeature
 from gd_visualizer.data.reading import EXTENSIONS
 from gd_visualizer.data.table import NumberColumn, Table
 from gd_visualizer.gui.dialogs.data_view.rows import cell_text
-from gd_visualizer.gui.dialogs.files import Folder
+from gd_visualizer.gui.dialogs.files import Folder, stem_of
 from gd_visualizer.gui.state.chores import Chores
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import Theme
@@ -34,6 +34,7 @@ from gd_visualizer.gui.widgets.basics import (
 )
 from gd_visualizer.gui.widgets.notes import Notes, without_flags
 from gd_visualizer.gui.widgets.table_model import TableModel, table_view
+from gd_visualizer.model.files import refuse_to_overwrite
 from gd_visualizer.model.model import Model, load_model
 from gd_visualizer.model.prediction import Prediction, predict_table, predict_typed
 
@@ -166,7 +167,7 @@ class PredictDialog(QDialog):
                 field.textChanged.connect(self._predict_typed)
                 self.inputs[feature.column] = described(field, feature.column, tip)
             else:
-                choice = Choice((level, level) for level in (feature.baseline, *feature.levels))
+                choice = Choice((level, level) for level in feature.known_levels)
                 choice.activated.connect(self._predict_typed)
                 self.inputs[feature.column] = described(
                     choice, feature.column, "A level seen in training."
@@ -224,18 +225,20 @@ class PredictDialog(QDialog):
 
     def _choose_output(self) -> None:
         if prediction := self.predictions.prediction:
-            name = f"{prediction.table.name.split('.')[0]} predictions"
+            name = f"{stem_of(prediction.table.name)} predictions"
             self._folder.ask_to_save(
                 "Save the predictions", name, "Table", ".csv", partial(self._save, prediction)
             )
 
     def _save(self, prediction: Prediction, path: Path) -> None:
+        frame = self._session.frame
+
+        def save() -> None:
+            refuse_to_overwrite(path, frame.fit.dataset.table.path if frame else None)
+            prediction.save(path)
+
         self._say("Saving…", "muted")
-        self._chores.do(
-            partial(prediction.save, path),
-            lambda _: self._say(f"Saved “{path.name}”.", "muted"),
-            self._complain,
-        )
+        self._chores.do(save, lambda _: self._say(f"Saved “{path.name}”.", "muted"), self._complain)
 
     def _complain(self, message: str) -> None:
         self._say(without_flags(message), "error")

@@ -1,6 +1,7 @@
 """Errors and warnings, shown in place so that the work stays in sight."""
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from gd_visualizer.gui.state.messages import Message
 from gd_visualizer.gui.state.session import Session
@@ -8,9 +9,31 @@ from gd_visualizer.gui.widgets.basics import button, label, row
 from gd_visualizer.gui.widgets.notes import without_flags
 
 
+class Toast(QLabel):
+    """Good news floats over the window for a moment, and moves nothing."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window, textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName("toast")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._stay = QTimer(self, singleShot=True, interval=4000)
+        self._stay.timeout.connect(self.hide)
+        self.hide()
+
+    def present(self, text: str) -> None:
+        self.setText(text)
+        self.adjustSize()
+        room = self.window().size() - self.size()
+        self.move(room.width() // 2, room.height() - 110)
+        self.show()
+        self.raise_()
+        self._stay.start()
+
+
 class Banner(QFrame):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__()
+        self.toast = Toast(window)
         self.setObjectName("banner")
         self._message: Message | None = None
         self.text = label(wrap=True)
@@ -24,6 +47,9 @@ class Banner(QFrame):
         session.announced.connect(self._show_message)
 
     def _show_message(self, message: Message | None) -> None:
+        if message and message.tone == "success":
+            self.toast.present(message.text)
+            message = None
         self._message = message
         self.setVisible(message is not None)
         if message:

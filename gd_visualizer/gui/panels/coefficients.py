@@ -50,7 +50,7 @@ class CoefficientTable(TableModel):
             return self._terms[:100]
         is_true = self.headers[section] == "True"
         values = self._columns["True" if is_true else "Exact"]
-        return [*map(number, values[:100]), number(values.min()), *["-8.888e-8"] * (not is_true)]
+        return [*map(number, values[:100]), number(values.min()), *["-0.008888"] * (not is_true)]
 
     def text(self, row: int, column: int) -> str:
         return number(self._columns[self.headers[column]][row]) if column else self._terms[row]

@@ -15,11 +15,24 @@ class Controls:
 
     def __init__(self, session: Session, group: str) -> None:
         self._session, self._group = session, group
+        self._keys: list[str] = []
+
+    def fold(self, title: str, tip: str, body: QWidget) -> "Fold":
+        """Hides the controls made so far, and tells how many of them are not at their defaults."""
+        fold, session = Fold(title, tip, body), self._session
+
+        def tally() -> None:
+            group = getattr(session.settings, self._group)
+            fold.show_changed(sum(getattr(group, key) != self._default(key) for key in self._keys))
+
+        session.state_changed.connect(tally)
+        return fold
 
     def _tie(
         self, key: str, show: Callable[..., object], resets: Iterable[str] = ()
     ) -> Callable[[object], None]:
         session, group = self._session, self._group
+        self._keys.append(key)
         session.state_changed.connect(lambda: show(getattr(getattr(session.settings, group), key)))
         defaults = {other: self._default(other) for other in resets}
         return lambda value: session.change(group, **defaults, **{key: value})
@@ -65,7 +78,7 @@ class Fold(QWidget):
 
     def __init__(self, title: str, tip: str, body: QWidget) -> None:
         super().__init__()
-        self._title, self._body = title, body
+        self._title, self._body, self._changed = title, body, 0
         self.switch = button(title, tip, lambda: self.set_open(body.isHidden()), "quiet")
         self.switch.setStyleSheet("text-align: left")
         self.setLayout(column(self.switch, body, spacing=4))
@@ -73,4 +86,10 @@ class Fold(QWidget):
 
     def set_open(self, is_open: bool) -> None:
         self._body.setVisible(is_open)
-        self.switch.setText(f"{'▾' if is_open else '▸'} {self._title}")
+        changed = f" ({self._changed} changed)" * bool(self._changed)
+        self.switch.setText(f"{'▾' if is_open else '▸'} {self._title}{changed}")
+
+    def show_changed(self, changed: int) -> None:
+        if changed != self._changed:
+            self._changed = changed
+            self.set_open(not self._body.isHidden())

@@ -101,7 +101,7 @@ class DataPanel(QFrame):
         )
         fields = (self.missing, self.degree, self.validation, self.seed)
         body = holding(form(*((field.accessibleName(), field) for field in fields)))
-        self.preparation = Fold("Preparation", "Gaps, powers and validation.", body)
+        self.preparation = controls.fold("Preparation", "Gaps, powers and validation.", body)
         return self.preparation
 
     def _show_scene(self) -> None:
@@ -129,6 +129,7 @@ class DataPanel(QFrame):
     def _show_roles(self) -> None:
         session = self._session
         self._columns.setEnabled(not session.is_opening)
+        self.view.setVisible(session.frame is not None)
         if session.frame and not session.is_busy:
             roles = session.frame.stage.scene.dataset.roles
             self.target.show_value(roles.target.name)

@@ -36,7 +36,7 @@ class DescentPanel(QFrame):
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__()
         self._session = session
-        self._controls = controls = Controls(session, "descent")
+        controls = Controls(session, "descent")
         tip = (
             "How far each step goes: θ ← θ − α∇J. Type 0.01 or 5e-7, or leave it blank for auto. "
             "Changed in mid-run, it applies from that iteration on."
@@ -78,49 +78,52 @@ class DescentPanel(QFrame):
         session.state_changed.connect(self._show_state)
 
     def _more(self) -> Fold:
+        controls = Controls(self._session, "descent")
         options = [("Automatic", AUTO), *((each.label, name) for name, each in OPTIMIZERS.items())]
-        self.optimizer = self._controls.choice(
+        self.optimizer = controls.choice(
             "optimizer",
             "Optimizer",
             "The update rule. Automatic is plain descent, unless only momentum can converge.",
             options,
             resets=("momentum",),
         )
-        self.momentum = self._controls.field(
+        self.momentum = controls.field(
             "momentum",
             "Momentum β",
             "The share of the last step that carries on into the next. For momentum and Nesterov.",
             parse_number,
             lambda: f"auto: {number(p.beta)}" if (p := self._plan) and p.beta else "not used",
         )
-        self.intercept = self._controls.check(
+        self.intercept = controls.check(
             "intercept", "Fit an intercept", "Without b, the fit passes through the origin."
         )
-        self.batch_size = self._controls.field(
+        self.batch_size = controls.field(
             "batch_size",
             "Batch size",
             "Rows behind each update; 1 is stochastic descent. An iteration is then an epoch.",
             parse_count,
             lambda: "all rows",
         )
-        self.schedule = self._controls.choice(
+        self.schedule = controls.choice(
             "schedule",
             "Schedule",
             "How α falls during the run. A falling α calms the noise of small batches.",
             [(each.label, name) for name, each in SCHEDULES.items()],
         )
-        self.l2 = self._controls.field(
+        self.l2 = controls.field(
             "l2",
             "Ridge l2",
             "Adds (l2/2)‖w‖² to the cost, which shrinks the weights.",
             parse_number,
         )
-        self.l1 = self._controls.field(
+        self.l1 = controls.field(
             "l1", "Lasso l1", "Adds l1‖w‖₁ to the cost, which zeroes weak weights.", parse_number
         )
         fields = (self.optimizer, self.momentum, self.batch_size, self.schedule, self.l2, self.l1)
         body = column(form(*((field.accessibleName(), field) for field in fields)), self.intercept)
-        self.more = Fold("More", "The optimizer, batches, schedule and penalties.", holding(body))
+        self.more = controls.fold(
+            "More", "The optimizer, batches, schedule and penalties.", holding(body)
+        )
         return self.more
 
     @property

@@ -20,7 +20,7 @@ from gd_visualizer.gui.widgets.notes import Notes
 from gd_visualizer.gui.widgets.pacer import Pacer
 from gd_visualizer.gui.widgets.table_model import table_view
 
-_NAME_WIDTH = 120
+_NAME_WIDTH = 80
 
 
 class ModelPanel(QFrame):
@@ -34,7 +34,6 @@ class ModelPanel(QFrame):
         explanation = "Learned beside exact coefficients."
         self.table = table_view(self.coefficients, "Coefficients", explanation, bare=True)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-
         self.table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self._widths: list[int] = []
         self.table.horizontalHeader().geometriesChanged.connect(self._fit_columns)

@@ -26,6 +26,8 @@ class RunList(QWidget):
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self.list.itemChanged.connect(self._on_changed, Qt.ConnectionType.QueuedConnection)
+        editing_ended = self.list.itemDelegate().closeEditor
+        editing_ended.connect(self._show_runs, Qt.ConnectionType.QueuedConnection)
         self.list.itemActivated.connect(self._restore)
         self.restore = button("Restore", "Bring back this run's settings.", self._restore, "quiet")
         self.rename = button("Rename", "A named run is never dropped.", self._rename, "quiet")
@@ -52,6 +54,8 @@ class RunList(QWidget):
         return self._listed[at] if at >= 0 else None
 
     def _show_runs(self) -> None:
+        if self.list.state() is QTreeWidget.State.EditingState:
+            return  # a name is being typed
         chosen, self._listed = self._chosen, [*self._shelf.runs]
         with QSignalBlocker(self.list):
             self.list.clear()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Slot
+from PySide6.QtCore import Qt, Slot
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
@@ -53,7 +53,7 @@ class StepView(QWidget):
         super().__init__()
         self._session = session
         units = "In the units that descent sees: standardized, if that is on."
-        self.b = described(Field(parse_number, empty=0.0), "Starting b", units)
+        self.b = described(Field(parse_number, empty=0.0, digits=17), "Starting b", units)
         self.w = described(
             Field(parse_numbers, empty=()), "Starting w", f"One for each feature. {units}"
         )
@@ -65,6 +65,7 @@ class StepView(QWidget):
         self.update_table = UpdateTable()
         self.table = table_view(self.update_table, "Update", self.explanation, bare=True)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         tip = "Time one gradient by nested loops, by NumPy and by the summary, on a sample of rows."
         self.race = button("Time the gradient", tip, self._start_race)
         self.outcome = label(style="muted", wrap=True)
@@ -91,7 +92,12 @@ class StepView(QWidget):
         return self._session.settings.descent.initial or zeros
 
     def _start_at(self, b: float, w: tuple[float, ...]) -> None:
-        initial = (b, *(w or [0.0] * (len(self._initial) - 1)))
+        wanted = len(self._initial) - 1
+        if w and len(w) != wanted:
+            needs = count(wanted, "value")
+            self._session.complain(f"Starting w needs {needs}, one for each feature, not {len(w)}.")
+            return
+        initial = (b, *(w or [0.0] * wanted))
         self._session.change("descent", initial=initial if any(initial) or w else None)
 
     def _show_start(self) -> None:

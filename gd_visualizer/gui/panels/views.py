@@ -26,7 +26,7 @@ class Views(QTabWidget):
         self.tabBar().setDrawBase(False)
         self.setAccessibleName("Views")
         self._makers: list[Callable[[], Any]] = []
-        self._made: dict[int, Any] = {}
+        self.made: dict[int, Any] = {}
         views: tuple[tuple[Any, ...], ...] = (
             (LandscapePlot, theme),
             (FitPlot, theme, sketch),
@@ -47,7 +47,7 @@ class Views(QTabWidget):
 
     @property
     def current(self) -> Any:
-        return self._made[self.currentIndex()]
+        return self.made[self.currentIndex()]
 
     def open_tab(self, title: str) -> None:
         for index in range(self.count()):
@@ -56,8 +56,8 @@ class Views(QTabWidget):
 
     def _build(self, index: int) -> None:
         page = self.widget(index)
-        if index not in self._made and page and (layout := page.layout()):
-            self._made[index] = self._makers[index]()
-            layout.addWidget(self._made[index])
-            self._made[index].show()  # now, so that it is drawn by the time this returns
+        if index not in self.made and page and (layout := page.layout()):
+            self.made[index] = self._makers[index]()
+            layout.addWidget(self.made[index])
+            self.made[index].show()  # now, so that it is drawn by the time this returns
             layout.activate()

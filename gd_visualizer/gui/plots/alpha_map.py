@@ -14,7 +14,9 @@ from gd_visualizer.common.types import Floats, Progress
 from gd_visualizer.common.wording import count, number
 from gd_visualizer.engine.alpha_map import alpha_map, best_alphas
 from gd_visualizer.engine.problem import Problem
-from gd_visualizer.gui.plots.plot import Plot, pen, translucent
+from gd_visualizer.engine.run import Run
+from gd_visualizer.gui.plots.painting import pen, translucent
+from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.sample import Span
 from gd_visualizer.gui.state.scene import Frame
 from gd_visualizer.gui.state.session import Session
@@ -54,6 +56,10 @@ def _work_out(problem: Problem, start: Floats, progress: Progress) -> Iterator[_
     shades = np.sqrt(np.clip(digits / _DIGITS, 0, 1))
     best = np.log10([best_alphas(problem, start, counts[::3]), counts[::3]])
     yield _Map(span, shades, best)
+
+
+def _is_plain(run: Run) -> bool:
+    return run.plan.optimizer.name == "gd" and run.plan.is_steady
 
 
 class AlphaMapPlot(Plot):
@@ -103,6 +109,7 @@ class AlphaMapPlot(Plot):
         self._unstable.lines[1].setPen(translucent(self.colours.bad, 0))
         self._edge.setColor(self.colours.bad)
         here = np.log10([run.plan.base_alpha_at(frame.stage.last), max(run.plan.iterations, 1)])
+        self._current.setVisible(_is_plain(run))
         self._current.setData(
             *(np.clip([at], *span) for at, span in zip(here, self.home, strict=True))
         )
@@ -118,11 +125,13 @@ class AlphaMapPlot(Plot):
 
     def draw_frame(self, frame: Frame) -> str:
         run = frame.stage.run
-        if run.plan.optimizer.name != "gd" or not run.plan.is_steady:
-            return "For plain batch descent, which a click selects."
-        return (
-            "Leaves out the l1 penalty." if run.problem.l1 else "Pink: the best α. Click to choose."
-        )
+        if not _is_plain(run):
+            return "For plain descent. Click to use it."
+        return "Leaves out l1." if run.problem.l1 else "Pink: the best α. Click to choose."
+
+    @property
+    def legend(self) -> list[tuple[str, str]]:
+        return [("at the optimum", "#fde725"), ("far from it", "#440154")]
 
     def _setting_at(self, x: float, y: float) -> tuple[float, int]:
         alpha, steps = 10 ** np.clip(x, *self.home[0]), 10 ** np.clip(y, *_ITERATIONS)

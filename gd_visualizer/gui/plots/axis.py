@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 import pyqtgraph as pg
+from PySide6.QtGui import QFontMetrics
 
 from gd_visualizer.common.wording import number
 
@@ -29,18 +31,37 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))
         most = max(size / self._pixels_per_tick, 2)
+        while True:
+            spacing, ticks = self._ticks(low, high, most)
+            if (
+                self.orientation == "left"
+                or most < 1.5
+                or self._fit(ticks, spacing, size / (high - low or 1))
+            ):
+                return [(spacing, ticks)]
+            most *= 0.7
+
+    def _fit(self, ticks: list[float], spacing: float, pixels_per_unit: float) -> bool:
+        """Whether the labels stand clear of each other, side by side."""
+        if len(ticks) < 2:
+            return True
+        longest = max(self.tickStrings(ticks, 1, spacing), key=len)
+        room = min(after - before for before, after in pairwise(ticks)) * pixels_per_unit
+        return QFontMetrics(self.font()).horizontalAdvance(longest) + 8 <= room
+
+    def _ticks(self, low: float, high: float, most: float) -> tuple[float, list[float]]:
         if not self.is_log:
-            return [self._even_ticks(low, high, most)]
+            return self._even_ticks(low, high, most)
         low, high = max(low, -_LOG_LIMIT), min(high, _LOG_LIMIT)
         if high - low < 0.8:
             spacing, values = self._even_ticks(10**low, 10 ** max(low, high), most)
-            return [(spacing, [math.log10(value) for value in values if value > 0])]
+            return spacing, [math.log10(value) for value in values if value > 0]
         stride = math.ceil((high - low) / most)
         per_decade = most / (high - low)
         leads = (1, 2, 5) if per_decade > 2.4 or high - low < 2 else (1,)
         decades = range(math.floor(low / stride) * stride, math.ceil(high) + 1, stride)
         ticks = [decade + math.log10(lead) for decade in decades for lead in leads]
-        return [(0.0, [tick for tick in ticks if low <= tick <= high])]
+        return 0.0, [tick for tick in ticks if low <= tick <= high]
 
     def _even_ticks(self, low: float, high: float, most: float) -> tuple[float, list[float]]:
         if not 1e-300 < high - low < math.inf:

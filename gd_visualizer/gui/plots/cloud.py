@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 
 from gd_visualizer.common.types import Floats
-from gd_visualizer.gui.plots.plot import Plot, translucent
+from gd_visualizer.gui.plots.painting import translucent
+from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.sample import Sample
 
 

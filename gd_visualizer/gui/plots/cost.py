@@ -8,7 +8,8 @@ import pyqtgraph as pg
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
 from gd_visualizer.gui.plots.history import HistoryPlot
-from gd_visualizer.gui.plots.plot import Pool, pen
+from gd_visualizer.gui.plots.painting import pen
+from gd_visualizer.gui.plots.plot import Pool
 from gd_visualizer.gui.state.sample import padded
 from gd_visualizer.gui.state.scene import Frame, Stage
 from gd_visualizer.gui.state.session import Session
@@ -68,7 +69,13 @@ class CostPlot(HistoryPlot):
         self._validation.setVisible(len(heights) > 1)
         self._head.setBrush(colour)
 
-        for curve, run in self._earlier.pair(self._shelf.overlays(frame)):
+        overlays = self._shelf.overlays(frame)
+        self._legend = [
+            (self._shelf.name_of(frame), colour),
+            *[("validation", colours.second)] * (len(heights) > 1),
+            *((run.label, run.colour) for run in overlays),
+        ]
+        for curve, run in self._earlier.pair(overlays):
             course = self.course(run.iterations, self._y(run.costs), buckets=100)
             curve.setData(course.x, course.y, pen=pen(run.colour))
         for mark, (at, alpha) in self._marks.pair(stage.run.plan.alpha_changes[-_MOST_MARKS:]):
@@ -76,6 +83,10 @@ class CostPlot(HistoryPlot):
             mark.setPen(pen(colours.faint))
             mark.label.setColor(colours.muted)
             mark.label.setFormat(f"α {number(alpha, 3)}")
+
+    @property
+    def legend(self) -> list[tuple[str, str]]:
+        return self._legend if len(self._legend) > 1 else []
 
     def _frame_the_optimum(self, stage: Stage, heights: Floats) -> None:
         optimum = stage.run.problem.optimum_cost

@@ -9,8 +9,9 @@ from gd_visualizer.common.wording import number
 from gd_visualizer.data.encoding import NumberFeature, split_weights
 from gd_visualizer.data.table import NumberColumn
 from gd_visualizer.gui.plots.cloud import Cloud
+from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.plots.pencil import Pencil, Points
-from gd_visualizer.gui.plots.plot import Plot, pen
+from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.sample import MOST_POINTS, Sample, density, padded
 from gd_visualizer.gui.state.scene import Frame, Scene
 from gd_visualizer.gui.state.session import Session

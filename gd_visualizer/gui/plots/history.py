@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import Qt
 
 from gd_visualizer.common.types import Floats
 from gd_visualizer.gui.plots.plot import Plot
@@ -30,6 +31,13 @@ class HistoryPlot(Plot):
         self._scaled_for: object = None
         session.scene_changed.connect(self._choose_scale)
         self._choose_scale()
+        self._thinned_for: tuple[float, ...] = ()
+        self.view.sigXRangeChanged.connect(self._thin_again, Qt.ConnectionType.QueuedConnection)
+
+    def _thin_again(self) -> None:
+        if self._thinned_for and self._thinned_for != tuple(self.view.viewRange()[0]):
+            self._thinned_for = ()
+            self.redraw()
 
     def _choose_scale(self) -> None:
         """For new data, stretch the early iterations if they hold nearly all of the drop."""
@@ -53,7 +61,8 @@ class HistoryPlot(Plot):
 
     def course(self, iterations: Floats, y: Floats, buckets: int = 150) -> Course:
         x, y = self.drawable(self.x_of(iterations), axis=0), self.drawable(y)
-        kept = thinned(x, y, buckets)
+        self._thinned_for = tuple(self.view.viewRange()[0])
+        kept = thinned(x, y, self._thinned_for, buckets)
         return Course(iterations[kept], x[kept], y[kept])
 
     def draw_until(self, curve: Any, course: Course, iteration: int, y: float) -> None:

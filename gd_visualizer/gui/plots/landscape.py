@@ -9,7 +9,8 @@ from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
 from gd_visualizer.engine.landscape import Plane
 from gd_visualizer.engine.problem import Problem
-from gd_visualizer.gui.plots.plot import Plot, pen, translucent
+from gd_visualizer.gui.plots.painting import pen, translucent
+from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.plots.surface import Surface
 from gd_visualizer.gui.plots.thinning import thinned_path
 from gd_visualizer.gui.state.scene import Frame, Stage
@@ -18,9 +19,8 @@ from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import Choice, described
 
 _EXTREMES = -1  # in place of a parameter's position: the flattest and steepest directions
-_RINGS = np.append(
-    [0.03, 0.08], np.arange(1, 15) / 6
-)  # in units of the start's distance from the optimum
+# In units of the start's distance from the optimum.
+_RINGS = np.append([0.03, 0.08], np.arange(1, 15) / 6)
 _MOST_DOTS = 40
 
 
@@ -160,7 +160,7 @@ class LandscapePlot(Plot):
 
     def clicked_at(self, frame: Frame, x: float, y: float) -> None:
         assert self._plane
-        start = self._plane.moved(frame.stage.run.plan.start, np.array([x, y]))
+        start = self._plane.theta_at(np.array([x, y]))
         self.session.change("descent", initial=tuple(float(f"{value:.6g}") for value in start))
 
 

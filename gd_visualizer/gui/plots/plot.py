@@ -6,13 +6,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QHideEvent, QPainter, QPen, QShowEvent
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import shortened
 from gd_visualizer.gui.plots.axis import Axis
+from gd_visualizer.gui.plots.painting import paint_scene, pen
 from gd_visualizer.gui.state.sample import Span
 from gd_visualizer.gui.state.scene import Frame
 from gd_visualizer.gui.state.session import Session
@@ -22,20 +23,6 @@ from gd_visualizer.gui.widgets.basics import Line, button, column, described, la
 Thing = TypeVar("Thing")
 
 _REACH = 50  # spans beyond the home view at which values are clamped; Qt cannot draw at infinity
-
-
-def pen(colour: str, width: float = 1.0, *, dashed: bool = False) -> QPen:
-    made = QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap)
-    made.setCosmetic(True)
-    if dashed:
-        made.setDashPattern([4, 4])
-    return made
-
-
-def translucent(colour: str, opacity: float) -> QColor:
-    made = QColor(colour)
-    made.setAlphaF(opacity)
-    return made
 
 
 class Pool:
@@ -91,7 +78,8 @@ class Plot(QWidget):
             heading = described(label(self.title, "title"), self.title, self.explanation)
             heading.setMinimumHeight(self._go_home.sizeHint().height() + 2)
             self.controls = row(heading, None, self._go_home, spacing=2)
-            self.setLayout(column(self.controls, (self.body, 1), self.caption, spacing=2))
+            self.lines = column(self.caption, spacing=0)
+            self.setLayout(column(self.controls, (self.body, 1), self.lines, spacing=2))
 
         self.view.sigRangeChangedManually.connect(self._go_home.show)
         self.canvas.scene().sigMouseMoved.connect(self._on_hover)
@@ -129,17 +117,17 @@ class Plot(QWidget):
         """The caption, less its hints for the mouse."""
         return self._caption.split("Click")[0]
 
+    @property
+    def legend(self) -> list[tuple[str, str]]:
+        """For a figure: the labels and colours that the window shows elsewhere."""
+        return []
+
+    @property
+    def is_blank(self) -> bool:
+        return self.picture.isHidden()
+
     def paint_picture(self, painter: QPainter) -> None:
-        box = QRectF(self.canvas.viewport().rect())
-        items = [item for item in self.view.allChildren() if hasattr(item, "setExportMode")]
-        # The first pass lets the axes measure their labels; export mode draws points as shapes.
-        self.canvas.grab()
-        for item in items:
-            item.setExportMode(True, {"antialias": True})
-        self.canvas.scene().prepareForPaint()
-        self.canvas.scene().render(painter, box, box)
-        for item in items:
-            item.setExportMode(False)
+        paint_scene(self.canvas, painter)
 
     def redraw(self) -> None:
         self._drawn = None

@@ -4,7 +4,8 @@ import numpy as np
 
 from gd_visualizer.common.wording import number
 from gd_visualizer.gui.plots.cloud import Cloud
-from gd_visualizer.gui.plots.plot import Plot, pen
+from gd_visualizer.gui.plots.painting import pen
+from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.scene import Frame
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import Theme
@@ -25,6 +26,8 @@ class PredictedPlot(Plot):
         self.controls.insertWidget(1, self._extent, 100)
         self._training, self._validation = Cloud(self), Cloud(self, "t1")
         self._diagonal = self.add_curve()
+        self.held_out = Line("validation")
+        self.lines.addWidget(self.held_out)
 
     def draw_stage(self, frame: Frame) -> None:
         scene, colours = frame.stage.scene, self.colours
@@ -36,6 +39,11 @@ class PredictedPlot(Plot):
         colour = colours.bad if frame.stage.run.is_unstable else colours.accent
         self._training.style(scene.training, colour)
         self._validation.style(scene.validation, colours.second)
+        self.held_out.setVisible(scene.validation is not None)
+
+    @property
+    def legend(self) -> list[tuple[str, str]]:
+        return [(self.held_out.text(), self.colours.second)] * self.held_out.isVisible()
 
     def draw_frame(self, frame: Frame) -> str:
         scene = frame.stage.scene
@@ -50,13 +58,9 @@ class PredictedPlot(Plot):
         else:
             self._extent.setText(f"{shown:,} sampled" * (shown < scene.training.population))
 
-        ours, held = frame.metrics, frame.validation_metrics
-        if held is None:
-            return f"R² = {number(ours.r2)}    RMSE = {number(ours.rmse)}"
-        return (
-            f"R² {number(ours.r2, 3)}, RMSE {number(ours.rmse, 3)};  "
-            f"validation {number(held.r2, 3)}, {number(held.rmse, 3)}"
-        )
+        if held := frame.validation_metrics:
+            self.held_out.setText(f"validation R² {number(held.r2)}, RMSE {number(held.rmse)}")
+        return f"R² = {number(frame.metrics.r2)}    RMSE = {number(frame.metrics.rmse)}"
 
     def read_out(self, frame: Frame, x: float, y: float) -> str:
         for sample, predictions in frame.samples:

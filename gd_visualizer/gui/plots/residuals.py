@@ -5,7 +5,8 @@ import pyqtgraph as pg
 
 from gd_visualizer.common.wording import number
 from gd_visualizer.gui.plots.cloud import Cloud
-from gd_visualizer.gui.plots.plot import Plot, pen, translucent
+from gd_visualizer.gui.plots.painting import pen, translucent
+from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.sample import density, padded
 from gd_visualizer.gui.state.scene import Frame
 from gd_visualizer.gui.state.session import Session

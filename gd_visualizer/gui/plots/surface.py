@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QPen,
     QPixmap,
     QPolygonF,
     QResizeEvent,
@@ -21,7 +22,7 @@ from PySide6.QtWidgets import QWidget
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import shortened
 from gd_visualizer.engine.landscape import Plane
-from gd_visualizer.gui.plots.plot import pen
+from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import described
 
@@ -128,7 +129,7 @@ class Surface(QWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(pen(self._theme.colours.muted, dashed=True))
         painter.drawPolyline(_polygon(self._projected(self._forecast)[:, :2]))
-        painter.setPen(pen(self._colour, 2))
+        painter.setPen(QPen(QColor(self._colour), 2, c=Qt.PenCapStyle.RoundCap))
         painter.drawLines([QPointF(*end) for end in np.repeat(path, 2, axis=0)[1:-1].tolist()])
         painter.setBrush(QColor(self._colour))
         painter.drawEllipse(QPointF(*path[-1]), 4, 4)

@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Slot
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
 from gd_visualizer.common.wording import number
 from gd_visualizer.engine.run import Status
 from gd_visualizer.engine.sweep import alpha_ladder, optimizer_lineup
 from gd_visualizer.gui.plots.history import HistoryPlot
-from gd_visualizer.gui.plots.plot import Pool, pen
+from gd_visualizer.gui.plots.painting import pen
+from gd_visualizer.gui.plots.plot import Pool
 from gd_visualizer.gui.state.sample import padded
 from gd_visualizer.gui.state.scene import Frame
 from gd_visualizer.gui.state.session import Session
@@ -120,12 +121,13 @@ class SweepPlot(HistoryPlot):
             course = self.course(each.iterations, np.log10(each.excess), buckets=100)
             curve.setData(course.x, course.y, pen=pen(each.colour, 1.5))
 
-    def paint_picture(self, painter: QPainter) -> None:
-        """A figure has no table beside it, so it gets a legend."""
-        super().paint_picture(painter)
-        for place, each in enumerate(self.ranking.contenders):
-            painter.setPen(QColor(each.colour))
-            painter.drawText(self.canvas.width() - 120, 24 + 17 * place, f"● {each.label}")
+    @property
+    def legend(self) -> list[tuple[str, str]]:
+        return [(each.label, each.colour) for each in self.ranking.contenders]
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.ranking.contenders
 
     def draw_frame(self, frame: Frame) -> str:
         return "Click a row to use it." if self.ranking.contenders else "Choose what to compare."

@@ -1,17 +1,24 @@
 """Thin a curve to about the pixel width. pyqtgraph's own thinning drops the newest points."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from gd_visualizer.common.types import Floats, Indices
 
 
-def thinned(x: Floats, y: Floats, buckets: int) -> Indices:
-    """Indices of the ends, and of the lowest and highest point in each bucket of rising `x`."""
-    if len(x) <= buckets or x[-1] == x[0]:
+def thinned(x: Floats, y: Floats, in_view: Sequence[float], buckets: int) -> Indices:
+    """Indices of the ends, and of the lowest and highest point in each bucket of rising `x`.
+
+    The buckets divide the span `in_view`, and grow ever wider beyond it.
+    """
+    if len(x) <= buckets:
         return np.arange(len(x))
-    bucket = ((x - x[0]) * (buckets / (x[-1] - x[0]))).astype(np.intp)
+    shares = (x - in_view[0]) / (in_view[1] - in_view[0])
+    inside = np.clip(shares, 0, 1)
+    bucket = np.floor(buckets * inside + 4 * np.arcsinh(buckets * (shares - inside)))
     order = np.lexsort((y, bucket))
-    firsts = np.flatnonzero(np.diff(bucket, prepend=-1))
+    firsts = np.flatnonzero(np.diff(bucket, prepend=-np.inf))
     return np.unique(np.concatenate((order[firsts], order[firsts - 1], [0, len(x) - 1])))
 
 

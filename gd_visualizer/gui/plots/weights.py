@@ -5,7 +5,8 @@ import pyqtgraph as pg
 
 from gd_visualizer.common.wording import number, shortened
 from gd_visualizer.gui.plots.history import HistoryPlot
-from gd_visualizer.gui.plots.plot import Pool, pen
+from gd_visualizer.gui.plots.painting import pen
+from gd_visualizer.gui.plots.plot import Pool
 from gd_visualizer.gui.state.sample import padded
 from gd_visualizer.gui.state.scene import Frame
 from gd_visualizer.gui.state.session import Session

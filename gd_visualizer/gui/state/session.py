@@ -49,6 +49,8 @@ class Session(QObject):
         self.frame: Frame | None = None
         self.phase = Phase.READY
         self.speed = 1.0
+        # Is handed the step that would leave drawn points behind, and may ask the user first.
+        self.guard_drawing: Callable[[Command], None] = lambda leave: leave()
         self._pending: Request | None = None
         self._resume_at = 0
         self._then: Command | None = None  # to do once the pending work is done
@@ -105,8 +107,14 @@ class Session(QObject):
     # Data and settings
 
     def open(self, request: Request, then: Command | None = None) -> None:
-        self._pending = None
-        self._ask(request, then=then)
+        def leave() -> None:
+            self._pending = None
+            self._ask(request, then=then)
+
+        if self.request and self.request.edits and request.source is not self.request.source:
+            self.guard_drawing(leave)
+        else:
+            leave()
 
     def change(self, group: str, **changes: Any) -> None:
         """Change settings in the group "reading", "design" or "descent"."""

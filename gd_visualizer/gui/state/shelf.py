@@ -1,13 +1,13 @@
 """Earlier runs. Each keeps its curve and its request, and none of the data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from gd_visualizer.common.types import Floats
-from gd_visualizer.common.wording import number
+from gd_visualizer.common.wording import count, number
 from gd_visualizer.data.sources import Source
 from gd_visualizer.engine.plan import Plan
 from gd_visualizer.engine.run import Status
@@ -50,10 +50,8 @@ class SavedRun:
 
     @property
     def record(self) -> RunRecord:
-        curve = (
-            self.iterations.tolist(),
-            np.fmin(self.costs, 1e300).tolist(),
-        )  # JSON has no infinity
+        costs = np.fmin(self.costs, 1e300)  # JSON has no infinity
+        curve = self.iterations.tolist(), costs.tolist()
         looks = self.name, self.colour, self.is_shown
         return RunRecord(self.request.setup, self.target, self.summary, *looks, self.status, *curve)
 
@@ -62,9 +60,10 @@ class SavedRun:
         return self.name or self.summary
 
     def is_comparable_with(self, frame: Frame) -> bool:
-        """Costs can share an axis only if they are for the same target."""
-        is_same_source = self.request.source is frame.stage.request.source
-        return is_same_source and self.target == frame.fit.dataset.roles.target.name
+        """Costs can share an axis only if they are for the same table and target."""
+        ours, theirs = self.request, frame.stage.request
+        is_same_table = ours.source is theirs.source and ours.edits == theirs.edits
+        return is_same_table and self.target == frame.fit.dataset.roles.target.name
 
     def leads_to(self, other: "SavedRun") -> bool:
         """Whether `other` is this run again, or this run continued."""
@@ -100,7 +99,9 @@ class Shelf(QObject):
         return next(named, _summary_of(frame.stage))
 
     def add(self, runs: list[SavedRun]) -> None:
-        self.runs[:0] = runs
+        """A project that is opened again does not list its runs twice."""
+        records = [run.record for run in runs]
+        self.runs = [*runs, *(run for run in self.runs if run.record not in records)]
         self.changed.emit()
 
     def amend(self, run: SavedRun, **changes: object) -> None:
@@ -112,7 +113,10 @@ class Shelf(QObject):
         self.changed.emit()
 
     def restore(self, run: SavedRun) -> None:
-        self._session.open(run.request)
+        """Points drawn since the run stay."""
+        now = self._session.request
+        edits = now.edits if now and now.source is run.request.source else ()
+        self._session.open(replace(run.request, edits=edits or run.request.edits))
 
     def _keep_ended_run(self) -> None:
         session, frame = self._session, self._session.frame
@@ -138,15 +142,16 @@ class Shelf(QObject):
             # Each move of a hand-drawn point ends a run; only the latest is worth a place.
             is_redrawn = new.request.edits and old.request.edits and not old.name
             if old.leads_to(new) or (is_redrawn and old.request.settings == new.request.settings):
-                new.name, new.colour, new.is_shown = old.name, old.colour, old.is_shown
-                self.runs.remove(old)
+                vars(old).update(vars(new), name=old.name, colour=old.colour, is_shown=old.is_shown)
+                self.runs.remove(new := old)
                 break
         self.runs.insert(0, new)
         self.delete([run for run in self.runs if not run.name][_MOST_UNNAMED:])
 
 
 def _summary_of(stage: Stage) -> str:
-    plan, descent = stage.run.plan, stage.request.settings.descent
+    plan, settings = stage.run.plan, stage.request.settings
+    descent, design = settings.descent, settings.design
     alphas = [plan.alpha, *(alpha for _, alpha in plan.alpha_changes[-2:])]
     parts = {
         "α " + " → ".join(number(alpha, 3) for alpha in alphas): True,
@@ -156,5 +161,9 @@ def _summary_of(stage: Stage) -> str:
         plan.schedule: plan.schedule != "constant",
         f"l2 {number(descent.l2)}": descent.l2,
         f"l1 {number(descent.l1)}": descent.l1,
+        count(len(stage.run.problem.names), "feature"): design.features or design.ignore,
+        f"degree {design.degree}": design.degree > 1,
+        f"{design.validation:.0%} held out": design.validation,
+        "edited points": stage.request.edits,
     }
     return ", ".join(text for text, applies in parts.items() if applies)

@@ -5,7 +5,7 @@ from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -96,7 +96,11 @@ class Choice(QComboBox):
     def __init__(self, options: Iterable[tuple[str, object]] = (), letters: int = 6) -> None:
         super().__init__(maxVisibleItems=20, minimumContentsLength=letters)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.offer(options)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a form must not change what passes under the pointer
 
     def offer(self, options: Iterable[tuple[str, object]]) -> None:
         self.clear()

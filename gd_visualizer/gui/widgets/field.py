@@ -10,12 +10,12 @@ from gd_visualizer.common.wording import number
 from gd_visualizer.settings import AUTO
 
 
-def spelled(value: float) -> str:
-    """As short as can be read back to the same value."""
+def spelled(value: float, most_digits: int = 17) -> str:
+    """As short as can be read back to the same value, or else rounded to `most_digits`."""
     if isinstance(value, int):
         return str(value)
-    texts = (number(value, digits, grouped=False) for digits in range(6, 18))
-    return next(text for text in texts if float(text) == value)
+    texts = [number(value, digits, grouped=False) for digits in range(6, most_digits + 1)]
+    return next((text for text in texts if float(text) == value), texts[-1])
 
 
 class Field(QLineEdit):
@@ -24,9 +24,12 @@ class Field(QLineEdit):
     committed = Signal(object)
     refused = Signal(str)
 
-    def __init__(self, parse: Callable[[str], object], *, empty: object = AUTO) -> None:
+    def __init__(
+        self, parse: Callable[[str], object], *, empty: object = AUTO, digits: int = 6
+    ) -> None:
         super().__init__()
         self._parse, self._empty, self._shown = parse, empty, empty
+        self._digits = digits
         self.editingFinished.connect(self.commit)
 
     def show_value(self, value: object, hint: str = "") -> None:
@@ -34,7 +37,7 @@ class Field(QLineEdit):
         self._shown = value
         self.setPlaceholderText(hint)
         if not self.isModified():
-            text = spelled(value) if isinstance(value, int | float) else str(value)
+            text = spelled(value, self._digits) if isinstance(value, int | float) else str(value)
             text = "" if value in (AUTO, None) else text
             if text != self.text():
                 self.setText(text)

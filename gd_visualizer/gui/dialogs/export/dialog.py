@@ -15,7 +15,7 @@ from gd_visualizer.engine.run import Status
 from gd_visualizer.gui.dialogs.export import figures
 from gd_visualizer.gui.dialogs.export.film import Film
 from gd_visualizer.gui.dialogs.export.offers import OFFERS, Kind, Offer
-from gd_visualizer.gui.dialogs.files import Folder
+from gd_visualizer.gui.dialogs.files import Folder, stem_of
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.chores import Chores
 from gd_visualizer.gui.state.messages import Message
@@ -83,6 +83,14 @@ class ExportDialog(QDialog):
             self._later.timeout,
         ):
             signal.connect(self._show_preview)
+        chores.finished.connect(self._release)
+
+    def reject(self) -> None:
+        if self.isEnabled():  # else a file is on its way
+            super().reject()
+
+    def _release(self) -> None:
+        self.setEnabled(not self._chores.is_busy)
 
     def present(self) -> None:
         self._session.pause()
@@ -132,6 +140,9 @@ class ExportDialog(QDialog):
             image = figures.image_of(plots, self._footer, size, 2)
             image.setDevicePixelRatio(image.width() / 600)
             self.picture.setPixmap(QPixmap.fromImage(image))
+            if plots[-1].is_blank:
+                self.origin.setText(f"There is nothing in “{plots[-1].title}” to save yet.")
+                self.confirm.setEnabled(False)
         else:
             try:
                 self.text.setPlainText(self._text_of(offer)[:_PREVIEW_LETTERS])
@@ -164,7 +175,7 @@ class ExportDialog(QDialog):
         noun = {Kind.FILE: "model", Kind.HISTORY: "costs"}.get(
             offer.kind, self.plot.currentText().lower()
         )
-        name = f"{self._fit.dataset.table.name.split('.')[0]} {noun}"
+        name = f"{stem_of(self._fit.dataset.table.name)} {noun}"
         self._folder.ask_to_save(
             "Export", name, offer.label.split(" (")[0], offer.ending, partial(self._save, offer)
         )
@@ -189,12 +200,13 @@ class ExportDialog(QDialog):
             attempt(save_model)
         elif offer.ending == ".gif":
             self.origin.setText("Drawing the frames…")
-            Film(
+            film = Film(
                 self._plots,
                 self._frame,
                 self._name,
                 lambda images: write(partial(figures.gif, images)),
             )
+            film.destroyed.connect(self._release)
         else:
             draw = figures.png if offer.ending == ".png" else figures.svg
             with lock:
@@ -206,7 +218,6 @@ class ExportDialog(QDialog):
             write(lambda: content)
 
     def _refuse(self, message: str) -> None:
-        self.setEnabled(True)
         self.origin.setText(message)
         self._session.complain(message)
 
@@ -221,5 +232,4 @@ class ExportDialog(QDialog):
         else:
             message = Message(f"{run} is unfinished: these are not the best parameters.", "warning")
         self._session.announced.emit(message)
-        self.setEnabled(True)
         self.accept()

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
+from gd_visualizer.gui.plots.painting import translucent
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.scene import Frame
 
@@ -103,8 +104,27 @@ def _paint(painter: QPainter, plots: Sequence[Plot], footer: str, size: QSize) -
             painter.translate(box.topLeft())
             plot.paint_picture(painter)
             painter.restore()
+        _paint_legend(painter, plot, box)
     foot = size.height() - _MARGIN - _LINE
     write(footer, QRectF(_MARGIN, foot, size.width() * len(plots) - 2 * _MARGIN, _LINE))
+
+
+def _paint_legend(painter: QPainter, plot: Plot, box: QRect) -> None:
+    painter.setFont(plot.font())
+    metrics, entries = painter.fontMetrics(), plot.legend[: box.height() // _LINE - 3]
+    if not entries:
+        return
+    texts = [
+        metrics.elidedText(t, Qt.TextElideMode.ElideRight, box.width() // 3) for t, _ in entries
+    ]
+    width, step = max(map(metrics.horizontalAdvance, texts)) + 32, metrics.height() + 2
+    card = QRectF(box.right() - width - 14, box.top() + 12, width, step * len(texts) + 8)
+    painter.fillRect(card, translucent(plot.colours.surface, 0.85))
+    painter.setPen(QColor(plot.colours.text))
+    for place, (text, (_, colour)) in enumerate(zip(texts, entries, strict=True)):
+        line = QRectF(card.left() + 26, card.top() + 4 + step * place, width, step)
+        painter.fillRect(QRectF(card.left() + 6, line.center().y() - 2, 14, 4), QColor(colour))
+        painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, text)
 
 
 @contextmanager

@@ -28,16 +28,19 @@ class Film(QObject):
         shares = (index / _FRAMES for index in range(_FRAMES + 1))
         self._iterations = sorted({iteration_at(share, last) for share in shares})
         self._images: list[QImage] = []
-        self._timer = QTimer(self)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._shoot)
         self._timer.start(0)
 
     def _shoot(self) -> None:
-        self._timer.stop()  # an error must not repeat for ever
-        frame = frame_at(self._stage, self._iterations[len(self._images)], judged=False)
-        for plot in self._plots:
-            plot.draw(frame)
-        self._images.append(image_of(self._plots, provenance(frame, self._name), PANEL))
+        try:
+            frame = frame_at(self._stage, self._iterations[len(self._images)], judged=False)
+            for plot in self._plots:
+                plot.draw(frame)
+            self._images.append(image_of(self._plots, provenance(frame, self._name), PANEL))
+        except Exception:
+            self.deleteLater()
+            raise
         if len(self._images) < len(self._iterations):
             self._timer.start(0)
             return
