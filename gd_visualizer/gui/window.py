@@ -15,7 +15,7 @@ from gd_visualizer.gui.dialogs.data_view.dialog import DataView
 from gd_visualizer.gui.dialogs.export.dialog import ExportDialog
 from gd_visualizer.gui.dialogs.files import Folder
 from gd_visualizer.gui.dialogs.generate import GenerateDialog
-from gd_visualizer.gui.dialogs.predict import PredictDialog
+from gd_visualizer.gui.dialogs.predict.dialog import PredictDialog
 from gd_visualizer.gui.panels.banner import Banner
 from gd_visualizer.gui.panels.data import DataPanel
 from gd_visualizer.gui.panels.descent import DescentPanel

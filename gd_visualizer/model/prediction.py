@@ -156,7 +156,7 @@ def predict_table(
 
 def predict_typed(model: Model, cells: Mapping[str, str]) -> Prediction:
     """Predict one row as a person typed it. A blank is a gap, and a non-number is refused."""
-    row = {name: [cell] for name, cell in cells.items()}
+    row = {name: [cell.strip() or None] for name, cell in cells.items()}
     prediction = predict_table(model, row, ReadSettings(decimal="."))
     for feature in model.features:
         name, column = feature.column, prediction._typed[feature.column]

@@ -105,14 +105,14 @@ def test_typed_values_are_predicted_and_flagged_outside_the_range(user, sales):
     user.open(sales)
     user.run_to_end()
     user.press("Ctrl+P")
-    dialog = user.window.predictor
-    user.type(dialog.inputs["area"], "30,5", enter=False)
-    user.type(dialog.inputs["age"], "2", enter=False)
+    dialog = user.window.predictor.typed
+    user.type(dialog.inputs["area"], "30,5")
+    user.type(dialog.inputs["age"], "2")
     assert (dialog.answer.text(), dialog.remark.text()) == ("price = 65", "")
-    user.type(dialog.inputs["area"], "900", enter=False)
-    user.type(dialog.inputs["age"], "", enter=False)
+    user.type(dialog.inputs["area"], "900")
+    user.type(dialog.inputs["age"], "")
     assert dialog.remark.text().startswith("“area” is outside")
-    user.type(dialog.inputs["area"], "big", enter=False)
+    user.type(dialog.inputs["area"], "big")
     assert (dialog.answer.text(), "area" in dialog.remark.text()) == ("", True)
 
 

@@ -33,9 +33,9 @@ def paint_scene(canvas: pg.PlotWidget, painter: QPainter) -> None:
         *((item.setTickPen, item.tickPen()) for item in items if isinstance(item, pg.AxisItem)),
     ]
     exportable = [item for item in items if hasattr(item, "setExportMode")]
-    # The first pass lets the axes measure their labels; export mode draws points as shapes.
-    canvas.grab()
-    for item in exportable:
+    canvas.grab()  # lets the axes measure their labels
+    canvas.getPlotItem().layout.activate()
+    for item in exportable:  # points are then shapes, not cached pictures
         item.setExportMode(True, {"antialias": True})
     for set_pen, old in pens:
         scaled, width = pg.mkPen(old), old.widthF() if old else 0

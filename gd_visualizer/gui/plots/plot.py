@@ -45,6 +45,7 @@ class Plot(QWidget):
     title: str
     explanation: str
     is_in_tab = True
+    legend_place = 1.0  # along the top, from 0 at the left
 
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__()

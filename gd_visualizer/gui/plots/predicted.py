@@ -19,6 +19,7 @@ class PredictedPlot(Plot):
         "R² and RMSE always count every row."
     )
     is_in_tab = False
+    legend_place = 0.0
 
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__(session, theme)

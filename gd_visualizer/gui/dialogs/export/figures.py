@@ -118,7 +118,8 @@ def _paint_legend(painter: QPainter, plot: Plot, box: QRect) -> None:
         metrics.elidedText(t, Qt.TextElideMode.ElideRight, box.width() // 3) for t, _ in entries
     ]
     width, step = max(map(metrics.horizontalAdvance, texts)) + 32, metrics.height() + 2
-    card = QRectF(box.right() - width - 14, box.top() + 12, width, step * len(texts) + 8)
+    left = box.left() + 76 + plot.legend_place * (box.width() - width - 90)
+    card = QRectF(left, box.top() + 12, width, step * len(texts) + 8)
     painter.fillRect(card, translucent(plot.colours.surface, 0.85))
     painter.setPen(QColor(plot.colours.text))
     for place, (text, (_, colour)) in enumerate(zip(texts, entries, strict=True)):

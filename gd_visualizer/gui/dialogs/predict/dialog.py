@@ -1,72 +1,34 @@
 """Predict from typed values or for a whole table, with the run's model or a saved one."""
 
-import math
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import Slot
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QDialog, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Progress
-from gd_visualizer.common.wording import count, number, shortened
-from gd_visualizer.data.encoding import NumberFeature
+from gd_visualizer.common.wording import count
 from gd_visualizer.data.reading import EXTENSIONS
-from gd_visualizer.data.table import NumberColumn, Table
-from gd_visualizer.gui.dialogs.data_view.rows import cell_text
+from gd_visualizer.data.table import Table
 from gd_visualizer.gui.dialogs.files import Folder, stem_of
+from gd_visualizer.gui.dialogs.predict.table import PredictionTable
+from gd_visualizer.gui.dialogs.predict.typed import TypedRow
 from gd_visualizer.gui.state.chores import Chores
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import (
-    Choice,
-    Line,
     button,
     column,
-    described,
-    form,
-    holding,
     label,
     row,
 )
 from gd_visualizer.gui.widgets.notes import Notes, without_flags
-from gd_visualizer.gui.widgets.table_model import TableModel, table_view
+from gd_visualizer.gui.widgets.table_model import table_view
 from gd_visualizer.model.files import refuse_to_overwrite
 from gd_visualizer.model.model import Model, load_model
-from gd_visualizer.model.prediction import Prediction, predict_table, predict_typed
-
-
-class PredictionTable(TableModel):
-    def __init__(self, theme: Theme) -> None:
-        super().__init__()
-        self._theme = theme
-        self.prediction: Prediction | None = None
-
-    def show_prediction(self, prediction: Prediction | None) -> None:
-        self.beginResetModel()
-        self.prediction, self.rows = prediction, prediction.table.rows if prediction else 0
-        self.headers = ("Prediction", "Remark", *prediction.table.names) if prediction else ()
-        self.endResetModel()
-
-    def text(self, row: int, column: int) -> str:
-        assert self.prediction
-        if column > 1:
-            return cell_text(self.prediction.table.columns[column - 2], row)
-        value = float(self.prediction.values[row])
-        return self.prediction.remark(row) if column else number(value, 6) * math.isfinite(value)
-
-    def is_number(self, column: int) -> bool:
-        assert self.prediction
-        return not column or (
-            column > 1 and isinstance(self.prediction.table.columns[column - 2], NumberColumn)
-        )
-
-    def colour(self, row: int, column: int) -> Any:
-        colours = self._theme.colours
-        return QColor(colours.warning if column else colours.accent) if column < 2 else None
+from gd_visualizer.model.prediction import Prediction, predict_table
 
 
 def _predict(model: Model, source: Path | Table, progress: Progress) -> Iterator[Prediction | str]:
@@ -86,14 +48,8 @@ class PredictDialog(QDialog):
         self._session, self._chores, self._folder = session, chores, folder
         self._model: Model | None = None
         self._training: Table | None = None
-        self.inputs: dict[str, QLineEdit | Choice] = {}
-        self.origin, self.answer = Line("muted"), Line("equation")
-        self.remark, self.status = (
-            label(style="warning", wrap=True),
-            label(style="muted", wrap=True),
-        )
-        self._form = QScrollArea(widgetResizable=True)
-        self._form.setFixedWidth(290)
+        self.origin, self.status = label(style="muted", wrap=True), label(style="muted", wrap=True)
+        self.typed = TypedRow(session)
         self.predictions = PredictionTable(theme)
         self.table = table_view(self.predictions, "Predictions", "One for every row, in order.")
         self.notes = Notes()
@@ -112,12 +68,11 @@ class PredictDialog(QDialog):
             "Save…", "Save the rows with their predictions.", self._choose_output, "primary"
         )
 
-        typed = column(label("ONE ROW", "heading"), (self._form, 1), self.answer, self.remark)
         sources = row(label("A TABLE", "heading"), None, self.open_table, self.use_training)
         rows = column(sources, (self.table, 1), self.notes)
         layout = column(
             row((self.origin, 1), self.open_model),
-            (row(typed, (rows, 1), spacing=16), 1),
+            (row(self.typed, (rows, 1), spacing=16), 1),
             row((self.status, 1), button("Close", "Close this window.", self.reject), self.save),
             spacing=10,
         )
@@ -158,48 +113,12 @@ class PredictDialog(QDialog):
         self._show_prediction("")
         self.open_table.setEnabled(model is not None)
         self.use_training.setEnabled(training is not None)
-        self.inputs = {}
-        for feature in model.features if model else ():
-            if isinstance(feature, NumberFeature):
-                span = f"{number(feature.low)} to {number(feature.high)}"
-                tip = f"Trained on {span}. Blank is the mean."
-                field = QLineEdit(placeholderText=number(feature.fill))
-                field.textChanged.connect(self._predict_typed)
-                self.inputs[feature.column] = described(field, feature.column, tip)
-            else:
-                choice = Choice((level, level) for level in feature.known_levels)
-                choice.activated.connect(self._predict_typed)
-                self.inputs[feature.column] = described(
-                    choice, feature.column, "A level seen in training."
-                )
-        fields = form()
-        for name, control in self.inputs.items():
-            fields.addRow(label(shortened(name, 20)), control)
-        self._form.setWidget(holding(fields, "page"))
+        self.typed.use(model)
         if model:
             learned = model.training
             self.origin.setText(f"“{model.target}”, from {learned.data}. {learned.verdict}")
         else:
             self.origin.setText("There is no model yet. Run first, or open an exported one.")
-        self._predict_typed()
-
-    def _predict_typed(self) -> None:
-        self.answer.clear()
-        self.remark.clear()
-        if self._model:
-            cells = {
-                name: each.text() if isinstance(each, QLineEdit) else each.currentText()
-                for name, each in self.inputs.items()
-            }
-            try:
-                prediction = predict_typed(self._model, cells)
-            except InputError as error:
-                self.remark.setText(str(error))
-            else:
-                self.answer.setText(
-                    f"{shortened(self._model.target, 18)} = {number(prediction.values[0], 6)}"
-                )
-                self.remark.setText(prediction.remark(0))
 
     def _choose_model(self) -> None:
         self._folder.ask_to_open("Open a model", "Models", [".json"], self.present_saved)

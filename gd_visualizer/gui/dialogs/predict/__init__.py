@@ -1,0 +1,1 @@
+"""Predicting in the window: for one typed row, or for a table."""

@@ -1,0 +1,89 @@
+"""A field for each of a model's columns, and the prediction for what they hold."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import Qt, Slot
+from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
+
+from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.types import Progress
+from gd_visualizer.common.wording import number, shortened
+from gd_visualizer.data.encoding import Feature, NumberFeature
+from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.widgets.basics import (
+    Choice,
+    Line,
+    column,
+    described,
+    form,
+    holding,
+    label,
+)
+from gd_visualizer.gui.widgets.notes import without_flags
+from gd_visualizer.model.caveats import span
+from gd_visualizer.model.model import Model
+from gd_visualizer.model.prediction import predict_typed
+
+
+def _answer(model: Model, cells: dict[str, str], progress: Progress) -> Iterator[tuple[str, str]]:
+    try:
+        prediction = predict_typed(model, cells)
+        answer = f"{shortened(model.target, 18)} = {number(prediction.values[0], 6)}"
+        outcome = answer, prediction.remark(0)
+    except InputError as error:
+        outcome = "", without_flags(str(error))
+    yield outcome
+
+
+class TypedRow(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setFixedWidth(290)
+        self._model: Model | None = None
+        self.inputs: dict[str, QLineEdit | Choice] = {}
+        self._form = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.answer, self.remark = Line("equation"), label(style="warning", wrap=True)
+        self.setLayout(
+            column(label("ONE ROW", "heading"), (self._form, 1), self.answer, self.remark)
+        )
+        self._worker = session.hire()
+        self._worker.produced.connect(self._show_answer)
+
+    def use(self, model: Model | None) -> None:
+        self._model = model
+        self.inputs = {
+            each.column: self._input_for(each) for each in (model.features if model else ())
+        }
+        fields = form()
+        fields.setContentsMargins(0, 0, 4, 0)
+        for name, control in self.inputs.items():
+            fields.addRow(label(shortened(name, 20)), control)
+        self._form.setWidget(holding(fields, "page"))
+        self._worker.cancel()
+        self._show_answer(("", ""))
+        self._predict()
+
+    def _input_for(self, feature: Feature) -> QLineEdit | Choice:
+        if isinstance(feature, NumberFeature):
+            field = QLineEdit(placeholderText=number(feature.fill))
+            field.textChanged.connect(self._predict)
+            return described(
+                field, feature.column, f"Trained on {span(feature)}. Blank is the mean."
+            )
+        choice = Choice((level, level) for level in feature.known_levels)
+        choice.activated.connect(self._predict)
+        return described(choice, feature.column, "A level seen in training.")
+
+    def _predict(self) -> None:
+        if self._model:
+            cells = {
+                name: each.text() if isinstance(each, QLineEdit) else each.currentText()
+                for name, each in self.inputs.items()
+            }
+            self._worker.submit(partial(_answer, self._model, cells))
+
+    @Slot(object)
+    def _show_answer(self, outcome: tuple[str, str]) -> None:
+        self.answer.setText(outcome[0])
+        self.remark.setText(outcome[1])
