@@ -1,8 +1,10 @@
 """Run the named benchmarks, or all of them, and print a Markdown table."""
 
+import compileall
 import importlib
 import sys
 
+import gd_visualizer
 from benchmarks.timing import Result
 
 NAMES = ("fitting", "files", "stepping", "predicting", "exporting", "launch", "window", "endurance")
@@ -25,6 +27,8 @@ def line(result: Result) -> str:
     return f"| {' | '.join(cells)} |"
 
 
+# Installing compiled the peers. A checkout may not be, under PYTHONDONTWRITEBYTECODE.
+compileall.compile_dir(gd_visualizer.__path__[0], quiet=1)
 print("| work | ours | baseline | ratio | goal |\n| --- | --- | --- | --- | --- |")
 for name in sys.argv[1:] or NAMES:
     for result in importlib.import_module(f"benchmarks.{name}").measure():

@@ -15,7 +15,7 @@ from gd_visualizer.engine.problem import Problem
 from gd_visualizer.engine.run import MOST_TRACE_POINTS, Run, Status, Trace
 from gd_visualizer.settings import DescentSettings
 
-_FEW_STEPS = 12  # these cost no more to take than to jump over
+_FEW_STEPS = 2  # these cost no more to take than to jump over
 _EVEN_POINTS, _EARLY_POINTS = 600, 300
 
 

@@ -42,7 +42,8 @@ class TypedRow(QWidget):
         self.setFixedWidth(290)
         self._model: Model | None = None
         self.inputs: dict[str, QLineEdit | Choice] = {}
-        self._form = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._form = QScrollArea(widgetResizable=True)
+        self._form.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.answer, self.remark = Line("equation"), label(style="warning", wrap=True)
         self.setLayout(
             column(label("ONE ROW", "heading"), (self._form, 1), self.answer, self.remark)
