@@ -1,11 +1,14 @@
 """Delimited text as a grid, read a block at a time."""
 
 import re
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from io import BytesIO
 from itertools import chain, islice
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -16,9 +19,13 @@ from gd_visualizer.common.types import Progress
 from gd_visualizer.data.reading.decoding import TextStream, count_of, refuse_binary
 from gd_visualizer.data.reading.grid import NOT_NUMERIC, Block, Grid, Numeric, Row, take_head
 from gd_visualizer.data.reading.separator import guess_separator
-from gd_visualizer.data.reading.splitting import normalized, split_leniently, split_regular
+from gd_visualizer.data.reading.splitting import Split, normalized, split_leniently, split_regular
 from gd_visualizer.settings import ReadSettings
 
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+_BLOCKS_AT_ONCE = 2
 _OPENING_BYTES = 128 * 1024
 _LENIENT_CELLS = 100_000
 _OTHER_FORMATS = {
@@ -66,38 +73,38 @@ class TextGrid(Grid):
 
     def blocks(self, first_line: int, width: int, numeric: Numeric) -> Iterator[Block]:
         self._check_size(first_line, width)
-        done = 0.0
 
-        def texts() -> Iterator[bytes]:
-            nonlocal done
-            to_skip = first_line - 1
-            blocks = self._stream.blocks()
-            if self._stream.encoding not in (None, "utf-8"):  # else a thread only adds its cost
-                blocks = _one_ahead(blocks)
-            for text, done in blocks:  # noqa: B007
-                if to_skip:
-                    *skipped, text = text.split(b"\n", to_skip)
-                    to_skip -= len(skipped)
-                if text:
-                    yield normalized(text, self._separator)
+        def split(piece: tuple[bytes, float]) -> tuple[bytes, float, Split | None]:
+            nonlocal numeric
+            text, tried = normalized(piece[0], self._separator), numeric
+            found = split_regular(text, self._separator, width, tried)
+            if found is None and tried.gaps:
+                numeric = NOT_NUMERIC  # one stray word foretells more
+                found = split_regular(text, self._separator, width, numeric)
+            return text, piece[1], found
 
         line = first_line
-        later = texts()
-        for text in later:
-            split = split_regular(text, self._separator, width, numeric)
-            if split is None and numeric.gaps:
-                numeric = NOT_NUMERIC  # one stray word foretells more
-                split = split_regular(text, self._separator, width, numeric)
-            if split is not None:
-                cells, counts = split
-                yield Block(cells, np.arange(line, line + cells.height), done, counts)
-                line += cells.height
-                continue
-            rows = split_leniently(text, later, self._separator, line)
-            while batch := list(islice(rows, _LENIENT_CELLS // width + 1)):
-                yield _block_of([row for row, _ in batch], width, done)
-                line = batch[-1][1]
+        with closing(_ahead(split, self._texts_from(first_line))) as later:
+            for text, done, found in later:
+                if found is not None:
+                    cells, counts = found
+                    yield Block(cells, np.arange(line, line + cells.height), done, counts)
+                    line += cells.height
+                    continue
+                rows = split_leniently(text, (each[0] for each in later), self._separator, line)
+                while batch := list(islice(rows, _LENIENT_CELLS // width + 1)):
+                    yield _block_of([row for row, _ in batch], width, done)
+                    line = batch[-1][1]
         self._report_encoding()
+
+    def _texts_from(self, first_line: int) -> Iterator[tuple[bytes, float]]:
+        to_skip = first_line - 1
+        for text, done in self._stream.blocks():
+            if to_skip:
+                *skipped, text = text.split(b"\n", to_skip)
+                to_skip -= len(skipped)
+            if text:
+                yield text, done
 
     def _check_size(self, first_line: int, width: int) -> None:
         """Count the lines first if there is room for too many cells, at a byte for each."""
@@ -121,14 +128,18 @@ def pasted_grid(text: str, reading: ReadSettings, progress: Progress) -> TextGri
     return TextGrid(TextStream(lambda: BytesIO(data), len(data), "utf-8"), reading, progress)
 
 
-def _one_ahead(blocks: Iterator[tuple[bytes, float]]) -> Iterator[tuple[bytes, float]]:
-    """Decode each block while Polars splits the one before it."""
-    with ThreadPoolExecutor(1) as pool:
-        block = next(blocks, None)
-        while block is not None:
-            coming = pool.submit(next, blocks, None)
-            yield block
-            block = coming.result()
+def _ahead(
+    work: Callable[[Item], Outcome], items: Iterable[Item]
+) -> Generator[Outcome, None, None]:
+    """`map`, a few items ahead: on one block at a time, Polars leaves a third of the cores idle."""
+    with ThreadPoolExecutor(_BLOCKS_AT_ONCE) as pool:
+        coming: deque[Future[Outcome]] = deque()
+        for item in items:
+            coming.append(pool.submit(work, item))
+            if len(coming) > _BLOCKS_AT_ONCE:
+                yield coming.popleft().result()
+        while coming:
+            yield coming.popleft().result()
 
 
 def _refuse_other_formats(opening: bytes) -> None:

@@ -32,9 +32,12 @@ class Draft:
         tick()
         self.values = gathered.values
         self.rows: Indices = np.concatenate([np.empty(0, np.int64), *gathered.other_rows])
-        self.plain_count = len(self.values) - int(np.isnan(self.values).sum())
+        self.plain_count = len(self.values) - int(np.count_nonzero(np.isnan(self.values)))
         if gathered.other_cells:
-            self.levels, self.codes = _encoded(tidied(pl.concat(gathered.other_cells)))
+            self.levels, self.codes = _encoded(pl.concat(gathered.other_cells))
+            if not (tidy := tidied(self.levels)).equals(self.levels):
+                self.levels, merged = _encoded(tidy)
+                self.codes = merged[self.codes]
             gathered.other_cells.clear()
             self.meanings = _interpreted(self.levels, gaps, tick)
         else:

@@ -33,6 +33,7 @@ _NUMBER = (
     rf"| \p{{L}}[\p{{L}}/²³]{{0,11}})?"
     r"(?P<end> ?[-)]?)$"
 )
+_PLAIN_NUMBER = r"^-?[0-9]+(?:\.[0-9]{1,2}|\.[0-9]{4,})?$"  # 1.234 could be thousands
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _TIME = r"(?:\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?|\d\d?\.\d\d\.\d\d) ?(?:[ap]m|z|utc|[-+][\d:]{2,5})?"
 _DAY = (
@@ -82,6 +83,11 @@ def interpret(cells: pl.Series, gaps: Sequence[str] = ()) -> Meanings:
     units = pl.Series([""]).new_from_index(0, len(cells))
     # Most text has no digit, and is spared the patterns that are slow to compile and to run.
     rows = np.flatnonzero(matching(lower, r"\d|∞|^[-+]?inf(?:inity)?$") & ~is_gap)
+    if len(rows):  # and so are most numbers
+        is_plain = matching(cells.gather(rows), _PLAIN_NUMBER)
+        plain, rows = rows[is_plain], rows[~is_plain]
+        point[plain] = (digits := cells.gather(plain)).cast(pl.Float64).to_numpy()
+        comma[plain] = np.where(matching(digits, r"\."), np.nan, point[plain])
     if len(rows):
         is_date[rows] = matching(cells.gather(rows), _DATE)
         rows = rows[~is_date[rows]]

@@ -14,6 +14,9 @@ from gd_visualizer.data.reading.grid import Numeric, Row
 BLANKS = " "  # the separator that stands for any run of spaces and tabs
 _SPACE, _RETURN, _LINE_FEED, _QUOTE = b' \r\n"'
 
+# One row for each line, and the lines' cell counts if some may be short.
+Split = tuple[pl.DataFrame, Indices | None]
+
 
 def normalized(block: bytes, separator: str) -> bytes:
     """Drop NUL padding, and make aligned columns one space apart."""
@@ -27,13 +30,8 @@ def normalized(block: bytes, separator: str) -> bytes:
     return bytes(codes[~repeated]).replace(b" \n", b"\n")
 
 
-def split_regular(
-    block: bytes, separator: str, width: int, numeric: Numeric
-) -> tuple[pl.DataFrame, Indices | None] | None:
-    """One row for each line, and the lines' cell counts if some may be short.
-
-    Returns None for a block that Polars might read wrongly: it requires strict CSV.
-    """
+def split_regular(block: bytes, separator: str, width: int, numeric: Numeric) -> Split | None:
+    """None for a block that Polars might read wrongly: it requires strict CSV."""
     has_quotes = b'"' in block
     if not separator.isascii() or (has_quotes and not _has_strict_quotes(block, separator)):
         return None

@@ -89,7 +89,7 @@ def _match(figure: float, parts: Floats) -> _Match:
     if is_sum:
         return _Match.SUM if towers(figure, parts) else _Match.POSSIBLE
     # The centre point of an experiment at two levels is a mean too, and is data.
-    is_unlike = figure % 1 and not (parts % 1).any() and len(np.unique(parts)) > 2
+    is_unlike = figure % 1 and (np.trunc(parts) == parts).all() and len(np.unique(parts)) > 2
     return _Match.MEAN if is_unlike else _Match.POSSIBLE
 
 
