@@ -18,7 +18,7 @@ gd_visualizer.cli.main(["fit", sys.argv[1], "--json"])
 """
 
 
-def peer_seconds(path: Path) -> float:
+def _peer_seconds(path: Path) -> float:
     """The peer's time once its libraries are loaded."""
     exec(PEER, peer := {})
     return median_seconds(partial(peer["fit"], path), 3)
@@ -39,7 +39,7 @@ def measure() -> Iterator[Result]:
             if path.stem == "tall":
                 yield Result("its peak memory", ours.megabytes, peer.megabytes, 1, True, "MB")
             seconds = median_seconds(lambda path=path: fit_table(path).model, 3)
-            yield Result(f"`fit_table`: {kind}", seconds, peer_seconds(path), 2)
+            yield Result(f"`fit_table`: {kind}", seconds, _peer_seconds(path), 2)
         tenth = cost_of(OURS, write_clean(Path(folder, "tenth.csv"), ROWS // 10))
 
     tall, messy = costs["tall"], costs["messy"]

@@ -14,11 +14,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.files import peer_seconds
 from benchmarks.frames import Heartbeat, Paints, bare_frame_seconds, real_window, settle, spin_until
 from benchmarks.tables import each_kind
-from benchmarks.timing import Result
-from gd_visualizer import DescentSettings, Settings
+from benchmarks.timing import Result, median_seconds
+from gd_visualizer import DescentSettings, Settings, fit_table
 from gd_visualizer.data.generator import Recipe, generate
 from gd_visualizer.data.sources import MadeSource
 from gd_visualizer.engine.optimizers import OPTIMIZERS
@@ -39,9 +38,9 @@ def measure() -> Iterator[Result]:
             beats = [opening(window, path) for _ in range(3)]
             seconds = statistics.median(np.ptp(each.beats) for each in beats)
             stalls[path.stem] = statistics.median(each.stall for each in beats)
-            yield Result(
-                f"file to forecast, against the script: {kind}", seconds, peer_seconds(path), 2
-            )
+            baseline = median_seconds(partial(fit_table, path), 3) + 2 * bare
+            name = f"file to forecast, against `fit_table` and two frames: {kind}"
+            yield Result(name, seconds, baseline, 1.5, is_ceiling=True)
         for name, seconds, frames in chain(
             [worst("stall while opening", stalls, 2.5)], timings(window)
         ):
@@ -63,6 +62,10 @@ def timings(window: Window) -> Iterator[Timing]:
         settle(window)
         slides = {tab: answer(window, slide) for tab in each_tab(window)}
         yield worst(f"slider to forecast, {shape}", slides, 2.5)
+        session.change("descent", optimizer="momentum")
+        window.workspace.views.setCurrentIndex(0)
+        yield f"slider to forecast with momentum, {shape}", answer(window, slide), 2.5
+        session.change("descent", optimizer="auto")
         scrubs = {tab: answer(window, scrub) for tab in each_tab(window)}
         yield worst(f"scrub to views, {shape}", scrubs, 2.5)
         yield f"the α map, {shape}", alpha_map_seconds(window), 10

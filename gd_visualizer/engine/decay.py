@@ -83,6 +83,11 @@ class MomentumDecay:
     def left_squared(
         self, steps: Floats, error: Floats | float = 1.0, velocity: Floats | float = 0.0
     ) -> Floats:
+        return np.asarray(np.square(self.left(steps, error, velocity)))
+
+    def left(
+        self, steps: Floats, error: Floats | float = 1.0, velocity: Floats | float = 0.0
+    ) -> Floats:
         """In real numbers, which is several times quicker: a whole curve needs many of these."""
         root, lag = self._root, self._lag.real * error - self._coast * velocity
         swings = root.imag != 0
@@ -91,13 +96,15 @@ class MomentumDecay:
             sine = lag / root.imag
             turn = np.where(swings, np.arctan(root.imag / root.real), 0.0)
             phase = np.where(swings & (sine != 0), np.arctan(error / sine), np.pi / 2)
-            height = np.where(swings, np.hypot(error, sine), error)
+            height = np.where(swings & (sine != 0), np.copysign(np.hypot(error, sine), sine), error)
             # ...and real ones give a second, quicker decay.
             weight = np.where(swings, 0.0, lag / self._gap.real)
         faded = np.expm1(np.maximum(steps * self._log_ratio.real, -40.0))
-        faded = np.where((self._log_ratio.imag != 0) & (steps % 2 == 1), -2 - faded, faded)
+        is_odd = steps % 2 == 1
+        faded = np.where((self._log_ratio.imag != 0) & is_odd, -2 - faded, faded)
         shape = height * np.sin(steps * turn + phase) + weight * faded
-        return np.asarray(np.square(np.exp(np.maximum(steps * self.log_rate, _LOG_ZERO)) * shape))
+        left = np.exp(np.maximum(steps * self.log_rate, _LOG_ZERO)) * shape
+        return np.asarray(np.where((root.real < 0) & is_odd, -left, left))
 
     def steps_to(self, log_share: Floats) -> Floats:
         steps = np.maximum(log_share / self.log_rate, 1.0)

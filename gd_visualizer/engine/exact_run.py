@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -78,8 +78,7 @@ class ExactRun(Run):
             early = np.geomspace(1, self.last, _EARLY_POINTS)
             corners = [start for start, _ in self.plan.alpha_changes if start < self.last]
             iterations = np.unique(np.concatenate((even, early, corners)).round())
-        thetas = partial(self.forecast.theta, iterations)
-        return Trace(iterations, self.forecast.costs(iterations), thetas)
+        return Trace(iterations, *self.forecast.curve(iterations))
 
     def _first_blow_up(self) -> int | None:
         def is_blown_up(iteration: int) -> bool:

@@ -1,12 +1,13 @@
 """Any iterate of batch descent, and its cost, without taking the steps before it."""
 
 import math
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 import numpy as np
 
 from gd_visualizer.common.types import Floats
-from gd_visualizer.engine.decay import Decay, decay, stability_limit
+from gd_visualizer.engine.decay import Decay, MomentumDecay, decay, stability_limit
 from gd_visualizer.engine.optimizers import Optimizer
 from gd_visualizer.engine.piecewise import PiecewiseDecay
 from gd_visualizer.engine.plan import Plan
@@ -84,9 +85,26 @@ class Forecast:
 
     @np.errstate(all="ignore")
     def costs(self, iterations: Floats) -> Floats:
+        return self._costs_of(self._decay.left_squared(iterations[:, None]))
+
+    @np.errstate(all="ignore")
+    def curve(self, iterations: Floats) -> tuple[Floats, Callable[[], Floats]]:
+        """The costs, and a way to the θ for drawing, which may be only as exact as the optimum."""
+        if not (isinstance(self._decay, MomentumDecay) and self._modes.complete):
+            return self.costs(iterations), partial(self.theta, iterations)
+        left = self._decay.left(iterations[:, None])  # momentum's `theta` is too slow for a drag
+        left[np.abs(left) < 1e-100] = 0.0  # as is arithmetic on subnormal numbers
+
+        @np.errstate(all="ignore")
+        def thetas() -> Floats:
+            return self._end - left * self._journey @ self._modes.directions
+
+        return self._costs_of(np.square(left)), thetas
+
+    def _costs_of(self, left_squared: Floats) -> Floats:
         """The lowest cost within reach plus a sum of squares, so that nothing cancels."""
         floor = lowest_reachable_cost(self._problem, self._start)
-        return floor + 0.5 * self._decay.left_squared(iterations[:, None]) @ np.square(self._shares)
+        return floor + 0.5 * left_squared @ np.square(self._shares)
 
     @np.errstate(all="ignore")
     def ample_iterations(self) -> float:

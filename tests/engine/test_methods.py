@@ -20,7 +20,8 @@ def assert_follows_the_plain_path(X, y, settings):
     Z = design_matrix(X, settings.standardize, settings.intercept)
     run, path = run_of(X, y, settings), plain_path(Z, y, settings)
     slack = {"rtol": 1e-8, "atol": 1e-10 * np.abs(path).max()}
-    assert_allclose(run.trace().thetas, path, **slack)
+    drawn = slack["atol"] + 1e-14 * np.abs(run.problem.optimum).max()
+    assert_allclose(run.trace().thetas, path, rtol=1e-8, atol=drawn)
     assert_allclose(run.theta_at(run.last // 2), path[run.last // 2], **slack)
     penalties = settings.l2 / 2 * path[:, 1:] ** 2 + settings.l1 * abs(path[:, 1:])
     costs = [cost_of(Z, y, theta) for theta in path] + penalties.sum(axis=1)
