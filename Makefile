@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 
-.PHONY: run test lint bench lock qt-libraries spreadsheet-engine
+.PHONY: run test lint check-install bench lock qt-libraries spreadsheet-engine
 
 run: .venv/.app qt-libraries
 	$(BIN)/gd-visualizer $(ARGS)
@@ -15,6 +15,9 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+check-install: qt-libraries
+	PYTHON=$(PYTHON) sh scripts/check-install.sh $(ARGS)
 
 bench: .venv/.dev qt-libraries
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -153,8 +153,8 @@ def test_a_curve_keeps_every_step_that_is_in_view(user):
 
 def test_long_tick_labels_stand_apart(user):
     axis = user.window.workspace.cost.x_axis
-    ((spacing, _),) = axis.tickValues(0, 475_919, 250)
-    assert 250 * spacing / 475_919 > user.window.fontMetrics().horizontalAdvance("400,000")
+    ((spacing, _),) = axis.tickValues(9_000_000, 9_000_400, 250)
+    assert 250 * spacing / 400 > user.window.fontMetrics().horizontalAdvance("9,000,200")
 
 
 def test_a_name_being_typed_outlasts_the_end_of_a_run(user):

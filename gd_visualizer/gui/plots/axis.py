@@ -1,4 +1,4 @@
-"""An axis with few, readable ticks: no SI prefixes, and plain numbers on a log scale."""
+"""An axis with few, readable ticks: each says its whole value, on a log scale too."""
 
 import math
 from collections.abc import Sequence
@@ -78,9 +78,13 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         # Enough digits to tell neighbours apart, even under a huge offset.
         digits = math.ceil(math.log10(largest / spacing)) + 1 if spacing and largest else 1
         digits = min(max(digits, 1), 16)
-        return [
-            f"{value:.{digits}g}".replace("e+0", "e").replace("e+", "e")
-            if abs(value) >= 1e6 and digits < 5
-            else number(value, max(digits, 4))
-            for value in shown
-        ]
+        in_thousands = 1e5 <= largest < 1e6 and spacing >= 1000
+        return [_label(value, digits, in_thousands) for value in shown]
+
+
+def _label(value: float, digits: int, in_thousands: bool) -> str:
+    if in_thousands and value:
+        return f"{value / 1000:.0f}k"
+    if abs(value) >= 1e6 and digits < 5:
+        return f"{value:.{digits}g}".replace("e+0", "e").replace("e+", "e")
+    return number(value, max(digits, 4))

@@ -114,6 +114,7 @@ class PredictDialog(QDialog):
         self.open_table.setEnabled(model is not None)
         self.use_training.setEnabled(training is not None)
         self.typed.use(model)
+        self._predict(training)
         if model:
             learned = model.training
             self.origin.setText(f"“{model.target}”, from {learned.data}. {learned.verdict}")

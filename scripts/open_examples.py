@@ -1,0 +1,26 @@
+"""Open the installed window on each example, and fail unless it is drawn."""
+
+import time
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from gd_visualizer.gui.state.preferences import Preferences
+from gd_visualizer.gui.window import Window
+
+application = QApplication([])
+window = Window(Preferences(Path("preferences.ini")))
+window.show()
+try:
+    assert not window.windowIcon().pixmap(32).isNull()
+    for example in window.commands.examples.actions():
+        example.trigger()
+        while not window.session.is_settled:
+            application.processEvents()
+            time.sleep(0.005)
+        assert window.data.title.text() == example.text(), window.banner.text.text()
+        image = window.workspace.cost.canvas.grab().toImage()
+        row = image.height() // 2
+        assert len({image.pixel(x, row) for x in range(image.width())}) > 3
+finally:
+    window.close()
