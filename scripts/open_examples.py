@@ -1,6 +1,7 @@
 """Open the installed window on each example, and fail unless it is drawn."""
 
 import time
+from itertools import product
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
@@ -20,7 +21,8 @@ try:
             time.sleep(0.005)
         assert window.data.title.text() == example.text(), window.banner.text.text()
         image = window.workspace.cost.canvas.grab().toImage()
-        row = image.height() // 2
-        assert len({image.pixel(x, row) for x in range(image.width())}) > 3
+        marks = {window.theme.colours.accent, window.theme.colours.bad}  # of the starting point
+        spots = product(range(image.width() // 2), range(image.height()))
+        assert any(image.pixelColor(*spot).name() in marks for spot in spots), example.text()
 finally:
     window.close()
