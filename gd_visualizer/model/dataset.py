@@ -42,6 +42,7 @@ class Dataset:
     suspect_marks: tuple[SuspectMark, ...]
     preparation_notes: tuple[str, ...]
     last_pass: _Pass
+    places_in_pass: list[int]  # of the encoded features
 
     @property
     def warnings(self) -> list[str]:
@@ -82,11 +83,11 @@ def prepare(
     features = tuple(learned.features[column.name] for column in roles.features)
     encoder = Encoder(table, features)
     training = Design(encoder, roles.target.values, learned.split.training)
+    owners = [f.column for f in learned.features.values() for _ in range(f.width)]
+    wanted = {feature.column for feature in features}
+    kept = [at for at, owner in enumerate(owners) if owner in wanted]
     summary = learned.training
     if len(features) < len(learned.features):
-        owners = [f.column for f in learned.features.values() for _ in range(f.width)]
-        wanted = {feature.column for feature in features}
-        kept = [at for at, owner in enumerate(owners) if owner in wanted]
         summary = summary.select(kept, encoder.names)
     if previous and previous.last_pass is learned and previous.features == features:
         # The very same rows, so that runs on them can share their history and their copy.
@@ -111,6 +112,7 @@ def prepare(
         tuple(find_suspect_marks((roles.target, *roles.features))),
         tuple(notes),
         learned,
+        kept,
     )
 
 

@@ -3,7 +3,7 @@ import time
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel
 
@@ -73,6 +73,24 @@ def test_target_and_features_can_be_chosen(user, sales):
     assert panel.features.item(1).checkState() == Qt.CheckState.Checked
     user.click_cell(panel.features, 0, x=10)
     assert list(coefficients(user)) == ["age", "price"]
+
+
+def test_the_points_follow_each_toggle_without_reading_the_rows_again(user, tmp_path):
+    rng = np.random.default_rng(0)
+    kind, (a, b, y) = rng.integers(3, size=40), rng.normal(5, 2, size=(3, 40))
+    path = tmp_path / "mixed.csv"
+    rows = zip(a, np.array([*"pqr"])[kind], b, y, strict=True)
+    path.write_text("a,kind,b,y\n" + "".join(",".join(map(str, row)) + "\n" for row in rows))
+    user.open(path)
+    drawn = user.frame.stage.scene.drawn
+    p, q = kind == 0, kind == 1
+    for toggled, columns in ((0, [p, q, b]), (1, [b]), (0, [a, b]), (1, [a, p, q, b])):
+        user.click_cell(user.window.data.features, toggled, x=10)
+        user.click(user.window.descent.standardize, QPoint(8, 8))
+        user.run_to_end()
+        design = np.column_stack((np.ones(40), *columns))
+        assert user.frame.predictions == pytest.approx(design @ np.linalg.lstsq(design, y)[0])
+        assert user.frame.stage.scene.drawn is drawn
 
 
 def test_generated_data_shows_its_true_weights_and_draws_as_a_density(user):

@@ -1,13 +1,15 @@
 """The rows that the plots show: all of a small table, a seeded sample of a large one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gd_visualizer.common.types import Floats, Indices
 from gd_visualizer.data.design import Design
-from gd_visualizer.model.dataset import Dataset
+from gd_visualizer.data.table import Table
+from gd_visualizer.engine.problem import Problem
 
 MOST_POINTS = 2000  # past this, points are slow to draw and hide each other
 DENSITY_BINS = 96
@@ -19,7 +21,7 @@ Span = tuple[float, float]
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    features: Floats  # as descent sees them
+    features: Floats
     target: Floats
     table_rows: Indices
     lines: Indices
@@ -29,21 +31,26 @@ class Sample:
     def is_dense(self) -> bool:
         return len(self.target) > MOST_POINTS
 
+    def seen_by(self, problem: Problem, columns: list[int] | None = None) -> Self:
+        """These rows in the units that descent sees, and with only the `columns` that it uses."""
+        features = self.features.T.copy() if columns is None else self.features.T[columns]
+        features -= problem.centres[:, None]
+        features /= problem.scales[:, None]
+        return replace(self, features=features.T)
+
     @np.errstate(all="ignore")
     def predict(self, theta: Floats) -> Floats:
         # einsum stays on this thread; BLAS would set a second one spinning against the window.
         return np.asarray(np.einsum("ij,j->i", self.features, theta[1:]) + theta[0])
 
 
-def draw_sample(dataset: Dataset, design: Design, most: int = _MOST_ROWS) -> Sample:
+def draw_sample(table: Table, design: Design, most: int = _MOST_ROWS) -> Sample:
     size = min(most, max(_MOST_CELLS // len(design.names), MOST_POINTS))
     rows = np.arange(min(design.rows, size))
     if design.rows > size:
         rows = np.sort(np.random.default_rng(0).choice(design.rows, size, False, shuffle=False))
     features, target = design.block(rows)
-    features -= dataset.problem.centres
-    features /= dataset.problem.scales
-    table_rows, lines = np.asarray(design.in_table(rows)), dataset.table.lines
+    table_rows, lines = np.asarray(design.in_table(rows)), table.lines
     lines = (
         lines.start + lines.step * table_rows
         if isinstance(lines, range)

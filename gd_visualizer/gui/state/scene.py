@@ -21,6 +21,7 @@ from gd_visualizer.model.fit import Fit
 class Scene:
     unedited: Table
     dataset: Dataset
+    drawn: Sample  # in the data's units, with every feature of the dataset's pass
     training: Sample
     validation: Sample | None
     true_span: Span
@@ -73,12 +74,15 @@ class Frame:
         return self.stage.outlook is not None and self.iteration == self.stage.last
 
 
-def scene_of(unedited: Table, dataset: Dataset) -> Scene:
-    problem = dataset.problem
-    training = draw_sample(dataset, dataset.training)
-    held = (
-        draw_sample(dataset, dataset.validation, MOST_POINTS // 4) if dataset.validation else None
-    )
+def scene_of(unedited: Table, dataset: Dataset, previous: Scene | None) -> Scene:
+    table, problem, held = dataset.table, dataset.problem, None
+    if previous and previous.dataset.last_pass is dataset.last_pass:
+        drawn = previous.drawn  # gathering scattered rows is most of a toggle's time
+    else:
+        drawn = draw_sample(table, dataset.training)
+    training = drawn.seen_by(problem, dataset.places_in_pass)
+    if dataset.validation:
+        held = draw_sample(table, dataset.validation, MOST_POINTS // 4).seen_by(problem)
     true = np.concatenate([sample.target for sample in (training, held) if sample])
     best = training.predict(problem.optimum)
     low, high = float(min(true.min(), best.min())), float(max(true.max(), best.max()))
@@ -86,7 +90,7 @@ def scene_of(unedited: Table, dataset: Dataset) -> Scene:
     if max(low, -high) < 0.5 * (high - low):
         low, high = min(low, 0.0), max(high, 0.0)
     true_span = padded(float(true.min()), float(true.max()))
-    return Scene(unedited, dataset, training, held, true_span, padded(low, high))
+    return Scene(unedited, dataset, drawn, training, held, true_span, padded(low, high))
 
 
 def stage_of(request: Request, scene: Scene, run: Run, lock: RLock) -> Stage:

@@ -50,10 +50,10 @@ def set_stage(
 def _scene_for(request: Request, table: Table, previous: Stage | None, progress: Progress) -> Scene:
     if previous and previous.request.dataset_key == request.dataset_key:
         return previous.scene
-    earlier = previous.scene.dataset if previous else None
-    return scene_of(
-        table, prepare(edited(table, request.edits), request.settings, progress, earlier)
-    )
+    old = previous.scene if previous else None
+    earlier = old.dataset if old else None
+    dataset = prepare(edited(table, request.edits), request.settings, progress, earlier)
+    return scene_of(table, dataset, old)
 
 
 def _stage_for(request: Request, scene: Scene, previous: Stage | None, progress: Progress) -> Stage:
