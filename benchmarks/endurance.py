@@ -4,6 +4,7 @@ import gc
 import math
 import os
 import tempfile
+import time
 from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
@@ -46,6 +47,7 @@ _HELD = (("memory", "MB", 1.05), ("threads", "", 1), ("widgets", "", 1))
 
 
 def _held() -> tuple[float, int, int]:
+    time.sleep(12)  # Polars's spare threads retire after ten idle seconds
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     pages = int(Path("/proc/self/statm").read_text().split()[1])
