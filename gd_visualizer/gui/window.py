@@ -81,6 +81,7 @@ class Window(QMainWindow):
         theme.changed.connect(self._restyle)
         session.scene_changed.connect(self._on_scene)
         session.scene_changed.connect(self._focus_run, Qt.ConnectionType.SingleShotConnection)
+        self.status.remedy.clicked.connect(self._focus_run)  # the remedy hides once it is used
         session.failed.connect(self._on_failure)
         session.state_changed.emit()
 

@@ -247,6 +247,7 @@ def test_earlier_runs_are_overlaid_renamed_recoloured_hidden_restored_and_delete
     user.type(user.window.descent.alpha, "0.1")
     user.run_to_end()
     assert [run.label for run in shelf.runs] == ["α 0.1, raw", "α 0.01, raw"]
+    assert runs.list.currentItem().text(0) == "α 0.1, raw"
 
     user.click_cell(runs.list, 1)
     user.click(runs.rename)

@@ -44,6 +44,7 @@ class RunList(QWidget):
         self.setLayout(
             column(self._hint, (self.list, 1), row(*self._buttons, None, spacing=2), spacing=2)
         )
+        self.setContentsMargins(0, 5, 0, 0)
         shelf.changed.connect(self._show_runs)
         session.scene_changed.connect(self._show_runs)
         self._show_runs()
@@ -56,7 +57,8 @@ class RunList(QWidget):
     def _show_runs(self) -> None:
         if self.list.state() is QTreeWidget.State.EditingState:
             return  # a name is being typed
-        chosen, self._listed = self._chosen, [*self._shelf.runs]
+        has_newcomer = any(run not in self._listed for run in self._shelf.runs)
+        chosen, self._listed = None if has_newcomer else self._chosen, [*self._shelf.runs]
         with QSignalBlocker(self.list):
             self.list.clear()
             self.list.addTopLevelItems([self._item_for(run) for run in self._listed])
