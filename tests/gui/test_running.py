@@ -113,7 +113,7 @@ def test_a_diverged_run_cannot_be_exported_and_its_remedy_converges(user):
     assert user.session.result is None
     assert len(where(user.window.workspace.cost.canvas, user.colours.bad)[0]) > 200
     user.click(user.window.status.remedy)
-    assert user.window.workspace.transport.run.hasFocus()
+    assert user.window.focusWidget() is user.window.workspace.transport.run
     assert user.verdict.startswith("Converged")
     assert user.session.result.model.training.status == "converged"
 
