@@ -19,9 +19,9 @@ def compare(name: str, write, folder: Path) -> Result:
     export(fit_table(write(folder / "training.csv", 10_000)), model)
     words = ["predict", str(model), str(table), "--output", str(output)]
     with redirect_stderr(StringIO()):
-        ours = median_seconds(lambda: main(words), 3)
+        ours = median_seconds(lambda: main(words), 9)
     assert pl.read_csv(output, columns=["predicted y"]).drop_nulls().height == ROWS
-    peer = median_seconds(lambda: pl.read_csv(table, null_values="NA").write_csv(output), 3)
+    peer = median_seconds(lambda: pl.read_csv(table, null_values="NA").write_csv(output), 9)
     return Result(f"predicting a million rows of {name}, against Polars", ours, peer, 2, True)
 
 

@@ -98,14 +98,14 @@ class Actions(QObject):
 
     def _show_state(self) -> None:
         session, colours, phase = self._session, self._theme.colours, self._session.phase
-        text, tip = _RUN_TEXTS[phase]
-        self.run.setText(text if session.can_advance else "Run")
-        self.run.setStatusTip(tip if session.can_advance else "Change α, or reset, to run again.")
+        text, tip = _RUN_TEXTS[phase if session.can_advance else Phase.READY]
+        self.run.setText(text)
+        self.run.setStatusTip(tip)
         self.run.setIcon(
             icon("pause" if phase is Phase.RUNNING else "play", colours.on_accent, colours.faint)
         )
         has_begun = phase is not Phase.READY and not session.is_busy
-        self.run.setEnabled(session.can_advance)
+        self.run.setEnabled(session.request is not None)
         self.undo.setEnabled(bool(self._sketch.edits))
         self.redo.setEnabled(self._sketch.can_redo)
         for name, action, is_enabled in (

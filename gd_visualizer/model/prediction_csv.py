@@ -1,18 +1,17 @@
 """The user's cells as CSV, with the predictions beside them. Imports Polars: import it late."""
 
 from collections.abc import Collection, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
 import polars as pl
 
+from gd_visualizer.common.threads import map_ahead
 from gd_visualizer.common.types import Floats, Progress
 from gd_visualizer.data.cells import Cells
 from gd_visualizer.data.reading.spelling import as_text
 from gd_visualizer.model.inert import FORMULA, HARMLESS, csv_text
 
 _BLOCK_CELLS = 1_000_000
-_BLOCKS_AHEAD = 2
 
 
 def csv_pieces(
@@ -35,13 +34,9 @@ def csv_pieces(
 
     yield csv_text([[*cells.header, heading]], "\n").encode()
     # The next pieces are made while the caller writes this one.
-    with ThreadPoolExecutor(_BLOCKS_AHEAD) as pool:
-        starts = range(0, frame.height, step)
-        coming = [pool.submit(piece, start) for start in starts[:_BLOCKS_AHEAD]]
-        for at, start in enumerate(starts):
-            progress(start / frame.height)
-            coming += [pool.submit(piece, later) for later in starts[at + _BLOCKS_AHEAD :][:1]]
-            yield coming.pop(0).result()
+    for done, text in enumerate(map_ahead(piece, range(0, frame.height, step))):
+        progress(done * step / frame.height)
+        yield text
     progress(1.0)
 
 

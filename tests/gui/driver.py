@@ -85,9 +85,13 @@ class Driver:
     def slide(self, slider, share):
         self.click(slider, QPoint(round(slider.x_of(share)), slider.height() // 2))
 
-    def press(self, keys, *, settle=True):
+    def activate(self):
+        """Offscreen, a closed pop-up does not hand the focus back."""
         self.window.activateWindow()
         self.wait_until(self.window.isActiveWindow)
+
+    def press(self, keys, *, settle=True):
+        self.activate()
         QTest.keySequence(self.window, QKeySequence(keys))
         if settle:
             self.settle()

@@ -118,6 +118,21 @@ def test_a_diverged_run_cannot_be_exported_and_its_remedy_converges(user):
     assert user.session.result.model.training.status == "converged"
 
 
+@pytest.mark.parametrize("by_keys", [False, True])
+def test_after_divergence_run_takes_a_typed_alpha_or_else_replays(user, by_keys):
+    user.press("Ctrl+5")
+    user.run_to_end()
+    run, seen = user.window.workspace.transport.run, []
+    user.session.frame_changed.connect(lambda: seen.append(user.frame.iteration))
+    user.click(run)
+    assert seen[-1] == 25
+    user.activate()
+    user.type(user.window.descent.alpha, "0.7", enter=False)
+    user.press("Ctrl+R") if by_keys else user.click(run)
+    assert (user.frame.stage.run.plan.alpha, user.frame.iteration) == (0.7, 25)
+    assert user.session.result
+
+
 def test_an_overflowing_run_still_draws(user):
     user.type(user.window.descent.alpha, "1e308")
     user.run_to_end()

@@ -1,20 +1,18 @@
 """Delimited text as a grid, read a block at a time."""
 
 import re
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from io import BytesIO
 from itertools import chain, islice
-from typing import TypeVar
 
 import numpy as np
 import polars as pl
 
 from gd_visualizer.common import limits
 from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.threads import map_ahead
 from gd_visualizer.common.types import Progress
 from gd_visualizer.data.reading.decoding import TextStream, count_of, refuse_binary
 from gd_visualizer.data.reading.grid import NOT_NUMERIC, Block, Grid, Numeric, Row, take_head
@@ -22,10 +20,6 @@ from gd_visualizer.data.reading.separator import guess_separator
 from gd_visualizer.data.reading.splitting import Split, normalized, split_leniently, split_regular
 from gd_visualizer.settings import ReadSettings
 
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
-
-_BLOCKS_AT_ONCE = 2
 _OPENING_BYTES = 128 * 1024
 _LENIENT_CELLS = 100_000
 _OTHER_FORMATS = {
@@ -84,7 +78,8 @@ class TextGrid(Grid):
             return text, piece[1], found
 
         line = first_line
-        with closing(_ahead(split, self._texts_from(first_line))) as later:
+        # On one block at a time, Polars leaves a third of the cores idle.
+        with closing(map_ahead(split, self._texts_from(first_line))) as later:
             for text, done, found in later:
                 if found is not None:
                     cells, counts = found
@@ -126,20 +121,6 @@ class TextGrid(Grid):
 def pasted_grid(text: str, reading: ReadSettings, progress: Progress) -> TextGrid:
     data = text.encode(errors="replace")
     return TextGrid(TextStream(lambda: BytesIO(data), len(data), "utf-8"), reading, progress)
-
-
-def _ahead(
-    work: Callable[[Item], Outcome], items: Iterable[Item]
-) -> Generator[Outcome, None, None]:
-    """`map`, a few items ahead: on one block at a time, Polars leaves a third of the cores idle."""
-    with ThreadPoolExecutor(_BLOCKS_AT_ONCE) as pool:
-        coming: deque[Future[Outcome]] = deque()
-        for item in items:
-            coming.append(pool.submit(work, item))
-            if len(coming) > _BLOCKS_AT_ONCE:
-                yield coming.popleft().result()
-        while coming:
-            yield coming.popleft().result()
 
 
 def _refuse_other_formats(opening: bytes) -> None:

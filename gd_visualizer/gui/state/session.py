@@ -209,7 +209,9 @@ class Session(QObject):
     # Running
 
     def play(self) -> None:
-        """Run, resume, or continue past the end for as many iterations again."""
+        """Run, resume, or continue for as many iterations again; if it cannot go on, replay."""
+        if not self.can_advance:
+            self.seek(0)
         if frame := self._frame_to_advance(self.play, more=self._goal):
             self.phase = Phase.RUNNING
             self._runner.submit(partial(playback.play, frame.stage, self._goal, self.speed))
