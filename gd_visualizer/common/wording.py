@@ -17,9 +17,8 @@ def number(value: float | None, digits: int = 4, *, grouped: bool = True) -> str
     if grouped and 10 ** (digits - 1) - 0.05 <= abs(value) < 1e12 and abs(value) >= 9.5:
         return f"{value:,.0f}"
     text = f"{value + 0.0:.{digits}g}"
-    if (
-        1e-4 <= abs(value) < 1e-3 and len(text.lstrip("-")) > 7
-    ):  # 7.502e-4 is shorter than 0.0007502
+    # 7.502e-4 is shorter than 0.0007502.
+    if 1e-4 <= abs(value) < 1e-3 and len(text.lstrip("-")) > 7:
         text = re.sub(r"\.?0*e", "e", f"{value:.{digits - 1}e}")
     return re.sub(r"e\+?(-?)0*", r"e\1", text)
 
@@ -56,6 +55,9 @@ def shortened(text: str, letters: int) -> str:
 
 def parse_number(text: str) -> float:
     """Read `5e-7`, `0.01` or `0,01`, whatever the system's locale."""
+    if re.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}", text.strip()):
+        whole, decimal = text.replace(",", ""), text.replace(",", ".")
+        raise InputError(f"“{text}” could be {whole} or {decimal}. Write the one that you mean.")
     try:
         value = float(text.replace("−", "-").replace(",", "."))
     except ValueError:

@@ -49,6 +49,8 @@ class MadeSource:
         if settings == ReadSettings():
             return table
         texts = [c.name for c in table.columns if isinstance(c, TextColumn) and not c.is_date]
+        earlier = (table.column(key).name for key in table.reading.categories)
+        chosen = (*settings.categories, *(n for n in earlier if n not in settings.numbers))
         settings = replace(
             settings,
             gaps=(*table.reading.gaps, *settings.gaps),
@@ -59,7 +61,9 @@ class MadeSource:
         again = reading.table_from_frame(columns, self.name, settings)
         lines = table.lines if again.rows == table.rows else again.lines
         kept = tuple(map(_with_unit, again.columns, table.columns))
-        return replace(table, columns=kept, lines=lines, reading=again.reading)
+        # Text stays text, but only the user's own choice makes a feature of, say, a name.
+        used = replace(again.reading, categories=chosen)
+        return replace(table, columns=kept, lines=lines, reading=used)
 
 
 def _with_unit(column: Column, before: Column) -> Column:

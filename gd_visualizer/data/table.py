@@ -72,6 +72,14 @@ class Truth:
     weights: Mapping[str, float]
 
 
+@dataclass(frozen=True)
+class Placement:
+    """Where the first row of data stands when the file is open in a spreadsheet, from 0."""
+
+    row: int
+    columns: tuple[int, ...]  # empty columns may lie between them
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str
@@ -83,6 +91,7 @@ class Table:
     reading: ReadSettings = field(default_factory=ReadSettings)  # with the guesses filled in
     sheets: tuple[str, ...] = ()  # a workbook's sheets, or an archive's arrays
     truth: Truth | None = None
+    placement: Placement | None = None  # None for a table with no sheet or text behind it
 
     @property
     def rows(self) -> int:

@@ -37,6 +37,11 @@ class Plan(Struct, frozen=True):  # not a dataclass, whose copies would be a ten
         """Whether every step is the same linear map, which then has a stability limit."""
         return not (self.optimizer.is_adaptive or self.batch_size or self.schedule != "constant")
 
+    @property
+    def last_change(self) -> int:
+        """The iteration from which the base α stays as it is."""
+        return self.alpha_changes[-1][0] if self.alpha_changes else 0
+
     def base_alpha_at(self, iteration: int) -> float:
         for start, alpha in reversed(self.alpha_changes):
             if start <= iteration:

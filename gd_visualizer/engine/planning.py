@@ -55,7 +55,7 @@ def with_count(problem: Problem, plan: Plan, settings: DescentSettings) -> Plan:
         return plan.but(iterations=int(min(needed, MAX_ITERATIONS)))
     if plan.schedule != "constant":
         return plan.but(iterations=plan.horizon, cap=plan.horizon)
-    changed = max((start for start, _ in plan.alpha_changes), default=0)
+    changed = plan.last_change
     patience = iterations_within(_PATIENCE, problem, plan, FIRST_CHECK)
     if plan.is_steady:
         needed = needed_iterations(problem, plan) - changed

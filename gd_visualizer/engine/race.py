@@ -38,9 +38,8 @@ def race_gradients(features: Floats, target: Floats, theta: Floats) -> Race:
         "NumPy": vectorised,
         "summary": lambda: (matrix @ theta - wanted) @ matrix,
     }
-    terms = (np.abs(X) @ np.abs(theta[1:]) + abs(theta[0]) + np.abs(y)).max() * max(
-        np.abs(X).max(), 1
-    )
+    errors = np.abs(X) @ np.abs(theta[1:]) + abs(theta[0]) + np.abs(y)
+    terms = errors.max() * max(np.abs(X).max(), 1)
     spread = np.ptp(np.array([way() for way in ways.values()]), axis=0).max()
     seconds = {name: min(timeit.repeat(way, number=1, repeat=5)) for name, way in ways.items()}
     return Race(rows, seconds, float(spread / (terms or 1.0)))

@@ -115,10 +115,9 @@ class SteppedRun(Run):
         if self.problem.distance(self._history.latest.theta) <= TOLERANCE:
             return True
         plan = self.plan
-        changed = max((start for start, _ in plan.alpha_changes), default=0)
         # Steady steps have no floor, and a falling α goes on lowering it.
         can_stall = not plan.is_steady and plan.schedule == "constant"
-        is_telling = can_stall and self.reached >= max(4 * changed, plan.iterations)
+        is_telling = can_stall and self.reached >= max(4 * plan.last_change, plan.iterations)
         return is_telling and is_stalled(self.problem, self.trace(), self.reached)
 
 

@@ -43,10 +43,14 @@ class Projects(QObject):
     def has_unsaved_work(self) -> bool:
         return bool(self._handiwork() - self._safe)
 
-    def _handiwork(self, source: object = None) -> set[object]:
-        """The named runs and the drawn points; with `source`, those of that data only."""
-        work: list[tuple[Request, str]] = [(r.request, r.name) for r in self._shelf.runs if r.name]
-        return self._drawing() | {each for each in work if source in (None, each[0].source)}
+    def _handiwork(self, request: Request | None = None) -> set[object]:
+        """The named runs and the drawn points; with `request`, those on its table only."""
+        runs = self._runs_on(request) if request else self._shelf.runs
+        return self._drawing() | {(run.request, run.name) for run in runs if run.name}
+
+    def _runs_on(self, request: Request) -> list[SavedRun]:
+        """A project holds one reading of a file, so it cannot restore a run on another."""
+        return [run for run in self._shelf.runs if run.request.table_key == request.table_key]
 
     def _drawing(self) -> set[object]:
         request = self._session.request
@@ -57,6 +61,7 @@ class Projects(QObject):
 
     def _adopt(self, path: Path, start: bool, project: Project) -> None:
         state, source = project.state, MadeSource(project.table.name, lambda _: project.table)
+        request = Request.of(source, state.setup, state.lesson)
         runs = [SavedRun.of(record, source) for record in state.runs]
 
         def finish() -> None:
@@ -66,9 +71,9 @@ class Projects(QObject):
                 self._session.play()
             elif state.iteration:
                 self._session.seek(state.iteration)
-            self._keep(source, path, self._handiwork(source))
+            self._keep(source, path, self._handiwork(request))
 
-        self._session.open(Request.of(source, state.setup, state.lesson), then=finish)
+        self._session.open(request, then=finish)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         if self.home:
@@ -88,9 +93,9 @@ class Projects(QObject):
         if frame is None:
             return
         request = frame.stage.request
-        runs = tuple(run.record for run in self._shelf.runs if run.request.source is request.source)
+        runs = tuple(run.record for run in self._runs_on(request))
         state = State(request.setup, request.lesson, frame.iteration, runs, self._workspace.view)
-        work, others = self._handiwork(request.source), len(self._shelf.runs) - len(runs)
+        work, others = self._handiwork(request), len(self._shelf.runs) - len(runs)
 
         def finish(_: None) -> None:
             self._keep(request.source, path, work)
@@ -120,7 +125,7 @@ class Projects(QObject):
             return
         text = f"{subject}, which are not saved in a project."
         request, buttons = self._session.request, _Button.Discard | _Button.Cancel
-        can_save = bool(request and self._handiwork(request.source) & unsaved)
+        can_save = bool(request and self._handiwork(request) & unsaved)
         if can_save:
             buttons |= _Button.Save
         else:

@@ -16,7 +16,15 @@ from msgspec import Struct
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.limits import MAX_UNPACKED_BYTES, check_cells
 from gd_visualizer.data.edits import Edit
-from gd_visualizer.data.table import GAP_CODE, Column, NumberColumn, Table, TextColumn, Truth
+from gd_visualizer.data.table import (
+    GAP_CODE,
+    Column,
+    NumberColumn,
+    Placement,
+    Table,
+    TextColumn,
+    Truth,
+)
 from gd_visualizer.engine.run import Status
 from gd_visualizer.model.files import atomic_file, refuse_to_overwrite
 from gd_visualizer.model.versions import Header, decoded
@@ -79,7 +87,9 @@ class _Description(Header, frozen=True, kw_only=True):
     notes: tuple[str, ...]
     has_row_labels: bool
     gaps: tuple[str, ...]
+    categories: tuple[str, ...] = ()  # the user's own choices, which count as features
     truth: Truth | None
+    placement: Placement | None = None
     state: State
 
 
@@ -95,7 +105,9 @@ def save_project(project: Project, path: Path) -> None:
         notes=table.notes,
         has_row_labels=table.has_row_labels,
         gaps=table.reading.gaps,
+        categories=table.reading.categories,
         truth=table.truth,
+        placement=table.placement,
         state=project.state,
     )
     is_small = table.rows * len(table.columns) <= _MOST_COMPRESSED_CELLS
@@ -153,14 +165,17 @@ def _table_in(archive: zipfile.ZipFile, described: _Description) -> Table:
         columns.append(TextColumn(record.name, codes, record.levels, record.is_date, record.notes))
     if not (described.rows and columns):
         raise ValueError("it has no data")
+    if described.placement and len(described.placement.columns) != len(columns):
+        raise ValueError("its columns do not match their places")
     return Table(
         described.name,
         tuple(columns),
         cells(_LINES, "<i4"),
         described.notes,
         described.has_row_labels,
-        reading=ReadSettings(gaps=described.gaps),
+        reading=ReadSettings(gaps=described.gaps, categories=described.categories),
         truth=described.truth,
+        placement=described.placement,
     )
 
 

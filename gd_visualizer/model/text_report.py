@@ -1,4 +1,4 @@
-"""A fit in words, for the terminal and the window."""
+"""A fit in words, for the terminal."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -7,22 +7,6 @@ from gd_visualizer.common.wording import count, number
 from gd_visualizer.engine.schedules import SCHEDULES
 from gd_visualizer.model.fit import Fit
 from gd_visualizer.model.model import INTERCEPT
-
-
-def equation(target: str, names: Sequence[str], theta: Sequence[float], letters: int) -> str:
-    """`y = 1 + 2·x`, with as many terms as fit in about `letters`."""
-    text = f"{_shortened(target)} = {number(theta[0]).replace('-', '−', theta[0] < 0)}"
-    for shown, (name, weight) in enumerate(zip(names, theta[1:], strict=True)):
-        sign = "−" if weight < 0 else "+"
-        term = f" {sign}\N{NO-BREAK SPACE}{number(abs(weight))}·{_shortened(name)}"
-        if shown and _width(text + term) > letters:
-            return f"{text} + {len(names) - shown:,}\N{NO-BREAK SPACE}more"
-        text += term
-    return text
-
-
-def _shortened(name: str) -> str:
-    return name if len(name) <= 20 else name[:19] + "…"
 
 
 def describe(fit: Fit) -> str:

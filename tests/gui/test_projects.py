@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMessageBox
 from gd_visualizer.data.edits import Edit
 from gd_visualizer.gui.state.preferences import Preferences
 from gd_visualizer.gui.window import Window
+from gd_visualizer.model.exports.formulas import whole_formula
 
 FORMAT_1 = Path(__file__).with_name("project-format-1.gdv")
 SHOP = "area,region,price\n" + "".join(
@@ -132,6 +133,37 @@ def test_a_project_keeps_its_columns_units(user, tmp_path):
     user.answer_file_dialog(tmp_path / "cars.gdv")
     user.open(tmp_path / "cars.gdv")
     assert user.frame.fit.exact_model.features[0].unit == "kg"
+
+
+def test_a_project_keeps_chosen_categories_and_makes_no_others(user, tmp_path):
+    rows = (f"item {n},{n // 2 + 100},,{n * n % 7},{n % 5}\n" for n in range(1, 21))
+    (tmp_path / "zones.csv").write_text("name,zone,,x,y\n" + "".join(rows))
+    user.open(tmp_path / "zones.csv")
+    user.session.change("reading", categories=("zone",))
+    user.settle()
+    before = user.frame.fit
+    assert [feature.column for feature in before.dataset.features] == ["zone", "x"]
+    user.press("Ctrl+S")
+    user.answer_file_dialog(tmp_path / "zones.gdv")
+    user.open(tmp_path / "zones.gdv")
+    assert user.frame.fit.exact_model.coefficients == before.exact_model.coefficients
+    assert whole_formula(user.frame.fit, True) == whole_formula(before, True)
+    user.session.change("reading", gaps=("-1",))
+    user.settle()
+    assert user.frame.fit.exact_model.coefficients == before.exact_model.coefficients
+
+
+def test_a_run_on_another_reading_of_the_file_is_neither_overlaid_nor_saved(user, sales, tmp_path):
+    user.open(sales)
+    user.run_to_end()
+    user.window.shelf.amend(run := user.window.shelf.runs[0], name="with the fives")
+    user.session.change("reading", gaps=("5",))
+    user.settle()
+    assert run not in user.window.shelf.overlays(user.frame)
+    user.press("Ctrl+S")
+    user.answer_file_dialog(tmp_path / "sales.gdv")
+    assert "leaves out 1 run" in user.good_news
+    assert user.window.projects.has_unsaved_work
 
 
 def test_recent_files_theme_and_layout_are_remembered(user, sales, tmp_path, qtbot):

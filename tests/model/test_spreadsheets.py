@@ -148,3 +148,20 @@ def test_the_formula_keeps_within_excels_limit_on_text():
     formula = CLIPBOARD["Spreadsheet formula"](awkward_fit(), False)
     assert "\n" not in formula
     assert max(map(len, re.findall(r'"(?:[^"]|"")*"', formula))) <= 255
+
+
+@pytest.mark.parametrize("ending", [".csv", ".xlsx"])
+def test_the_formula_finds_its_cells_past_titles_and_empty_columns(tmp_path, ending):
+    table = [("a", "b", "y"), (1, 2, 3), (2, 1, 5), (4, 4, 1), (3, 7, 2)]
+    rows = [["Sales"], [], *([None, a, None, b, y] for a, b, y in table)]
+    rows[0].insert(0, None)
+    path = tmp_path / f"sales{ending}"
+    if ending == ".csv":
+        path.write_text("".join(",".join(str(c or "") for c in row) + "\n" for row in rows))
+    else:
+        with xlsxwriter.Workbook(path) as book:
+            sheet = book.add_worksheet()
+            for at, row in enumerate(rows):
+                sheet.write_row(at, 0, row)
+    formula = CLIPBOARD["Spreadsheet formula"](fit_table(path), False)
+    assert re.findall(r"([A-Z]+\d+)\+0", formula) == ["B4", "D4"]

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from gd_visualizer.common.types import Progress, no_progress
+from gd_visualizer.data.reading.archives import TEXT_ENDINGS
 from gd_visualizer.data.reading.options import checked
 from gd_visualizer.data.table import Table
 from gd_visualizer.settings import ReadSettings
@@ -16,7 +17,8 @@ from gd_visualizer.settings import ReadSettings
 __all__ = ["EXTENSIONS", "read_pasted", "read_table", "table_from_frame"]
 
 EXTENSIONS = (
-    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".gz", ".zip"),
+    *TEXT_ENDINGS,
+    *(".gz", ".zip"),
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
     *(".parquet", ".npy", ".npz"),
 )

@@ -11,7 +11,7 @@ from gd_visualizer.common.types import Progress
 from gd_visualizer.data.table import position_of
 
 DAMAGED = "The file is damaged or cut short. Save or download it again."
-_TEXT_ENDINGS = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data")
+TEXT_ENDINGS = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data")
 
 
 def check_unpacked(size: int) -> None:
@@ -38,7 +38,7 @@ def text_members(members: Sequence[ZipInfo]) -> dict[str, int]:
     sizes = {
         member.filename: member.file_size
         for member in members
-        if member.filename.lower().endswith(_TEXT_ENDINGS)
+        if member.filename.lower().endswith(TEXT_ENDINGS)
         and not member.filename.startswith("__MACOSX/")
         and member.compress_type in (ZIP_STORED, ZIP_DEFLATED, ZIP_BZIP2)
     }

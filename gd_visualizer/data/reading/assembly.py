@@ -22,7 +22,7 @@ from gd_visualizer.data.reading.ragged import check_cell_counts
 from gd_visualizer.data.reading.sample import Sample
 from gd_visualizer.data.reading.spelling import Mask
 from gd_visualizer.data.reading.totals import find_totals
-from gd_visualizer.data.table import Column, Table, position_of
+from gd_visualizer.data.table import Column, Placement, Table, position_of
 
 _GATHERING_SHARE = 0.9  # of the time
 
@@ -110,6 +110,7 @@ class _Pass:
             columns.append(maker.numbers(names[at], draft))
         if self._comma_columns - texts:
             self._notes.append("Numbers were read with a comma as the decimal mark (--decimal).")
+        places = tuple(grid.first_column + at for at in self._drafts)
         return Table(
             name,
             tuple(columns),
@@ -118,6 +119,7 @@ class _Pass:
             has_row_labels=self._layout.has_header and not self._layout.names[min(self._drafts)],
             reading=replace(reading, decimal=mark, header_row=self._layout.header_row),
             sheets=grid.sheets,
+            placement=Placement(int(self._lines[0]) - 1, places) if grid.names is None else None,
         )
 
     def _tick(self) -> None:

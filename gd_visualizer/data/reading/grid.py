@@ -52,6 +52,7 @@ class Grid:
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     line_word = "line"
+    first_column = 0  # a sheet is loaded without the empty columns at its left
     quotes_first_cells = False  # as R does with row names
 
     def blocks(self, first_line: int, width: int, numeric: Numeric) -> Iterator[Block]:

@@ -19,7 +19,7 @@ from gd_visualizer.data.reading.spelling import as_text
 from gd_visualizer.settings import ReadSettings
 
 if TYPE_CHECKING:
-    from fastexcel import DType, ExcelReader
+    from fastexcel import DType, ExcelReader, ExcelSheet
 
 _DIMENSION = re.compile(rb'dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 _FILLED_CELL = re.compile(rb'[<:]c r="([A-Z]+)(\d+)"[^>/]*>')
@@ -34,7 +34,8 @@ def workbook_grid(path: Path, reading: ReadSettings, progress: Progress) -> Fram
     try:
         # Given bytes, it goes by the content rather than by the file's ending.
         workbook = fastexcel.read_excel(path.read_bytes())
-        name, text = _choose_sheet(workbook, reading, progress)
+        sheet, text = _choose_sheet(workbook, reading, progress)
+        name = sheet.name
         cells = _exact_cells(workbook, name, text, reading, progress)
     except BaseException as error:
         # A panic in its Rust code has no class that can be imported.
@@ -46,6 +47,7 @@ def workbook_grid(path: Path, reading: ReadSettings, progress: Progress) -> Fram
         raise
     grid = FrameGrid(cells, replace(reading, sheet=name))
     grid.sheets = tuple(workbook.sheet_names)
+    grid.first_column = sheet.selected_columns[0].absolute_index
     if name != grid.sheets[0]:
         grid.notes = (f"Read the sheet “{name}”. For another, set the sheet (--sheet).",)
     return grid
@@ -53,35 +55,35 @@ def workbook_grid(path: Path, reading: ReadSettings, progress: Progress) -> Fram
 
 def _choose_sheet(
     workbook: "ExcelReader", reading: ReadSettings, progress: Progress
-) -> tuple[str, pl.DataFrame]:
+) -> tuple["ExcelSheet", pl.DataFrame]:
     """The sheet asked for; else the first visible table of numbers; else the first with text."""
     if (name := choose_part(reading.sheet, workbook.sheet_names, "sheet")) is not None:
-        text = _load(workbook, name, "string")[0]
+        sheet, text = _load(workbook, name, "string")
         if text.is_empty():
             raise InputError(f"The sheet “{name}” is empty. Choose another sheet (--sheet).")
-        return name, text
+        return sheet, text
     fallback = None
     for name in workbook.sheet_names:
         progress(0.0)
-        text, is_visible = _load(workbook, name, "string")
+        sheet, text = _load(workbook, name, "string")
         if text.is_empty():
             continue
         sample = Sample(FrameGrid(text, reading).head)
         rows = (sample.kinds == Kind.NUMBER).any(axis=1) & (sample.filled.sum(axis=1) > 1)
-        if is_visible and rows.sum() > 1 and 3 * rows.sum() > len(rows):
-            return name, text
+        if sheet.visible == "visible" and rows.sum() > 1 and 3 * rows.sum() > len(rows):
+            return sheet, text
         if fallback is None or text.height > fallback[1].height:
-            fallback = name, text
+            fallback = sheet, text
     if fallback is None:
         raise InputError("There is no data: every sheet of the workbook is empty.")
     return fallback
 
 
-def _load(workbook: "ExcelReader", name: str, kind: "DType") -> tuple[pl.DataFrame, bool]:
-    """A sheet's cells from its row 1 on, and whether it is visible."""
+def _load(workbook: "ExcelReader", name: str, kind: "DType") -> tuple["ExcelSheet", pl.DataFrame]:
+    """A sheet, and its cells from row 1 on."""
     sheet = workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind)
     limits.check_cells(sheet.height, sheet.width)
-    return sheet.to_polars(), sheet.visible == "visible"
+    return sheet, sheet.to_polars()
 
 
 def _exact_cells(
@@ -93,11 +95,11 @@ def _exact_cells(
 ) -> pl.DataFrame:
     """The sheet as text that loses nothing: fastexcel's own text keeps only nine decimals."""
     progress(0.0)
-    numbers = _load(workbook, name, "float")[0]
+    numbers = _load(workbook, name, "float")[1]
     # A stored 1.234 must not be taken for thousands among text with decimal commas, so it gains
     # a zero. Only cells that store a number, not text, can be loaded as booleans.
     has_commas = text.select(pl.any_horizontal(pl.all().str.contains(r"\d,\d").any())).item()
-    stored = _load(workbook, name, "boolean")[0] if has_commas or reading.decimal == "," else None
+    stored = _load(workbook, name, "boolean")[1] if has_commas or reading.decimal == "," else None
     columns = []
     for column in text.columns:
         progress(0.0)

@@ -59,9 +59,8 @@ class WeightsPlot(HistoryPlot):
         for curve, at in self._curves.pair(range(len(theta))):
             self.draw_until(curve, self._courses[at], frame.iteration, theta[at])
         total, shown = len(frame.fit.theta) - 1, np.count_nonzero(self._shown)
-        return "Dashed: exact." + f" The {shown} largest of {total:,} weights." * bool(
-            shown < total
-        )
+        extent = f" The {shown} largest of {total:,} weights." if shown < total else ""
+        return f"Dashed: exact.{extent}"
 
     def read_out(self, frame: Frame, x: float, y: float) -> str:
         trace = frame.stage.trace

@@ -33,6 +33,11 @@ class Request:
         return self.source, self.settings.reading
 
     @property
+    def rows_key(self) -> object:
+        """The same for two requests that differ at most in their columns' types."""
+        return self.source, replace(self.settings.reading, categories=(), numbers=()), self.edits
+
+    @property
     def dataset_key(self) -> object:
         descent = self.settings.descent
         bowl = descent.standardize, descent.intercept, descent.l2, descent.l1

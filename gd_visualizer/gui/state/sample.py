@@ -76,7 +76,6 @@ def density(x: Floats, y: Floats, x_span: Span, y_span: Span) -> NDArray[np.uint
         cells += np.fmin(np.fmax(bins, 0, out=bins), DENSITY_BINS + 1, out=bins).astype(np.intp)
     counts = np.bincount(cells, minlength=(DENSITY_BINS + 2) ** 2)
     counts = counts.reshape(DENSITY_BINS + 2, -1)[1:-1, 1:-1]
-    shades = 70 + 185 * np.log1p(counts) / np.log1p(
-        max(counts.max(), 1)
-    )  # a lone row stays visible
+    # From 70, so that a lone row stays visible.
+    shades = 70 + 185 * np.log1p(counts) / np.log1p(max(counts.max(), 1))
     return np.where(counts > 0, shades, 0).astype(np.uint8)

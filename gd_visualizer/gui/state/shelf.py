@@ -61,8 +61,7 @@ class SavedRun:
 
     def is_comparable_with(self, frame: Frame) -> bool:
         """Costs can share an axis only if they are for the same table and target."""
-        ours, theirs = self.request, frame.stage.request
-        is_same_table = ours.source is theirs.source and ours.edits == theirs.edits
+        is_same_table = self.request.rows_key == frame.stage.request.rows_key
         return is_same_table and self.target == frame.fit.dataset.roles.target.name
 
     def leads_to(self, other: "SavedRun") -> bool:

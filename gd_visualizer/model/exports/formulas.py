@@ -13,6 +13,7 @@ from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.wording import shortened
 from gd_visualizer.data.encoding import GAP_LEVEL, CategoryFeature, NumberFeature, split_weights
 from gd_visualizer.data.levels import GapMark, by_meaning
+from gd_visualizer.data.table import Placement
 from gd_visualizer.model.exports.equations import one_line
 from gd_visualizer.model.fit import Fit
 
@@ -66,8 +67,8 @@ def level_tests(
 def whole_formula(fit: Fit, exact: bool) -> str:
     """To be pasted beside the first row of the training table, and filled down."""
     model, table = fit.model_of(exact), fit.dataset.table
-    row = 1 if table.reading.header_row is None else int(table.lines[0]) - 1
-    positions = {name: at for at, name in enumerate(table.names)}
+    placement = table.placement or Placement(1, tuple(range(len(table.columns))))
+    row, positions = placement.row, dict(zip(table.names, placement.columns, strict=True))
     terms = [repr(model.theta[0])]
     for feature, part in split_weights(model.features, np.array(model.theta[1:])):
         cell, weights = address(row, positions[feature.column]), list(map(repr, part.tolist()))
