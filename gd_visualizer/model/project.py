@@ -34,6 +34,7 @@ ENDING = ".gdv"
 FORMAT, VERSION = "gd-visualizer project", 1
 _DESCRIPTION, _LINES = "project.json", "lines"
 _MOST_COMPRESSED_CELLS = 2_000_000  # doubles barely shrink, and a large table would take long
+_DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, ValueError
 
 View = dict[str, dict[str, bool | str]]  # for each part of the window, its switches and choices
 
@@ -125,7 +126,11 @@ def save_project(project: Project, path: Path) -> None:
 
 def load_project(path: Path) -> Project:
     try:
-        with zipfile.ZipFile(path) as archive:
+        file = path.open("rb")
+    except OSError as error:
+        raise InputError(f"Cannot open “{path.name}”: {error.strerror}.") from error
+    try:
+        with file, zipfile.ZipFile(file) as archive:
             # Room for the line numbers and the description, beside a table at the cell limit.
             if sum(member.file_size for member in archive.infolist()) > 1.25 * MAX_UNPACKED_BYTES:
                 raise InputError(f"“{path.name}” is past the limit of 2 GiB once unpacked.")
@@ -135,9 +140,7 @@ def load_project(path: Path) -> Project:
             return Project(_table_in(archive, described), _checked(described.state))
     except InputError:
         raise
-    except OSError as error:
-        raise InputError(f"Cannot open “{path.name}”: {error.strerror}.") from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError) as error:
+    except _DAMAGE as error:
         raise InputError(f"“{path.name}” is damaged, or is not a project: {error}.") from error
 
 

@@ -5,10 +5,12 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
+from gd_visualizer import InputError
 from gd_visualizer.data.edits import Edit
 from gd_visualizer.gui.state.preferences import Preferences
 from gd_visualizer.gui.window import Window
 from gd_visualizer.model.exports.formulas import whole_formula
+from gd_visualizer.model.project import load_project
 
 FORMAT_1 = Path(__file__).with_name("project-format-1.gdv")
 SHOP = "area,region,price\n" + "".join(
@@ -97,6 +99,17 @@ def test_a_damaged_or_newer_project_says_which(user, tmp_path, fault, words):
     user.open(path)
     assert words in user.message
     assert user.window.data.title.text() == "Three features"
+
+
+def test_any_damaged_byte_is_refused_or_changes_nothing(tmp_path):
+    whole, state, path = FORMAT_1.read_bytes(), load_project(FORMAT_1).state, tmp_path / "bad.gdv"
+    for at in range(len(whole)):
+        path.write_bytes(whole[:at] + b"\xff" + whole[at + 1 :])
+        try:
+            outcome = load_project(path).state == state
+        except InputError as error:
+            outcome = "damaged" in str(error) or "past the limit" in str(error)
+        assert outcome, at
 
 
 def test_closing_with_unsaved_handiwork_asks_first(user, tmp_path):
