@@ -51,7 +51,9 @@ def edited(table: Table, edits: Sequence[Edit]) -> Table:
 def _spread(column: Column, is_old: np.ndarray) -> np.ndarray:
     old = column.values if isinstance(column, NumberColumn) else column.codes
     if isinstance(column, NumberColumn):
-        typical = float(np.nanmean(old)) if column.gaps < len(old) else np.nan
+        typical = np.clip(np.nanmean(old), *column.extent) if column.gaps < len(old) else np.nan
+        if not (np.mod(old, 1) > 0).any():  # so that a column of 0 and 1 stays one
+            typical = np.round(typical)
     else:
         typical = int(np.bincount(column.codes + 1).argmax()) - 1
     cells = np.full(len(is_old), typical, dtype=old.dtype)

@@ -1,9 +1,10 @@
 """Where a table comes from: a file, pasted cells, a generator, or a Python caller's object."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
+from stat import S_ISREG
 from typing import Any
 
 import numpy as np
@@ -19,13 +20,28 @@ from gd_visualizer.settings import ReadSettings
 class FileSource:
     path: Path
     title: str = ""
+    _stamp: tuple[int, int] | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_stamp", _stamp_of(self.path))
 
     @property
     def name(self) -> str:
         return self.title or self.path.name
 
     def read(self, settings: ReadSettings, progress: Progress) -> Table:
+        """An earlier run reads its file again, and must not be given other data."""
+        if _stamp_of(self.path) not in (None, self._stamp):
+            raise InputError(f"“{self.name}” has changed since it was opened. Open it again.")
         return replace(reading.read_table(self.path, settings, progress), name=self.name)
+
+
+def _stamp_of(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None  # reading it will say why
+    return (status.st_size, status.st_mtime_ns) if S_ISREG(status.st_mode) else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,11 +85,13 @@ class MadeSource:
 def _with_unit(column: Column, before: Column) -> Column:
     """Numbers are read again from their values, which have no unit beside them."""
     if isinstance(column, NumberColumn) and isinstance(before, NumberColumn):
-        return replace(column, unit=before.unit)
+        return replace(column, unit=before.unit, is_abbreviated=before.is_abbreviated)
     return column
 
 
 def _cells_of(column: Column) -> Any:
+    if isinstance(column, NumberColumn) and column.is_boolean:
+        return [{0: "FALSE", 1: "TRUE"}.get(value) for value in column.values.tolist()]
     if isinstance(column, NumberColumn):
         return column.values
     return np.array([*column.levels, None], dtype=object)[column.codes].tolist()

@@ -101,6 +101,11 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """The names of the text columns."""
+        return tuple(column.name for column in self.columns if isinstance(column, TextColumn))
+
     def column(self, key: str) -> Column:
         return self.columns[position_of(key, self.names)]
 

@@ -84,14 +84,14 @@ class Actions(QObject):
     def _run_or_pause(self) -> None:
         if self._session.phase is Phase.RUNNING:
             self._session.pause()
-        elif self._commit_typing():
+        elif self.commit_typing():
             self._session.play()
 
     def _step(self) -> None:
-        if self._commit_typing():
+        if self.commit_typing():
             self._session.step()
 
-    def _commit_typing(self) -> bool:
+    def commit_typing(self) -> bool:
         """A shortcut leaves the focus in a field, whose text has not been taken yet."""
         field = QApplication.focusWidget()
         return not isinstance(field, Field) or field.commit()

@@ -31,13 +31,17 @@ class Projects(QObject):
         self._session, self._shelf, self._chores = session, shelf, chores
         self._workspace, self._folder = workspace, folder
         self._homes: dict[object, Path] = {}  # for the data on screen, where it was last saved
-        self._safe: set[object] = set()
+        self._kept: dict[Path | None, set[object]] = {}  # by file; under None, what was let go
         session.guard_drawing = self._guard_drawing
 
     @property
     def home(self) -> Path | None:
         request = self._session.request
         return self._homes.get(request.source) if request else None
+
+    @property
+    def _safe(self) -> set[object]:
+        return set().union(*self._kept.values())
 
     @property
     def has_unsaved_work(self) -> bool:
@@ -50,7 +54,7 @@ class Projects(QObject):
 
     def _runs_on(self, request: Request) -> list[SavedRun]:
         """A project holds one reading of a file, so it cannot restore a run on another."""
-        return [run for run in self._shelf.runs if run.request.table_key == request.table_key]
+        return [run for run in self._shelf.runs if run.request.rows_key == request.rows_key]
 
     def _drawing(self) -> set[object]:
         request = self._session.request
@@ -62,7 +66,7 @@ class Projects(QObject):
     def _adopt(self, path: Path, start: bool, project: Project) -> None:
         state, source = project.state, MadeSource(project.table.name, lambda _: project.table)
         request = Request.of(source, state.setup, state.lesson)
-        runs = [SavedRun.of(record, source) for record in state.runs]
+        runs = [SavedRun.of(record, source, project.table) for record in state.runs]
 
         def finish() -> None:
             self._shelf.add(runs)
@@ -76,7 +80,10 @@ class Projects(QObject):
         self._session.open(request, then=finish)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        if self.home:
+        if self._session.is_busy:  # a value that was just typed has yet to take effect
+            once = Qt.ConnectionType.SingleShotConnection
+            self._session.state_changed.connect(partial(self.save, then), once)
+        elif self.home:
             self._write(then, self.home)
         else:
             self.save_as(then)
@@ -109,7 +116,7 @@ class Projects(QObject):
 
     def _keep(self, source: object, path: Path, work: set[object]) -> None:
         self._homes = {source: path}
-        self._safe |= work
+        self._kept[path.resolve()] = work
         self.used.emit(path)
 
     def offer_to_save(self, then: Callable[[], object]) -> None:
@@ -138,7 +145,7 @@ class Projects(QObject):
             if choice == _Button.Save:
                 self.save(then)
             elif choice == _Button.Discard:
-                self._safe |= unsaved
+                self._kept.setdefault(None, set()).update(unsaved)
                 then()
 
         box.finished.connect(answer)

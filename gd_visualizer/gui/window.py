@@ -68,7 +68,7 @@ class Window(QMainWindow):
             (commands.open, self._choose_file),
             (commands.paste, self._paste),
             (commands.generate, lambda: self.generator.open()),
-            (commands.save, self.projects.save),
+            (commands.save, self._save),
             (commands.save_as, self.projects.save_as),
             (commands.export, lambda: self.exporter.present()),
             (commands.predict, lambda: self.predictor.present()),
@@ -122,7 +122,10 @@ class Window(QMainWindow):
     ) -> None:
         """Open a project, an exported model or a table."""
         self._folder.path = path.absolute().parent
-        if path.suffix.lower() == project.ENDING:
+        is_saved = path.suffix.lower() in (project.ENDING, _MODEL_ENDING)
+        if is_saved and settings not in (None, Settings()):
+            self.session.complain(f"“{path.name}” has settings of its own. Open it with no others.")
+        elif path.suffix.lower() == project.ENDING:
             self.projects.open(path, start=start)
         elif path.suffix.lower() == _MODEL_ENDING:
             self.predictor.present_saved(path)
@@ -133,6 +136,10 @@ class Window(QMainWindow):
     def _choose_file(self) -> None:
         endings = (*EXTENSIONS, project.ENDING, _MODEL_ENDING)
         self._folder.ask_to_open("Open", "Tables, projects and models", endings, self.open_file)
+
+    def _save(self) -> None:
+        if self.commands.commit_typing():
+            self.projects.save()
 
     def _list_recent(self) -> None:
         menu = self.commands.recent

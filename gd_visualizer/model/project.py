@@ -48,6 +48,7 @@ class Setup(Struct, frozen=True):
 class RunRecord(Struct, frozen=True):
     setup: Setup
     target: str
+    texts: tuple[str, ...]  # the columns that were text for this run
     summary: str
     name: str
     colour: str
@@ -88,9 +89,9 @@ class _Description(Header, frozen=True, kw_only=True):
     notes: tuple[str, ...]
     has_row_labels: bool
     gaps: tuple[str, ...]
-    categories: tuple[str, ...] = ()  # the user's own choices, which count as features
+    categories: tuple[str, ...]  # the user's own choices, which count as features
     truth: Truth | None
-    placement: Placement | None = None
+    placement: Placement | None
     state: State
 
 

@@ -161,6 +161,14 @@ class Driver:
         self.wait_until(lambda: self.frame.iteration >= 2)
         assert self.session.phase is Phase.RUNNING
 
+    def answer(self, choice):
+        (box,) = (each for each in self.window.findChildren(QMessageBox) if each.isVisible())
+        self.click(box.button(choice))
+
+    def save(self, path):
+        self.press("Ctrl+Shift+S")
+        self.answer_file_dialog(path)
+
     def discard_if_asked(self):
         for box in self.window.findChildren(QMessageBox):
             if box.isVisible():

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from gd_visualizer import InputError
+from gd_visualizer import DescentSettings, InputError, Settings, fit_table
 from gd_visualizer.data.edits import Edit
 from gd_visualizer.gui.state.preferences import Preferences
 from gd_visualizer.gui.window import Window
@@ -43,11 +43,6 @@ def assert_is_the_lesson(user):
     assert workspace.views.current.solid.isChecked()
     assert not workspace.cost.log_y.isChecked()
     assert not user.window.projects.has_unsaved_work
-
-
-def answer(user, choice):
-    (box,) = (each for each in user.window.findChildren(QMessageBox) if each.isVisible())
-    user.click(box.button(choice))
 
 
 def test_a_project_reopens_whole_without_its_table(user, tmp_path):
@@ -115,9 +110,9 @@ def test_any_damaged_byte_is_refused_or_changes_nothing(tmp_path):
 def test_closing_with_unsaved_handiwork_asks_first(user, tmp_path):
     make_lesson(user, tmp_path)
     assert not user.window.close()
-    answer(user, QMessageBox.StandardButton.Cancel)
+    user.answer(QMessageBox.StandardButton.Cancel)
     assert not user.window.close()
-    answer(user, QMessageBox.StandardButton.Save)
+    user.answer(QMessageBox.StandardButton.Save)
     user.answer_file_dialog(tmp_path / "kept.gdv")
     user.wait_until(lambda: not user.window.isVisible())
     assert zipfile.is_zipfile(tmp_path / "kept.gdv")
@@ -129,10 +124,10 @@ def test_drawn_points_are_not_left_behind_unasked(user, tmp_path):
     user.settle()
     user.window.shelf.restore(user.window.shelf.runs[-1])
     user.press("Ctrl+2")
-    answer(user, QMessageBox.StandardButton.Cancel)
+    user.answer(QMessageBox.StandardButton.Cancel)
     assert user.frame.stage.request.edits == edits
     user.press("Ctrl+2")
-    answer(user, QMessageBox.StandardButton.Save)
+    user.answer(QMessageBox.StandardButton.Save)
     user.answer_file_dialog(tmp_path / "drawn v1.2")
     assert user.window.data.title.text() == "Three houses"
     user.open(tmp_path / "drawn v1.2.gdv")
@@ -170,13 +165,56 @@ def test_a_run_on_another_reading_of_the_file_is_neither_overlaid_nor_saved(user
     user.open(sales)
     user.run_to_end()
     user.window.shelf.amend(run := user.window.shelf.runs[0], name="with the fives")
+    user.save(tmp_path / "sales.gdv")
     user.session.change("reading", gaps=("5",))
     user.settle()
     assert run not in user.window.shelf.overlays(user.frame)
     user.press("Ctrl+S")
-    user.answer_file_dialog(tmp_path / "sales.gdv")
     assert "leaves out 1 run" in user.good_news
     assert user.window.projects.has_unsaved_work
+
+
+def test_a_run_with_other_column_types_is_saved_and_restored(user, sales, tmp_path):
+    user.open(sales)
+    user.run_to_end()
+    user.session.change("reading", categories=("age",))
+    user.settle()
+    user.save(tmp_path / "sales.gdv")
+    user.window.shelf.delete(user.window.shelf.runs)
+    user.open(tmp_path / "sales.gdv")
+    (run,) = user.window.shelf.overlays(user.frame)
+    user.window.shelf.restore(run)
+    user.settle()
+    assert user.frame.fit.exact_model.coefficients == pytest.approx({"area": 2, "age": -3})
+
+
+def test_a_project_keeps_its_booleans_when_a_type_changes(user, tmp_path):
+    path = tmp_path / "flats.csv"
+    rows = (f"{n % 3},{n % 2 + n % 3},{['FALSE', 'TRUE'][n % 2]}\n" for n in range(12))
+    path.write_text("rooms,price,sold\n" + "".join(rows))
+    user.open(path)
+    user.save(tmp_path / "flats.gdv")
+    user.open(tmp_path / "flats.gdv")
+    for name in ("rooms", "sold"):
+        user.session.change("reading", categories=(name,))
+        user.settle()
+        prices = [n % 2 + n % 3 for n in range(12)]
+        assert user.frame.fit.exact_model.predict(path) == pytest.approx(prices, abs=1e-9)
+
+
+def test_saving_takes_a_value_that_is_still_being_typed(user, tmp_path):
+    user.save(tmp_path / "lesson.gdv")
+    user.activate()
+    user.type(user.window.descent.alpha, "0.2", enter=False)
+    user.press("Ctrl+S")
+    assert load_project(tmp_path / "lesson.gdv").state.setup.descent.alpha == 0.2
+
+
+def test_a_project_takes_no_settings_and_is_no_table(user):
+    user.window.open_file(FORMAT_1, Settings(descent=DescentSettings(alpha=0.5)))
+    assert "settings of its own" in user.message
+    with pytest.raises(InputError, match="is a project"):
+        fit_table(FORMAT_1)
 
 
 def test_recent_files_theme_and_layout_are_remembered(user, sales, tmp_path, qtbot):

@@ -273,6 +273,32 @@ def test_earlier_runs_are_overlaid_renamed_recoloured_hidden_restored_and_delete
     assert [run.label for run in shelf.runs] == ["α 0.1, raw"]
 
 
+def test_a_named_run_outlasts_a_longer_one(user):
+    user.run_to_end()
+    shelf = user.window.shelf
+    shelf.amend(shelf.runs[0], name="short")
+    user.run_to_end()
+    assert [(run.name, run.iterations[-1]) for run in shelf.runs] == [("", 2000), ("short", 1000)]
+
+
+def test_a_run_is_not_restored_on_a_file_that_has_changed(user, sales):
+    user.open(sales)
+    user.run_to_end()
+    sales.write_text("area,age,price\n1,2,3\n2,1,5\n4,4,9\n")
+    user.open(sales)
+    user.window.shelf.restore(user.window.shelf.runs[0])
+    user.settle()
+    assert "has changed since" in user.message
+    assert user.window.shelf.overlays(user.frame) == []
+
+
+def test_a_starting_point_gives_way_when_a_level_goes(user):
+    user.press("Ctrl+6")
+    user.session.change("descent", initial=[1.0] * len(user.frame.fit.theta))
+    user.choose(user.window.data.missing, "Drop their rows")
+    assert (user.message, user.frame.stage.request.settings.design.missing) == ("", "drop")
+
+
 def test_a_hidden_view_does_no_work(user, monkeypatch):
     residuals = user.view("Residuals")
     user.view("Weights")

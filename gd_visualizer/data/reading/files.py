@@ -89,6 +89,8 @@ def _zip_grid(path: Path, reading: ReadSettings, progress: Progress) -> Grid:
         raise InputError("The archive is locked with a password. Unpack it, and open the table.")
     if any(member.filename in _WORKBOOK_PARTS for member in members):
         return workbook_grid(path, reading, progress)
+    if {"project.json", "lines"} <= {member.filename for member in members}:
+        raise InputError(f"“{path.name}” is a project, not a table. Open it in the window.")
     if all(member.filename.endswith(".npy") for member in members):
         return npz_grid(path, reading)
     sizes = text_members(members)

@@ -7,7 +7,7 @@ from gd_visualizer.data.edits import Edit
 from gd_visualizer.data.sources import Source
 from gd_visualizer.engine.plan import Plan
 from gd_visualizer.model.project import Setup
-from gd_visualizer.settings import AUTO, Auto, DescentSettings, Settings
+from gd_visualizer.settings import AUTO, Auto, DescentSettings, ReadSettings, Settings
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,13 @@ class Request:
             source, Settings(design=setup.design, descent=setup.descent), lesson, setup.edits
         )
 
+    def with_reading(self, reading: ReadSettings) -> "Request":
+        return replace(self, settings=replace(self.settings, reading=reading))
+
+    def keeps_drawing_of(self, other: "Request") -> bool:
+        is_kept = self.source is other.source and self.edits[: len(other.edits)] == other.edits
+        return is_kept or not other.edits
+
     @property
     def setup(self) -> Setup:
         """What a project keeps. It holds the table as read, so the reading settings are spent."""
@@ -34,8 +41,8 @@ class Request:
 
     @property
     def rows_key(self) -> object:
-        """The same for two requests that differ at most in their columns' types."""
-        return self.source, replace(self.settings.reading, categories=(), numbers=()), self.edits
+        """The same for two readings of a source that differ at most in the columns' types."""
+        return self.source, replace(self.settings.reading, categories=(), numbers=())
 
     @property
     def dataset_key(self) -> object:
@@ -53,17 +60,7 @@ class Request:
             descent = replace(descent, alpha=latest_alpha(descent))
         descent = replace(descent, alpha_changes=(), horizon=None)
         # A starting point means nothing for other features, or in other units.
-        before, after = (
-            (
-                s.reading,
-                s.design.target,
-                s.design.features,
-                s.design.ignore,
-                s.design.degree,
-                d.standardize,
-            )
-            for s, d in ((old, old.descent), (settings, descent))
-        )
+        before, after = ((s.reading, s.design, s.descent.standardize) for s in (old, settings))
         if before != after:
             descent = replace(descent, initial=None)
         return replace(self, settings=replace(settings, descent=descent))

@@ -111,7 +111,7 @@ class Session(QObject):
             self._pending = None
             self._ask(request, then=then)
 
-        if self.request and self.request.edits and request.source is not self.request.source:
+        if self.request and not request.keeps_drawing_of(self.request):
             self.guard_drawing(leave)
         else:
             leave()

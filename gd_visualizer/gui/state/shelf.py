@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import count, number
 from gd_visualizer.data.sources import Source
+from gd_visualizer.data.table import Table
 from gd_visualizer.engine.plan import Plan
 from gd_visualizer.engine.run import Status
 from gd_visualizer.gui.state.request import Request
@@ -16,6 +17,7 @@ from gd_visualizer.gui.state.scene import Frame, Stage
 from gd_visualizer.gui.state.session import Phase, Session
 from gd_visualizer.gui.theme import SERIES
 from gd_visualizer.model.project import RunRecord
+from gd_visualizer.settings import ReadSettings
 
 _MOST_UNNAMED = 12
 
@@ -24,6 +26,7 @@ _MOST_UNNAMED = 12
 class SavedRun:
     request: Request
     target: str
+    texts: tuple[str, ...]
     summary: str
     iterations: Floats
     costs: Floats
@@ -34,12 +37,18 @@ class SavedRun:
     plan: Plan | None = None  # unknown for a run from a project
 
     @classmethod
-    def of(cls, record: RunRecord, source: Source) -> Self:
+    def of(cls, record: RunRecord, source: Source, table: Table) -> Self:
+        """A run from a project, whose `table` may have other column types than the run had."""
         curve = np.array(record.iterations), np.array(record.costs)
-        request = Request.of(source, record.setup)
+        types = ReadSettings(
+            categories=tuple(name for name in record.texts if name not in table.texts),
+            numbers=tuple(name for name in table.texts if name not in record.texts),
+        )
+        request = Request.of(source, record.setup).with_reading(types)
         return cls(
             request,
             record.target,
+            record.texts,
             record.summary,
             *curve,
             record.status,
@@ -53,7 +62,8 @@ class SavedRun:
         costs = np.fmin(self.costs, 1e300)  # JSON has no infinity
         curve = self.iterations.tolist(), costs.tolist()
         looks = self.name, self.colour, self.is_shown
-        return RunRecord(self.request.setup, self.target, self.summary, *looks, self.status, *curve)
+        subject = self.request.setup, self.target, self.texts
+        return RunRecord(*subject, self.summary, *looks, self.status, *curve)
 
     @property
     def label(self) -> str:
@@ -61,19 +71,20 @@ class SavedRun:
 
     def is_comparable_with(self, frame: Frame) -> bool:
         """Costs can share an axis only if they are for the same table and target."""
-        is_same_table = self.request.rows_key == frame.stage.request.rows_key
+        ours, theirs = self.request, frame.stage.request
+        is_same_table = ours.rows_key == theirs.rows_key and ours.edits == theirs.edits
         return is_same_table and self.target == frame.fit.dataset.roles.target.name
 
     def leads_to(self, other: "SavedRun") -> bool:
-        """Whether `other` is this run again, or this run continued."""
+        """Whether `other` is this run again or, if this one has no name, this run continued."""
+        end, other_end = self.iterations[-1], other.iterations[-1]
+        if end > other_end or (self.name and end < other_end):
+            return False
         if not (self.plan and other.plan):
-            return (
-                self.request.setup == other.request.setup
-                and self.request.source is other.request.source
-            )
+            return self.request == other.request
         is_same_bowl = self.request.dataset_key == other.request.dataset_key
         shared = other.plan.shared_iterations(self.plan)
-        return is_same_bowl and self.iterations[-1] <= min(shared, other.iterations[-1])
+        return is_same_bowl and bool(end <= shared)
 
 
 class Shelf(QObject):
@@ -94,7 +105,8 @@ class Shelf(QObject):
         ]
 
     def name_of(self, frame: Frame) -> str:
-        named = (run.name for run in self.runs if run.name and run.request == frame.stage.request)
+        alike = (run for run in self.runs if run.name and run.request == frame.stage.request)
+        named = (run.name for run in alike if frame.iteration <= run.iterations[-1])
         return next(named, _summary_of(frame.stage))
 
     def add(self, runs: list[SavedRun]) -> None:
@@ -113,9 +125,10 @@ class Shelf(QObject):
 
     def restore(self, run: SavedRun) -> None:
         """Points drawn since the run stay."""
-        now = self._session.request
-        edits = now.edits if now and now.source is run.request.source else ()
-        self._session.open(replace(run.request, edits=edits or run.request.edits))
+        now, then = self._session.request, run.request
+        if now and now.rows_key == then.rows_key and now.keeps_drawing_of(then):
+            then = replace(then, edits=now.edits)
+        self._session.open(then)
 
     def _keep_ended_run(self) -> None:
         session, frame = self._session, self._session.frame
@@ -130,6 +143,7 @@ class Shelf(QObject):
         new = SavedRun(
             stage.request,
             frame.fit.dataset.roles.target.name,
+            frame.fit.dataset.table.texts,
             _summary_of(stage),
             np.append(stage.trace.iterations[before], frame.iteration),
             np.append(stage.trace.costs[before], frame.metrics.cost),

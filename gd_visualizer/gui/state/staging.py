@@ -2,18 +2,20 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import RLock
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Progress, part_of
 from gd_visualizer.data.edits import edited
+from gd_visualizer.data.roles import assign_roles
 from gd_visualizer.data.table import Table
 from gd_visualizer.engine.tuning import start_run
 from gd_visualizer.gui.state.playback import SLICE_SECONDS
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.scene import Frame, Scene, Stage, frame_at, scene_of, stage_of
 from gd_visualizer.model.dataset import prepare
+from gd_visualizer.settings import Settings
 
 _HEAD_START_SECONDS = 0.012  # a short run then arrives whole, and its forecast does not flicker
 _READING, _PREPARING = 0.8, 0.95  # where each ends on the progress bar
@@ -52,8 +54,17 @@ def _scene_for(request: Request, table: Table, previous: Stage | None, progress:
         return previous.scene
     old = previous.scene if previous else None
     earlier = old.dataset if old else None
-    dataset = prepare(edited(table, request.edits), request.settings, progress, earlier)
+    settings = _with_fixed_roles(table, request.settings) if request.edits else request.settings
+    dataset = prepare(edited(table, request.edits), settings, progress, earlier)
     return scene_of(table, dataset, old)
+
+
+def _with_fixed_roles(table: Table, settings: Settings) -> Settings:
+    """Drawn points must not change which columns are guessed to be the target and the features."""
+    roles = assign_roles(table, settings.design, intercept=settings.descent.intercept)
+    features = tuple(column.name for column in roles.features)
+    design = replace(settings.design, target=roles.target.name, features=features)
+    return replace(settings, design=design)
 
 
 def _stage_for(request: Request, scene: Scene, previous: Stage | None, progress: Progress) -> Stage:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
 from gd_visualizer.common.wording import count
 from gd_visualizer.data.roles import with_feature, with_target
+from gd_visualizer.data.sources import MadeSource
 from gd_visualizer.data.table import Table
 from gd_visualizer.gui.dialogs.data_view.columns import ROLE, SHAPE, TYPE, ColumnTable, Histograms
 from gd_visualizer.gui.dialogs.data_view.reading import ReadingControls
@@ -24,7 +25,8 @@ from gd_visualizer.gui.widgets.table_model import table_view
 from gd_visualizer.model.dataset import Dataset
 from gd_visualizer.settings import DesignSettings
 
-# After one of these the columns may have other names, so that choices by name no longer hold.
+# After one of these the columns may have other names, so that choices by name and drawn
+# points no longer hold.
 _RENAMING = ("sheet", "encoding", "separator", "header_row")
 
 
@@ -112,7 +114,8 @@ class DataView(QDialog):
             else ""
         )
         self.title.setText(request.source.name + shape)
-        self.reading.show_settings(request.settings.reading, table, self._sheets)
+        is_made = isinstance(request.source, MadeSource)
+        self.reading.show_settings(request.settings.reading, table, self._sheets, is_made=is_made)
         self.notes.show_notes(dataset.notes if dataset else table.notes if table else ())
 
     def _complain(self, text: str) -> None:
@@ -134,6 +137,8 @@ class DataView(QDialog):
             self._load(None)
         else:
             self._session.open(self._request)
+            if not self._session.is_busy:  # the user is being asked about drawn points first
+                self._load(None)
 
     def _change_reading(self, key: str, value: Any) -> None:
         if self._request is None:
@@ -143,6 +148,7 @@ class DataView(QDialog):
         if key in _RENAMING:
             reading = replace(reading, categories=(), numbers=())
             design = replace(design, target=None, features=None, ignore=())
+            self._request = replace(self._request, edits=())
         self._ask(reading=reading, design=design)
 
     def _offer_choices(self, index: QModelIndex) -> None:

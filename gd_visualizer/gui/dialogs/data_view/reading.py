@@ -72,8 +72,9 @@ class ReadingControls(QWidget):
         return described(field, name, tip)
 
     def show_settings(
-        self, chosen: ReadSettings, table: Table | None, sheets: tuple[str, ...]
+        self, chosen: ReadSettings, table: Table | None, sheets: tuple[str, ...], *, is_made: bool
     ) -> None:
+        """A table that `is_made`, or is from a project, has no lines of text to read again."""
         used = table.reading if table else chosen
 
         def hint(guess: object) -> str:
@@ -84,7 +85,9 @@ class ReadingControls(QWidget):
         self.sheet.setEnabled(len(sheets) > 1)
         is_text = table is None or used.separator is not None
         for field in (self.encoding, self.separator):
-            field.setEnabled(is_text)
+            field.setEnabled(is_text and not is_made)
+        for control in (self.decimal, self.header_row, self.keep_totals):
+            control.setEnabled(not is_made)
         self.encoding.show_value(chosen.encoding, hint(used.encoding))
         separator = _MARKS.get(chosen.separator or "", chosen.separator)
         self.separator.show_value(separator, hint(used.separator))
@@ -92,5 +95,6 @@ class ReadingControls(QWidget):
         self.decimal.offer([(guessed, None), ("point", "."), ("comma", ",")])
         self.decimal.show_value(chosen.decimal)
         self.header_row.show_value(chosen.header_row, hint(used.header_row))
-        self.gaps.show_value("; ".join(chosen.gaps), "such as -200")
+        spent = f"besides {'; '.join(used.gaps)}" if used.gaps else "such as -200"
+        self.gaps.show_value("; ".join(chosen.gaps), spent)
         self.keep_totals.setChecked(chosen.keep_totals)
