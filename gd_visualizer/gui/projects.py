@@ -66,7 +66,7 @@ class Projects(QObject):
     def _adopt(self, path: Path, start: bool, project: Project) -> None:
         state, source = project.state, MadeSource(project.table.name, lambda _: project.table)
         request = Request.of(source, state.setup, state.lesson)
-        runs = [SavedRun.of(record, source, project.table) for record in state.runs]
+        runs = [SavedRun.of(record, source, project.table.texts) for record in state.runs]
 
         def finish() -> None:
             self._shelf.add(runs)

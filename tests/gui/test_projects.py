@@ -151,8 +151,7 @@ def test_a_project_keeps_chosen_categories_and_makes_no_others(user, tmp_path):
     user.settle()
     before = user.frame.fit
     assert [feature.column for feature in before.dataset.features] == ["zone", "x"]
-    user.press("Ctrl+S")
-    user.answer_file_dialog(tmp_path / "zones.gdv")
+    user.save(tmp_path / "zones.gdv")
     user.open(tmp_path / "zones.gdv")
     assert user.frame.fit.exact_model.coefficients == before.exact_model.coefficients
     assert whole_formula(user.frame.fit, True) == whole_formula(before, True)

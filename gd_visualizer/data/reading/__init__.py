@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from gd_visualizer.common.types import Progress, no_progress
-from gd_visualizer.data.reading.archives import TEXT_ENDINGS
 from gd_visualizer.data.reading.options import checked
 from gd_visualizer.data.table import Table
 from gd_visualizer.settings import ReadSettings
 
-__all__ = ["EXTENSIONS", "read_pasted", "read_table", "table_from_frame"]
+__all__ = ["EXTENSIONS", "TEXT_ENDINGS", "read_pasted", "read_table", "table_from_frame"]
 
+TEXT_ENDINGS = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data")
 EXTENSIONS = (
     *TEXT_ENDINGS,
     *(".gz", ".zip"),

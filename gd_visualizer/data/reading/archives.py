@@ -8,10 +8,10 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_STORED, ZipInfo
 from gd_visualizer.common import limits
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Progress
+from gd_visualizer.data.reading import TEXT_ENDINGS
 from gd_visualizer.data.table import position_of
 
 DAMAGED = "The file is damaged or cut short. Save or download it again."
-TEXT_ENDINGS = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data")
 
 
 def check_unpacked(size: int) -> None:

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 import polars as pl
 
@@ -19,11 +19,20 @@ from gd_visualizer.data.reading.spelling import as_text
 from gd_visualizer.settings import ReadSettings
 
 if TYPE_CHECKING:
-    from fastexcel import DType, ExcelReader, ExcelSheet
+    from fastexcel import DType, ExcelReader
 
 _DIMENSION = re.compile(rb'dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 _FILLED_CELL = re.compile(rb'[<:]c r="([A-Z]+)(\d+)"[^>/]*>')
 _MIDNIGHT_OR_NO_DAY = r"^(\d{4}-\d\d-\d\d) 00:00:00$|^1899-12-3[01] (\d\d:.*)$"
+
+
+class _Sheet(NamedTuple):
+    """Not fastexcel's own sheet, which would keep a second copy of every cell in memory."""
+
+    name: str
+    cells: pl.DataFrame  # from row 1 on
+    first_column: int
+    is_visible: bool
 
 
 def workbook_grid(path: Path, reading: ReadSettings, progress: Progress) -> FrameGrid:
@@ -34,8 +43,7 @@ def workbook_grid(path: Path, reading: ReadSettings, progress: Progress) -> Fram
     try:
         # Given bytes, it goes by the content rather than by the file's ending.
         workbook = fastexcel.read_excel(path.read_bytes())
-        sheet, text = _choose_sheet(workbook, reading, progress)
-        name = sheet.name
+        name, text, first_column, _ = _choose_sheet(workbook, reading, progress)
         cells = _exact_cells(workbook, name, text, reading, progress)
     except BaseException as error:
         # A panic in its Rust code has no class that can be imported.
@@ -47,43 +55,41 @@ def workbook_grid(path: Path, reading: ReadSettings, progress: Progress) -> Fram
         raise
     grid = FrameGrid(cells, replace(reading, sheet=name))
     grid.sheets = tuple(workbook.sheet_names)
-    grid.first_column = sheet.selected_columns[0].absolute_index
+    grid.first_column = first_column
     if name != grid.sheets[0]:
         grid.notes = (f"Read the sheet “{name}”. For another, set the sheet (--sheet).",)
     return grid
 
 
-def _choose_sheet(
-    workbook: "ExcelReader", reading: ReadSettings, progress: Progress
-) -> tuple["ExcelSheet", pl.DataFrame]:
+def _choose_sheet(workbook: "ExcelReader", reading: ReadSettings, progress: Progress) -> _Sheet:
     """The sheet asked for; else the first visible table of numbers; else the first with text."""
     if (name := choose_part(reading.sheet, workbook.sheet_names, "sheet")) is not None:
-        sheet, text = _load(workbook, name, "string")
-        if text.is_empty():
+        sheet = _load(workbook, name, "string")
+        if sheet.cells.is_empty():
             raise InputError(f"The sheet “{name}” is empty. Choose another sheet (--sheet).")
-        return sheet, text
+        return sheet
     fallback = None
     for name in workbook.sheet_names:
         progress(0.0)
-        sheet, text = _load(workbook, name, "string")
-        if text.is_empty():
+        sheet = _load(workbook, name, "string")
+        if sheet.cells.is_empty():
             continue
-        sample = Sample(FrameGrid(text, reading).head)
+        sample = Sample(FrameGrid(sheet.cells, reading).head)
         rows = (sample.kinds == Kind.NUMBER).any(axis=1) & (sample.filled.sum(axis=1) > 1)
-        if sheet.visible == "visible" and rows.sum() > 1 and 3 * rows.sum() > len(rows):
-            return sheet, text
-        if fallback is None or text.height > fallback[1].height:
-            fallback = sheet, text
+        if sheet.is_visible and rows.sum() > 1 and 3 * rows.sum() > len(rows):
+            return sheet
+        if fallback is None or sheet.cells.height > fallback.cells.height:
+            fallback = sheet
     if fallback is None:
         raise InputError("There is no data: every sheet of the workbook is empty.")
     return fallback
 
 
-def _load(workbook: "ExcelReader", name: str, kind: "DType") -> tuple["ExcelSheet", pl.DataFrame]:
-    """A sheet, and its cells from row 1 on."""
+def _load(workbook: "ExcelReader", name: str, kind: "DType") -> _Sheet:
     sheet = workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind)
     limits.check_cells(sheet.height, sheet.width)
-    return sheet, sheet.to_polars()
+    first_column = min((column.absolute_index for column in sheet.selected_columns), default=0)
+    return _Sheet(name, sheet.to_polars(), first_column, sheet.visible == "visible")
 
 
 def _exact_cells(
@@ -95,11 +101,13 @@ def _exact_cells(
 ) -> pl.DataFrame:
     """The sheet as text that loses nothing: fastexcel's own text keeps only nine decimals."""
     progress(0.0)
-    numbers = _load(workbook, name, "float")[1]
+    numbers = _load(workbook, name, "float").cells
     # A stored 1.234 must not be taken for thousands among text with decimal commas, so it gains
     # a zero. Only cells that store a number, not text, can be loaded as booleans.
     has_commas = text.select(pl.any_horizontal(pl.all().str.contains(r"\d,\d").any())).item()
-    stored = _load(workbook, name, "boolean")[1] if has_commas or reading.decimal == "," else None
+    stored = (
+        _load(workbook, name, "boolean").cells if has_commas or reading.decimal == "," else None
+    )
     columns = []
     for column in text.columns:
         progress(0.0)

@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, Signal
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import count, number
 from gd_visualizer.data.sources import Source
-from gd_visualizer.data.table import Table
 from gd_visualizer.engine.plan import Plan
 from gd_visualizer.engine.run import Status
 from gd_visualizer.gui.state.request import Request
@@ -37,12 +36,12 @@ class SavedRun:
     plan: Plan | None = None  # unknown for a run from a project
 
     @classmethod
-    def of(cls, record: RunRecord, source: Source, table: Table) -> Self:
-        """A run from a project, whose `table` may have other column types than the run had."""
+    def of(cls, record: RunRecord, source: Source, texts: tuple[str, ...]) -> Self:
+        """A run from a project, whose text columns, `texts`, may be other than the run's."""
         curve = np.array(record.iterations), np.array(record.costs)
         types = ReadSettings(
-            categories=tuple(name for name in record.texts if name not in table.texts),
-            numbers=tuple(name for name in table.texts if name not in record.texts),
+            categories=tuple(name for name in record.texts if name not in texts),
+            numbers=tuple(name for name in texts if name not in record.texts),
         )
         request = Request.of(source, record.setup).with_reading(types)
         return cls(
