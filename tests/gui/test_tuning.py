@@ -139,6 +139,20 @@ def test_the_landscape_starts_at_the_cost_that_it_reads_out(user):
     assert user.frame.metrics.cost == pytest.approx(promised, rel=0.05)
 
 
+def test_a_diverged_path_keeps_its_direction_far_off_the_landscape(user, tmp_path):
+    (tmp_path / "line.csv").write_text("x,y\n" + "".join(f"{x},{x - 4}\n" for x in range(5, 15)))
+    user.open(tmp_path / "line.csv")
+    user.session.change("descent", standardize=False, alpha=0.03, iterations=100)
+    user.settle()
+    user.run_to_end()
+    plot = user.view("Landscape")
+    Z = np.column_stack((np.ones(10), np.arange(5, 15)))
+    b, w = np.linalg.eigh(Z.T @ Z)[1][:, -1]  # θ swings along the steepest direction
+    pixels = zip(*where(plot.canvas, user.colours.bad), strict=True)
+    spots = (plot.view.mapSceneToView(plot.canvas.mapToScene(*map(int, at))) for at in pixels)
+    assert max(abs(spot.y() - b / w * spot.x()) for spot in spots) < 1
+
+
 def test_a_curve_keeps_every_step_that_is_in_view(user):
     user.run_to_end()
     user.type(user.window.descent.iterations, "12")

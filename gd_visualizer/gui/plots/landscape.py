@@ -92,7 +92,7 @@ class LandscapePlot(Plot):
         self.label_axes(*names)
 
         points = plane.coordinates(stage.trace.thetas)
-        points[0] = plane.coordinates(stage.run.plan.start)  # even where α overflows
+        points[0] = self._start = plane.coordinates(stage.run.plan.start)  # even where α overflows
         reach = _reach(stage, plane, points)
         low, high = plane.optimum - reach, plane.optimum + reach
         # With equal units on both axes, plain descent visibly crosses contours at right angles.
@@ -135,8 +135,14 @@ class LandscapePlot(Plot):
         else:
             super().paint_picture(painter)
 
+    @np.errstate(all="ignore")
     def _in_reach(self, points: Floats) -> Floats:
-        return np.stack([self.drawable(points[..., axis], axis) for axis in (0, 1)], axis=-1)
+        """Far points are drawn in toward the start: clamping one axis would bend the path."""
+        clamped = np.stack([self.drawable(points[..., axis], axis) for axis in (0, 1)], axis=-1)
+        offsets = points - self._start
+        shares = np.where(clamped == points, 1.0, (clamped - self._start) / offsets)
+        drawn_in = self._start + offsets * shares.min(axis=-1, keepdims=True)
+        return np.where(np.isfinite(drawn_in), drawn_in, clamped)
 
     def draw_frame(self, frame: Frame) -> str:
         if self._plane is None:
