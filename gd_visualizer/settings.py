@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from numbers import Integral, Real
-from typing import Final, Literal
+from typing import Any, Final, Literal
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.limits import MAX_DEGREE, MAX_ITERATIONS
 
 AUTO: Final = "auto"
 Auto = Literal["auto"]
+NO_GROUP: Final = "none"
 _HUGE = 1e100  # squares of anything larger may overflow
 
 
@@ -20,6 +21,39 @@ def _is_number(value: object) -> bool:
 
 def _shown(value: object) -> str:
     return f"the text “{value}”" if isinstance(value, str) else str(value)
+
+
+def _make_plain(
+    settings: Any, *, names: Iterable[str] = (), name_lists: Iterable[str] = ()
+) -> None:
+    """Hold Python's own types whatever was given, so that settings compare, hash and save.
+
+    `names` are the settings that hold one name, and `name_lists` those that hold several.
+    """
+    values = vars(settings)
+    defaults = {field.name: field.default for field in fields(settings)}
+    for key, default in defaults.items():
+        value = values.setdefault(key, default)  # an older project lacks the newer settings
+        if isinstance(default, bool):
+            values[key] = bool(value)
+        elif value is not None and type(value) not in (int, float, str, tuple):
+            values[key] = _plain(value)
+    for key in names:
+        values[key] = None if values[key] is None else str(values[key])
+    for key in name_lists:
+        if (value := values[key]) is None:
+            values[key] = defaults[key]
+        else:
+            is_one = isinstance(value, str) or not isinstance(value, Iterable)
+            values[key] = (str(value),) if is_one else tuple(map(str, value))
+
+
+def _plain(value: Any) -> object:
+    if getattr(value, "shape", None) == ():  # a NumPy scalar
+        value = value.item()
+    if isinstance(value, Real):
+        return int(value) if isinstance(value, Integral) else float(value)
+    return value
 
 
 def check_seed(seed: int) -> None:
@@ -46,6 +80,9 @@ class ReadSettings:
     numbers: tuple[str, ...] = ()  # columns read as numbers, with other cells as gaps
     keep_totals: bool = False  # keep rows that look like totals
 
+    def __post_init__(self) -> None:
+        _make_plain(self, names=("sheet",), name_lists=("gaps", "categories", "numbers"))
+
 
 @dataclass(frozen=True)
 class DesignSettings:
@@ -58,8 +95,12 @@ class DesignSettings:
     degree: int = 1
     validation: float = 0.0  # the fraction of rows held out
     seed: int = 0
+    # Rows with equal values in this column are held out together. None stands for any identifier
+    # that repeats, and "none" for no column.
+    group: str | None = None
 
     def __post_init__(self) -> None:
+        _make_plain(self, names=("target", "group"), name_lists=("features", "ignore"))
         if self.missing not in ("fill", "drop"):
             raise InputError(f"Gaps are handled by “fill” or “drop”, not “{self.missing}”.")
         if not (isinstance(self.degree, Integral) and 1 <= self.degree <= MAX_DEGREE):
@@ -95,6 +136,7 @@ class DescentSettings:
     horizon: int | None = None  # iterations that a schedule spans; None for the run's own count
 
     def __post_init__(self) -> None:
+        _make_plain(self)
         if self.alpha != AUTO and not (_is_number(self.alpha) and self.alpha > 0):
             raise InputError(
                 "The learning rate (alpha) must be a number above 0, or “auto”, "

@@ -130,6 +130,11 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
     add("--no-standardize", dest="standardize", **switch_off, help="descend on the raw features")
     add("--no-intercept", dest="intercept", **switch_off, help="fit through the origin")
     add("--validation", type=real, metavar="FRACTION", help="hold out this share of the rows")
+    add(
+        "--group",
+        metavar="COL|none",
+        help="hold out rows with the same value together (default any identifier that repeats)",
+    )
     add("--seed", type=whole, metavar="N", help="for the split and the shuffles (default 0)")
 
     add = parser.add_argument_group("descent", "each is automatic unless given").add_argument

@@ -9,15 +9,16 @@ import numpy as np
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.wording import listing
 from gd_visualizer.data.table import Column, NumberColumn, Table, TextColumn
-from gd_visualizer.settings import DesignSettings
+from gd_visualizer.settings import NO_GROUP, DesignSettings
 
 NOT_CHOSEN = "not chosen"
+_GROUPS_ROWS = "used to group the rows"
 _MANY_LEVELS = "text with too many distinct values"
 _MOST_LEVELS = 100
 _TARGET_NAMES = ("y", "target", "label")
+_ROW_NUMBER = re.compile(r"(?i:idx|index|#|row|row[ _]?(no\.?|number)|unnamed: ?0|序号)")
 _IDENTIFIER = re.compile(
-    r"(?i:(id|idx|index|no\.?|nr\.?|#|row|row[ _]?(no\.?|number)|unnamed: ?0|序号|编号|.+[ _.-]id))"
-    r"|.*[a-z](Id|ID)"
+    rf"{_ROW_NUMBER.pattern}|(?i:id|no\.?|nr\.?|编号|.+[ _.-]id)|.*[a-z](Id|ID)"
 )
 
 
@@ -27,6 +28,7 @@ class Roles:
     features: tuple[Column, ...]  # in the file's order
     left_out: Mapping[str, str]  # name: why
     warnings: tuple[str, ...] = ()
+    groups: tuple[Column, ...] = ()  # rows with equal values in these are held out together
 
     @property
     def notes(self) -> list[str]:
@@ -47,8 +49,10 @@ def assign_roles(table: Table, settings: DesignSettings, *, intercept: bool) -> 
         if column.name not in categories
         and (reason := why_unsuited(column, table, intercept=intercept))
     }
+    group = _named_group(settings, table)
     if settings.target is None:
-        target = _default_target(table, unsuited, passed_over=ignored | (named or set()))
+        passed_over = ignored | (named or set()) | ({group} if group else set())
+        target = _default_target(table, unsuited, passed_over)
     else:
         target = table.column(settings.target)
     if isinstance(target, TextColumn):
@@ -60,6 +64,8 @@ def assign_roles(table: Table, settings: DesignSettings, *, intercept: bool) -> 
         raise InputError(f"The target “{target.name}” is empty. Choose another (--target).")
     if named is not None and target.name in named:
         raise InputError(f"“{target.name}” cannot be both the target and a feature.")
+    if target.name == group:
+        raise InputError(f"“{group}” cannot be both the target and the group (--group).")
 
     left_out = {
         name: NOT_CHOSEN if name in ignored else unsuited.get(name, NOT_CHOSEN)
@@ -67,6 +73,8 @@ def assign_roles(table: Table, settings: DesignSettings, *, intercept: bool) -> 
         if name != target.name
         and (name in ignored or (name in unsuited if named is None else name not in named))
     }
+    if group:
+        left_out[group] = _GROUPS_ROWS
     features = tuple(c for c in table.columns if c is not target and c.name not in left_out)
     if not features:
         raise InputError(
@@ -74,7 +82,23 @@ def assign_roles(table: Table, settings: DesignSettings, *, intercept: bool) -> 
             "Choose at least one (--feature)."
         )
     warnings = () if settings.target else tuple(_passed_over(table, target, left_out))
-    return Roles(target, features, left_out, warnings)
+    groups = [group] if group else []
+    if settings.group is None:
+        groups = [name for name in left_out if _names_subjects(table.column(name), table)]
+    return Roles(target, features, left_out, warnings, tuple(map(table.column, groups)))
+
+
+def _named_group(settings: DesignSettings, table: Table) -> str | None:
+    key = settings.group
+    return None if key is None or key == NO_GROUP else table.column(key).name
+
+
+def _names_subjects(column: Column, table: Table) -> bool:
+    """Whether equal values mean the same subject. Row numbers repeat where tables were stacked."""
+    is_row_number = isinstance(column, NumberColumn) and bool(
+        _is_row_label(column, table) or _ROW_NUMBER.fullmatch(column.name)
+    )
+    return not is_row_number and _is_identifier(column, table)
 
 
 def _passed_over(table: Table, target: Column, left_out: Mapping[str, str]) -> Iterator[str]:
@@ -98,6 +122,7 @@ def with_target(
     settings: DesignSettings, table: Table, name: str, roles: Roles | None = None
 ) -> DesignSettings:
     """`settings`, which gave `roles`, with another target. It trades places with the old one."""
+    settings = _not_grouped_by(name, settings, table)
     listed = settings.features or ()
     features, ignore = _named(listed, table, but=name), settings.ignore
     if roles is not None and len(features) < len(listed):
@@ -110,6 +135,8 @@ def with_feature(
     settings: DesignSettings, table: Table, roles: Roles | None, name: str, *, is_used: bool
 ) -> DesignSettings:
     """`settings`, which gave `roles` if they gave any, with one column taken in or left out."""
+    if is_used:
+        settings = _not_grouped_by(name, settings, table)
     ignore = (*_named(settings.ignore, table, but=name), *[name] * (not is_used))
     if roles is None or name == roles.target.name:
         # There is no settled target to keep, so let the defaults choose around this column.
@@ -120,6 +147,10 @@ def with_feature(
     keys = settings.features or [column.name for column in roles.features]
     features = (*_named(keys, table, but=name), *[name] * is_used)
     return replace(settings, target=roles.target.name, features=features, ignore=ignore)
+
+
+def _not_grouped_by(name: str, settings: DesignSettings, table: Table) -> DesignSettings:
+    return replace(settings, group=None) if _named_group(settings, table) == name else settings
 
 
 def _named(keys: Iterable[str], table: Table, *, but: str) -> list[str]:
@@ -144,8 +175,12 @@ def why_unsuited(column: Column, table: Table, *, intercept: bool) -> str | None
     return None
 
 
+def _is_row_label(column: Column, table: Table) -> bool:
+    return table.has_row_labels and column is table.columns[0]
+
+
 def _is_identifier(column: Column, table: Table) -> bool:
-    if table.has_row_labels and column is table.columns[0]:
+    if _is_row_label(column, table):
         return True
     if not _IDENTIFIER.fullmatch(column.name):
         return False

@@ -9,6 +9,7 @@ from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Indices
 from gd_visualizer.common.wording import count, listing
 from gd_visualizer.data.encoding import CategoryFeature, Feature
+from gd_visualizer.data.groups import group_rows
 from gd_visualizer.data.roles import Roles
 from gd_visualizer.data.table import Column, NumberColumn
 from gd_visualizer.settings import DesignSettings
@@ -56,18 +57,51 @@ def split_rows(roles: Roles, settings: DesignSettings) -> Split:
             f"Holding out {settings.validation:.0%} of {count(len(usable), 'row')} leaves none to "
             "train on. Lower the validation fraction (--validation)."
         )
-    is_held = np.zeros(len(usable), dtype=bool)
     # NumPy promises that RandomState's stream never changes, so a seed always means one split.
     generator = np.random.RandomState(np.random.PCG64(settings.seed))
-    is_held[generator.permutation(len(usable))[:held]] = True
-    notes.append(f"Held out {count(held, 'row')} for validation (seed {settings.seed}).")
+    if groups := group_rows(roles.groups, usable):
+        chosen = _choose_groups(groups.sizes, held, generator)
+        is_held = np.isin(groups.labels, chosen)
+        together = (
+            f" Rows with the same {listing(groups.columns)} stay together: "
+            f"{len(chosen):,} of {count(len(groups.sizes), 'group')}"
+            f"{'' if settings.group else ' (--group none turns this off)'}."
+        )
+    else:
+        if settings.group:
+            _require_two_values(roles.groups, usable)
+        is_held, together = np.zeros(len(usable), dtype=bool), ""
+        is_held[generator.permutation(len(usable))[:held]] = True
+    amount = count(int(is_held.sum()), "row")
+    notes.append(f"Held out {amount} for validation (seed {settings.seed}).{together}")
     return Split(usable[~is_held], usable[is_held], tuple(notes))
 
 
-def without_unseen(
+def _choose_groups(sizes: Indices, wanted: int, generator: np.random.RandomState) -> Indices:
+    """Random groups with about `wanted` rows in all: at least one group, and never every one."""
+    order = generator.permutation(len(sizes))
+    # One huge group, such as a stand-in for "unknown", must not take most of the rows away.
+    order = order[sizes[order] <= 2 * max(wanted, sizes.min())][: len(sizes) - 1]
+    return order[: np.abs(np.cumsum(sizes[order]) - wanted).argmin() + 1]
+
+
+def _require_two_values(columns: Sequence[Column], rows: Indices) -> None:
+    for column in columns:
+        cells = column.values if isinstance(column, NumberColumn) else column.codes
+        if not (column.is_gap()[rows].any() or np.ptp(cells[rows])):
+            raise InputError(
+                f"Every row has the same “{column.name}”, so holding out its group leaves none to "
+                "train on. Group by another column, or by none (--group)."
+            )
+
+
+def unseen_level_notes(
     validation: Indices, columns: Sequence[Column], features: Sequence[Feature]
-) -> tuple[Indices, list[str]]:
-    """Drop the validation rows with a level that training never saw, and say so."""
+) -> list[str]:
+    """Counts the validation rows with a level that training never saw.
+
+    None of their 0/1 features for that column is set, which is how the commonest level is encoded.
+    """
     unseen = np.zeros(len(validation), dtype=bool)
     culprits = []
     for column, feature in zip(columns, features, strict=True):
@@ -76,12 +110,11 @@ def without_unseen(
             unseen |= here
             culprits += [column.name] * bool(here.any())
     if not culprits:
-        return validation, []
-    note = (
-        f"Left {count(int(unseen.sum()), 'validation row')} out of the metrics: "
-        f"the training rows lack their level of {listing(culprits)}."
-    )
-    return validation[~unseen], [note]
+        return []
+    return [
+        f"Scored {count(int(unseen.sum()), 'validation row')} with the commonest level in place "
+        f"of one that the training rows lack, in {listing(culprits)}."
+    ]
 
 
 def gap_notes(columns: Sequence[Column], training: Indices | None) -> list[str]:

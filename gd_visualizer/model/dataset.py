@@ -3,20 +3,30 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.limits import check_design
 from gd_visualizer.common.types import Floats, Progress, no_progress, part_of
+from gd_visualizer.common.wording import count
 from gd_visualizer.data.design import Design, Encoder
 from gd_visualizer.data.encoding import Feature, in_raw_powers, learn_feature
 from gd_visualizer.data.gap_marks import SuspectMark, find_suspect_marks
 from gd_visualizer.data.roles import Roles, assign_roles
-from gd_visualizer.data.rows import Split, gap_notes, required_columns, split_rows, without_unseen
+from gd_visualizer.data.rows import (
+    Split,
+    gap_notes,
+    required_columns,
+    split_rows,
+    unseen_level_notes,
+)
 from gd_visualizer.data.table import Table
 from gd_visualizer.engine.notes import problem_notes
 from gd_visualizer.engine.problem import Metrics, Problem
 from gd_visualizer.engine.summary import Summary, summarize
 from gd_visualizer.settings import Settings
 
+_BLOCK_CELLS = 1 << 18
 _NOTHING_VARIES = "Each chosen feature has a single level in the training rows. Choose others."
 
 
@@ -44,6 +54,17 @@ class Dataset:
     last_pass: _Pass
     places_in_pass: list[int]  # of the encoded features
 
+    def __repr__(self) -> str:
+        return f"<Dataset: {self.description}>"
+
+    @property
+    def description(self) -> str:
+        held = f", {self.validation.rows:,} held out" if self.validation else ""
+        return (
+            f"“{self.roles.target.name}” from {count(len(self.problem.names), 'feature')} of "
+            f"“{self.table.name}”, {count(self.training.rows, 'training row')}{held}"
+        )
+
     @property
     def warnings(self) -> list[str]:
         """The notes that may well mean a wrong model."""
@@ -68,6 +89,16 @@ class Dataset:
     def validation_metrics(self, theta: Floats) -> Metrics | None:
         held = self.validation_summary
         return None if held is None else self.problem.metrics(theta, held)
+
+    @np.errstate(all="ignore")  # a diverged θ may overflow
+    def mean_absolute_error(self, theta: Floats, rows: Design) -> float:
+        """Unlike the other scores, this needs a pass over the rows."""
+        problem, total = self.problem, 0.0
+        weights, step = theta[1:] / problem.scales, max(_BLOCK_CELLS // len(theta), 1)
+        for start in range(0, rows.rows, step):
+            features, target = rows.block(slice(start, start + step))
+            total += float(np.abs((features - problem.centres) @ weights + theta[0] - target).sum())
+        return total / rows.rows
 
 
 def prepare(
@@ -97,10 +128,9 @@ def prepare(
     notes = [*learned.split.notes, *gap_notes(roles.features, learned.split.training)]
 
     validation = None
-    if learned.split.validation is not None:
-        held, unseen = without_unseen(learned.split.validation, roles.features, features)
-        notes += unseen
-        validation = Design(encoder, roles.target.values, held) if held.size else None
+    if (held := learned.split.validation) is not None:
+        notes += unseen_level_notes(held, roles.features, features)
+        validation = Design(encoder, roles.target.values, held)
     return Dataset(
         table,
         roles,
@@ -122,7 +152,8 @@ def _pass_for(
     design = settings.design
     centred = design.degree > 1 and settings.descent.standardize and settings.descent.intercept
     required = tuple(required_columns(roles, design))
-    key = (roles.target, required, design.validation, design.seed, design.degree, centred)
+    held_out = design.validation and (design.validation, design.seed, design.group, roles.groups)
+    key = (roles.target, required, held_out, design.degree, centred)
     if last and last.key == key and all(c.name in last.features for c in roles.features):
         return last
 

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from msgspec.structs import asdict
+
 from gd_visualizer.common.errors import DivergenceError
 from gd_visualizer.common.types import Floats
+from gd_visualizer.common.wording import count, number
 from gd_visualizer.data.levels import GapMark
 from gd_visualizer.data.sources import to_table
 from gd_visualizer.engine.problem import Metrics
@@ -14,7 +17,7 @@ from gd_visualizer.engine.run import Run, Status
 from gd_visualizer.engine.tuning import start_run
 from gd_visualizer.engine.verdict import Verdict, judge
 from gd_visualizer.model.dataset import Dataset, prepare
-from gd_visualizer.model.model import EXACT, FORMAT, VERSION, Model, Parameters, Training
+from gd_visualizer.model.model import EXACT, FORMAT, VERSION, Model, Parameters, Scores, Training
 from gd_visualizer.settings import DescentSettings, ReadSettings, Settings
 
 
@@ -25,6 +28,14 @@ class Fit:
     run: Run
     iteration: int
     name: str = ""  # the run's, for its exports
+
+    def __repr__(self) -> str:
+        dataset = self.dataset
+        scores = f"RMSE {number(dataset.problem.metrics(self.theta).rmse)}"
+        if held := dataset.validation_metrics(self.theta):
+            scores += f", validation RMSE {number(held.rmse)}"
+        state = f"{self.status.value} after {count(self.iteration, 'iteration')}"
+        return f"<Fit: {dataset.description}; {state}; {scores}>"
 
     @cached_property
     def theta(self) -> Floats:
@@ -96,6 +107,7 @@ class Fit:
                 fit_intercept=problem.intercept,
                 cost=metrics.cost,
                 r2=metrics.r2,
+                validation=self._validation_scores(theta),
                 notes=tuple(notes),
             ),
         )
@@ -141,7 +153,7 @@ class Fit:
         dataset = self.dataset
         raw = self._named(dataset.coefficients(theta))
         standard = self._named(dataset.problem.to_standard_units(theta))
-        held = dataset.validation_metrics(theta)
+        held = self._validation_scores(theta)
         return {
             **_scores(dataset.problem.metrics(theta)),
             "intercept": raw.intercept,
@@ -150,8 +162,15 @@ class Fit:
                 "intercept": standard.intercept,
                 "coefficients": standard.coefficients,
             },
-            "validation": held and {"rows": held.rows, **_scores(held)},
+            "validation": held and {**asdict(held), "cost": held.rmse * held.rmse / 2},
         }
+
+    def _validation_scores(self, theta: Floats) -> Scores | None:
+        rows, metrics = self.dataset.validation, self.dataset.validation_metrics(theta)
+        if not (rows and metrics):
+            return None
+        mae = self.dataset.mean_absolute_error(theta, rows)
+        return Scores(metrics.rows, metrics.rmse, mae, metrics.r2)
 
     def _named(self, theta: Floats) -> Parameters:
         intercept, *weights = (theta + 0.0).tolist()  # adding zero turns −0 into 0

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Floats
+from gd_visualizer.common.wording import count, number
 from gd_visualizer.data.encoding import Feature, NumberFeature, feature_names
 from gd_visualizer.data.levels import GapMark
 from gd_visualizer.model.versions import Header, decoded
@@ -17,6 +18,15 @@ FORMAT = "gd-visualizer model"
 VERSION = 1
 INTERCEPT = "(intercept)"
 EXACT = "exact"
+
+
+class Scores(Struct, frozen=True):
+    """The error on rows that were not trained on, in the target's units."""
+
+    rows: int
+    rmse: float
+    mae: float
+    r2: float | None  # None for a constant target
 
 
 class Training(Struct, frozen=True, kw_only=True):
@@ -43,6 +53,7 @@ class Training(Struct, frozen=True, kw_only=True):
     fit_intercept: bool
     cost: float
     r2: float | None
+    validation: Scores | None = None  # None if no rows were held out
     notes: tuple[str, ...]
 
 
@@ -61,9 +72,20 @@ class Model(Header, frozen=True, kw_only=True):
     gaps: tuple[GapMark, ...] = ()  # the user's own marks for "no value"
     training: Training
 
+    def __repr__(self) -> str:
+        features = count(len(self.coefficients), "feature")
+        return f"<Model of “{self.target}” from {features}. {self.origin}>"
+
     @property
     def origin(self) -> str:
-        """One sentence on where the parameters came from, which every export carries."""
+        """Where the parameters came from, and any held-out error. Every export carries it."""
+        if not (held := self.training.validation):
+            return self._source
+        rows = count(held.rows, "held-out row")
+        return f"{self._source} Validation RMSE {number(held.rmse)} on {rows}."
+
+    @property
+    def _source(self) -> str:
         training = self.training
         run = f"“{training.run}” on “{training.data}”" if training.run else f"“{training.data}”"
         if training.status == EXACT:

@@ -8,6 +8,8 @@ from gd_visualizer.engine.schedules import SCHEDULES
 from gd_visualizer.model.fit import Fit
 from gd_visualizer.model.model import INTERCEPT
 
+_SCORES = {"cost": "cost", "rmse": "RMSE", "mae": "MAE", "r2": "R²"}
+
 
 def describe(fit: Fit) -> str:
     report = fit.report
@@ -24,8 +26,11 @@ def describe(fit: Fit) -> str:
         ("", report, exact),
         ("validation ", report["validation"], exact["validation"]),
     ):
-        for label, key in (("cost", "cost"), ("RMSE", "rmse"), ("R²", "r2")) if ours else ():
-            scores.append((rows + label, number(ours[key], 7), number(best[key], 7), ""))
+        scores += [
+            (rows + label, number(ours[key], 7), number(best[key], 7), "")
+            for key, label in _SCORES.items()
+            if key in (ours or ())
+        ]
     lines = [
         report["verdict"],
         "",

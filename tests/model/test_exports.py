@@ -1,18 +1,22 @@
 import ast
+import csv
 import re
 import runpy
 import sys
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from gd_visualizer import (
     DescentSettings,
+    DesignSettings,
     DivergenceError,
     InputError,
+    ReadSettings,
     Settings,
     export,
     fit_table,
@@ -83,13 +87,68 @@ def test_no_cell_of_a_csv_is_a_formula(tmp_path):
 def test_the_cost_history_ends_at_the_fits_iteration():
     fit = replace(awkward_fit(), iteration=7, name="first")
     header, *rows = (line.split(",") for line in cost_history(fit).decode("utf-8-sig").splitlines())
-    assert header == ["iteration", "cost", "validation cost", "run", "outcome"]
+    assert header == ["iteration", "cost", "validation cost", "validation RMSE", "run", "outcome"]
     assert [int(row[0]) for row in rows] == list(range(8))
-    assert rows[-1][3:] == ["first", "unfinished at iteration 7"]
+    assert rows[-1][4:] == ["first", "unfinished at iteration 7"]
     for iteration in (3, 7):
         report = replace(fit, iteration=iteration).report
-        expected = [report["cost"], report["validation"]["cost"]]
-        assert list(map(float, rows[iteration][1:3])) == pytest.approx(expected, rel=1e-10)
+        expected = [report["cost"], report["validation"]["cost"], report["validation"]["rmse"]]
+        assert list(map(float, rows[iteration][1:4])) == pytest.approx(expected, rel=1e-10)
+
+
+def noisy_line(**descent):
+    x, noise = np.random.default_rng(0).normal(size=(2, 40))
+    settings = Settings(design=DesignSettings(validation=0.25), descent=DescentSettings(**descent))
+    y = 50 * x + 20 * noise
+    fit = fit_table({"x": x, "y": y}, settings)
+    is_held = np.isin(np.arange(40), fit.dataset.validation.in_table(slice(None)))
+    errors = fit.model.intercept + fit.model.coefficients["x"] * x - y
+    return fit, errors[~is_held], errors[is_held]
+
+
+@pytest.mark.parametrize("penalty", ["l1", "l2"])
+def test_the_cost_history_compares_costs_without_the_penalty(penalty):
+    fit, trained, held = noisy_line(**{penalty: 2.0})
+    *_, last = csv.DictReader(cost_history(fit).decode("utf-8-sig").splitlines())
+    assert float(last["cost without penalty"]) == pytest.approx(np.mean(trained**2) / 2)
+    assert float(last["validation cost"]) == pytest.approx(np.mean(held**2) / 2)
+    assert float(last["cost"]) == pytest.approx(fit.report["cost"])
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_every_export_gives_the_held_out_error(exact):
+    fit, _, held = noisy_line()
+    rmse = np.sqrt(np.mean(held**2))
+    for text in every_text(fit, exact):
+        assert "validation" in text.lower()
+        assert pytest.approx(rmse, rel=1e-3) in map(float, re.findall(r"\d+\.\d+", text))
+    assert fit.model_of(exact).training.validation.mae == pytest.approx(np.abs(held).mean())
+
+
+def test_numpy_scalars_in_the_settings_are_saved_as_plain_values(tmp_path):
+    whole, real, text = np.int64, np.float32, np.str_
+    design = DesignSettings(text("y"), np.array(["x"]), [], text("fill"), whole(2), real(0.25))
+    descent = DescentSettings(
+        *(real(0.125), whole(9), np.True_, 1, text("momentum"), real(0.5), np.int8(2)),
+        l2=np.array(0.5),
+        shuffle_seed=np.uint32(3),
+        initial=np.zeros(3),
+        horizon=whole(9),
+    )
+    settings = Settings(ReadSettings(gaps=whole(-9), keep_totals=np.False_), design, descent)
+    assert msgspec.json.decode(msgspec.json.encode(settings), type=Settings) == settings
+    fit = fit_table(LINE, settings)
+    for ending in FORMATS:
+        export(fit, tmp_path / f"m{ending}")
+    assert load_model(tmp_path / "m.json") == fit.model
+    assert not [text for text in every_text(fit, False) if re.search(r"np\.(int|float|str)", text)]
+
+
+def test_a_fit_and_its_parts_print_in_a_line():
+    fit, *_ = noisy_line()
+    assert re.search(r"“y” from 1 feature.*10 held out; converged.*validation RMSE", repr(fit))
+    for part in (awkward_fit(), awkward_fit().model, awkward_fit().dataset):
+        assert len(repr(part)) < 250
 
 
 def test_latex_holds_no_command_from_a_name():

@@ -76,14 +76,18 @@ def test_the_seed_fixes_the_split():
     assert first == again != other
 
 
-def test_a_validation_row_with_an_unseen_level_is_left_out_and_counted():
+def test_a_validation_row_with_an_unseen_level_takes_the_commonest_and_is_counted():
     frame = shop().dropna()
     held = fitted(frame, validation=0.2).dataset.validation.in_table(slice(None))
     frame.iloc[held[0], 1] = "east"
     fit = fitted(frame, validation=0.2)
-    assert fit.report["validation"]["rows"] == len(held) - 1
-    assert "Left 1 validation row out" in " ".join(fit.notes)
-    assert np.isnan(fit.model.predict(frame)).sum() == 1
+    rows = frame.iloc[held].replace("east", "south")
+    errors = (fit.model.predict(rows) - rows.price).to_numpy()
+    scores = fit.report["validation"]
+    assert scores["rows"] == len(held)
+    assert scores["rmse"] == pytest.approx(np.sqrt(np.mean(errors**2)))
+    assert scores["mae"] == pytest.approx(np.abs(errors).mean())
+    assert "Scored 1 validation row with the commonest level" in " ".join(fit.notes)
 
 
 def test_powers_of_years_are_centred_for_descent_and_reported_raw():
@@ -183,3 +187,11 @@ def test_switching_the_target_and_back_keeps_the_features(targets):
         assert len(roles_of(table, design).features) == 2
     expected = ["b", "c"] if targets == "cay" else ["a", "b"]
     assert [column.name for column in roles_of(table, design).features] == expected
+
+
+def test_a_bare_string_is_one_name_and_lists_become_tuples():
+    assert list(fitted(shop(), ignore="region").model.coefficients) == ["area", "lift"]
+    assert DesignSettings(features="area") == DesignSettings(features=["area"])
+    assert ReadSettings(gaps="-9", categories="zip", numbers=["a", 2]) == ReadSettings(
+        gaps=("-9",), categories=("zip",), numbers=("a", "2")
+    )

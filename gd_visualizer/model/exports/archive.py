@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gd_visualizer.model.exports.tables import terms
+from gd_visualizer.model.exports.tables import terms, validation_scores
 from gd_visualizer.model.fit import Fit
 from gd_visualizer.model.model import Model
 
@@ -21,6 +21,7 @@ def _arrays(model: Model) -> dict[str, Any]:
         "intercept": model.intercept,
         "theta": theta,
         "standardized_theta": standardized,
+        **validation_scores(model),
     }
     if model.training.iterations is not None:
         contents["iterations"] = model.training.iterations

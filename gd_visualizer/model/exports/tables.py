@@ -1,5 +1,8 @@
 """The coefficients and the cost history, as rows and as CSV."""
 
+import numpy as np
+from msgspec.structs import asdict
+
 from gd_visualizer.model.fit import Fit
 from gd_visualizer.model.inert import csv_text
 from gd_visualizer.model.model import INTERCEPT, Model
@@ -14,15 +17,25 @@ def terms(model: Model) -> list[tuple[str, float, float]]:
     return [(INTERCEPT, model.intercept, standard.intercept), *rows]
 
 
+def validation_scores(model: Model) -> dict[str, float]:
+    """The held-out scores that there are, under names such as `validation_rmse`."""
+    scores = asdict(held) if (held := model.training.validation) else {}
+    return {f"validation_{name}": score for name, score in scores.items() if score is not None}
+
+
 def coefficients(model: Model) -> str:
     training = model.training
-    origin = (training.status, training.iterations, training.alpha, training.run)
-    header = (*TERM_HEADINGS, "status", "iterations", "alpha", "run")
+    scores = validation_scores(model)
+    origin = (training.status, training.iterations, training.alpha, training.run, *scores.values())
+    header = (*TERM_HEADINGS, "status", "iterations", "alpha", "run", *scores)
     return csv_text([header, *((*term, *origin) for term in terms(model))])
 
 
 def costs(fit: Fit) -> tuple[list[str], list[tuple[float, ...]]]:
-    """The headings, and a row for each recorded iteration up to the fit's own."""
+    """The headings, and a row for each recorded iteration up to the fit's own.
+
+    The validation cost has no penalty, so the training cost is then given without it too.
+    """
     trace, problem, held = fit.run.trace(), fit.run.problem, fit.dataset.validation_summary
     earlier = trace.iterations < fit.iteration
     columns = {
@@ -30,8 +43,12 @@ def costs(fit: Fit) -> tuple[list[str], list[tuple[float, ...]]]:
         "cost": [*trace.costs[earlier].tolist(), problem.cost(fit.theta)],
     }
     if held:
-        last = float(problem.costs(fit.theta, held))
-        columns["validation cost"] = [*problem.costs(trace.thetas[earlier], held).tolist(), last]
+        thetas = np.vstack((trace.thetas[earlier], fit.theta))
+        if problem.l1 or problem.l2:
+            columns["cost without penalty"] = problem.costs(thetas, problem.summary).tolist()
+        validation = problem.costs(thetas, held)
+        columns["validation cost"] = validation.tolist()
+        columns["validation RMSE"] = (np.sqrt(validation) * np.sqrt(2)).tolist()
     return list(columns), list(zip(*columns.values(), strict=True))
 
 

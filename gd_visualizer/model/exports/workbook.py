@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from gd_visualizer.common.wording import count
 from gd_visualizer.model.exports.calculator import PREDICT, WORKING, Calculator
 from gd_visualizer.model.exports.sheet import Content, Sheet
-from gd_visualizer.model.exports.tables import TERM_HEADINGS, costs, terms
+from gd_visualizer.model.exports.tables import TERM_HEADINGS, costs, terms, validation_scores
 from gd_visualizer.model.fit import Fit
 from gd_visualizer.model.model import Model
 
@@ -27,15 +27,15 @@ def render(fit: Fit, exact: bool) -> bytes:
         for row, term in enumerate(terms(model), 3):
             sheet.put_row(row, term)
 
-        sheet = Sheet(book, "Settings", (18, 110))
+        sheet = Sheet(book, "Settings", (20, 110))
         sheet.put_headings(0, ("setting", "value"))
         for row, setting in enumerate(_settings(model), 1):
             sheet.put_row(row, setting, "left")
 
         if not exact:  # no descent led to the exact solution
             headings, history = costs(fit)
-            sheet = Sheet(book, "Cost history", (12, 22, 22))
-            sheet.put_headings(0, headings, range(3))
+            sheet = Sheet(book, "Cost history", (12, *[24] * (len(headings) - 1)))
+            sheet.put_headings(0, headings, range(len(headings)))
             for row, values in enumerate(history, 1):
                 sheet.put_row(row, values)
 
@@ -58,8 +58,10 @@ def describe(fit: Fit, exact: bool) -> str:
 
 
 def _settings(model: Model) -> list[tuple[str, Content]]:
-    settings = {"target": model.target, **asdict(model.training), "gap_marks": model.gaps}
+    settings = {"target": model.target, **asdict(model.training)}
     notes = settings.pop("notes")
+    del settings["validation"]
+    settings |= {**validation_scores(model), "gap_marks": model.gaps}
     return [
         (name.replace("_", " "), _shown(value))
         for name, value in (*settings.items(), *(("note", note) for note in notes))
