@@ -14,6 +14,7 @@ from PySide6.QtCore import QEvent, QStandardPaths
 from PySide6.QtWidgets import QApplication
 
 from gd_visualizer.data.examples import EXAMPLES
+from gd_visualizer.gui.state.intents import Play
 from gd_visualizer.gui.state.messages import log
 from gd_visualizer.gui.state.preferences import Preferences
 from gd_visualizer.gui.state.request import Request
@@ -26,7 +27,8 @@ _Location = QStandardPaths.StandardLocation
 def run(application: QApplication, file: Path | None, settings: Settings, *, start: bool) -> int:
     application.setApplicationName("gd-visualizer")
     _keep_a_log()
-    window = Window(Preferences(_folder(_Location.AppConfigLocation) / "preferences.ini"))
+    preferences = Preferences(_folder(_Location.AppConfigLocation) / "preferences.ini")
+    window = Window(preferences, _folder(_Location.AppLocalDataLocation) / "recovery")
     sys.excepthook = lambda kind, error, trace: window.session.report_fault(error)
     signal.signal(signal.SIGINT, lambda *_: window.close())
     if file:
@@ -36,7 +38,7 @@ def run(application: QApplication, file: Path | None, settings: Settings, *, sta
         request = Request(example.source, example.settings, example.lesson)
         if settings != Settings():
             request = replace(request, settings=settings, lesson="")
-        window.session.open(request, then=window.session.play if start else None)
+        window.session.open(request, intent=Play() if start else None)
     window.show()
 
     # Left to itself, Python may collect on a worker thread, and destroy Qt objects there.
@@ -57,7 +59,9 @@ def _keep_a_log() -> None:
     folder = _folder(_Location.AppLocalDataLocation)
     with suppress(OSError):  # a read-only home leaves the log on standard error alone
         folder.mkdir(parents=True, exist_ok=True)
-        file = RotatingFileHandler(folder / "errors.log", "a", 1_000_000, 1, "utf-8")
+        file = RotatingFileHandler(
+            folder / "errors.log", "a", 1_000_000, 1, "utf-8", errors="backslashreplace"
+        )
         file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
         log.addHandler(file)
 

@@ -1,16 +1,18 @@
 """Save the window's work as a project, open one, and ask before hand-made work is lost."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QMessageBox
 
+from gd_visualizer.common.file_names import readable
 from gd_visualizer.common.wording import count
 from gd_visualizer.data.sources import MadeSource
 from gd_visualizer.gui.dialogs.files import Folder, stem_of
 from gd_visualizer.gui.state.chores import Chores
+from gd_visualizer.gui.state.intents import Command, Play, Seek
 from gd_visualizer.gui.state.messages import Message
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.session import Session
@@ -19,10 +21,38 @@ from gd_visualizer.gui.workspace import Workspace
 from gd_visualizer.model.project import ENDING, Project, State, load_project, save_project
 
 _Button = QMessageBox.StandardButton
+_Stamp = tuple[int, int] | None  # a file's size and time of change; None if there is no file
+
+
+@dataclass(frozen=True)
+class _Home:
+    """The file that Save writes without asking. It belongs to one opening of the data."""
+
+    opening: int
+    path: Path
+    stamp: _Stamp
+
+
+@dataclass(frozen=True)
+class _Snapshot:
+    """What was on screen when Save was chosen, whatever happens while a name is typed."""
+
+    request: Request
+    project: Project
+    work: set[object]
+    runs_left_out: int
+
+
+def unpacked(project: Project) -> tuple[Request, list[SavedRun]]:
+    state, table = project.state, project.table
+    source = MadeSource(table.name, lambda _: table)
+    runs = [SavedRun.of(record, source, table.texts) for record in state.runs]
+    return Request.of(source, state.setup, state.lesson), runs
 
 
 class Projects(QObject):
     used = Signal(object)  # the path of a project that was opened or saved
+    secured = Signal()  # some work was saved or discarded
 
     def __init__(
         self, session: Session, shelf: Shelf, chores: Chores, workspace: Workspace, folder: Folder
@@ -30,123 +60,212 @@ class Projects(QObject):
         super().__init__(session)
         self._session, self._shelf, self._chores = session, shelf, chores
         self._workspace, self._folder = workspace, folder
-        self._homes: dict[object, Path] = {}  # for the data on screen, where it was last saved
-        self._kept: dict[Path | None, set[object]] = {}  # by file; under None, what was let go
+        self._home: _Home | None = None
+        self._saved: dict[Path, tuple[_Stamp, set[object]]] = {}  # the work that each file holds
+        self._discarded: set[object] = set()
         session.guard_drawing = self._guard_drawing
+        session.state_changed.connect(self._end_discard)
 
     @property
     def home(self) -> Path | None:
-        request = self._session.request
-        return self._homes.get(request.source) if request else None
+        frame, home = self._session.frame, self._home
+        return home.path if frame and home and home.opening == frame.stage.request.opening else None
 
-    @property
-    def _safe(self) -> set[object]:
-        return set().union(*self._kept.values())
+    # What is unsaved
 
     @property
     def has_unsaved_work(self) -> bool:
-        return bool(self._handiwork() - self._safe)
+        self._forget_changed_files()
+        return bool(self._unsaved(_work_in(self._session.request, self._shelf.runs)))
 
-    def _handiwork(self, request: Request | None = None) -> set[object]:
-        """The named runs and the drawn points; with `request`, those on its table only."""
-        runs = self._runs_on(request) if request else self._shelf.runs
-        return self._drawing() | {(run.request, run.name) for run in runs if run.name}
+    def has_unsaved_work_on(self, request: Request) -> bool:
+        return bool(self._unsaved(_work_in(request, self._shelf.runs_on(request))))
 
-    def _runs_on(self, request: Request) -> list[SavedRun]:
-        """A project holds one reading of a file, so it cannot restore a run on another."""
-        return [run for run in self._shelf.runs if run.request.rows_key == request.rows_key]
+    @property
+    def unsaved_runs(self) -> list[SavedRun]:
+        return [run for run in self._shelf.runs if self._unsaved(_work_in(None, [run]))]
 
-    def _drawing(self) -> set[object]:
-        request = self._session.request
-        return {(request.source, request.edits)} if request and request.edits else set()
+    def _unsaved(self, work: set[object]) -> set[object]:
+        return work.difference(self._discarded, *(held for _, held in self._saved.values()))
+
+    def _end_discard(self) -> None:
+        """Discard answers one question. Points that stay, or are drawn again, are asked about."""
+        if not self._session.is_busy:
+            self._discarded.clear()
+
+    def _forget_changed_files(self) -> None:
+        """A file that another window or program has replaced may no longer hold the work."""
+        for path, (stamp, _) in list(self._saved.items()):
+            if _has_changed(path, stamp):
+                del self._saved[path]
+
+    # Opening
 
     def open(self, path: Path, *, start: bool = False) -> None:
-        self._chores.do(partial(load_project, path), partial(self._adopt, path, start))
+        def adopt(loaded: tuple[_Stamp, Project]) -> None:
+            stamp, project = loaded
+            request, runs = unpacked(project)
+            old_stamp, held = self._saved.get(path.resolve(), (None, set()))
+            work = _work_in(request, runs) | (held if old_stamp == stamp else set())
+            self._saved[path.resolve()] = stamp, work
 
-    def _adopt(self, path: Path, start: bool, project: Project) -> None:
-        state, source = project.state, MadeSource(project.table.name, lambda _: project.table)
-        request = Request.of(source, state.setup, state.lesson)
-        runs = [SavedRun.of(record, source, project.table.texts) for record in state.runs]
+            def finish() -> None:
+                assert self._session.frame
+                self._use(_Home(self._session.frame.stage.request.opening, path, stamp))
 
+            self.present(request, runs, project.state, finish, start=start)
+
+        self._chores.do(lambda: (_stamp_of(path), load_project(path)), adopt)
+
+    def present(
+        self,
+        request: Request,
+        runs: list[SavedRun],
+        state: State,
+        then: Command,
+        *,
+        start: bool = False,
+    ) -> None:
         def finish() -> None:
             self._shelf.add(runs)
             self._workspace.restore_view(state.view)
-            if start:
-                self._session.play()
-            elif state.iteration:
-                self._session.seek(state.iteration)
-            self._keep(source, path, self._handiwork(request))
+            then()
 
-        self._session.open(request, then=finish)
+        intent = Play() if start else Seek(state.iteration) if state.iteration else None
+        self._session.open(request, finish, intent)
 
-    def save(self, then: Callable[[], object] | None = None) -> None:
-        if self._session.is_busy:  # a value that was just typed has yet to take effect
-            once = Qt.ConnectionType.SingleShotConnection
-            self._session.state_changed.connect(partial(self.save, then), once)
-        elif self.home:
-            self._write(then, self.home)
-        else:
-            self.save_as(then)
+    def _use(self, home: _Home) -> None:
+        self._home = home
+        self.used.emit(home.path)
 
-    def save_as(self, then: Callable[[], object] | None = None) -> None:
-        if self._session.request:
-            name = stem_of(self._session.request.source.name)
-            self._folder.ask_to_save(
-                "Save the project", name, "Project", ENDING, partial(self._write, then)
-            )
+    # Saving
 
-    def _write(self, then: Callable[[], object] | None, path: Path) -> None:
-        frame = self._session.frame
-        if frame is None:
+    def state_of(self, request: Request) -> State:
+        """The state to save for the table on screen."""
+        assert self._session.frame
+        runs = tuple(run.record for run in self._shelf.runs_on(request))
+        iteration = self._session.frame.iteration
+        return State(request.setup, request.lesson, iteration, runs, self._workspace.view)
+
+    def save(self, then: Command | None = None) -> None:
+        # A value that was just typed may have yet to take effect.
+        self._session.when_ready(partial(self._save, then, may_reuse_file=True))
+
+    def save_as(self, then: Command | None = None) -> None:
+        self._session.when_ready(partial(self._save, then, may_reuse_file=False))
+
+    def _save(self, then: Command | None, *, may_reuse_file: bool) -> None:
+        if not (frame := self._session.frame):
             return
         request = frame.stage.request
-        runs = tuple(run.record for run in self._runs_on(request))
-        state = State(request.setup, request.lesson, frame.iteration, runs, self._workspace.view)
-        work, others = self._handiwork(request), len(self._shelf.runs) - len(runs)
+        runs = self._shelf.runs_on(request)
+        project = Project(frame.stage.scene.unedited, self.state_of(request))
+        left_out = len(self._shelf.runs) - len(runs)
+        snapshot = _Snapshot(request, project, _work_in(request, runs), left_out)
+        if not (may_reuse_file and (path := self.home)):
+            self._ask_for_name(snapshot, then)
+            return
 
-        def finish(_: None) -> None:
-            self._keep(request.source, path, work)
+        def check(stamp: _Stamp) -> None:
+            if stamp is None or (self._home and self._home.stamp == stamp):
+                self._write(snapshot, then, path)
+            else:
+                self._ask_to_replace(snapshot, then, path)
+
+        # An earlier save of our own may still be under way, and must not count as a change.
+        self._chores.when_idle(lambda: check(_stamp_of(path)))
+
+    def _ask_for_name(self, snapshot: _Snapshot, then: Command | None) -> None:
+        name, write = stem_of(snapshot.request.source.name), partial(self._write, snapshot, then)
+        self._folder.ask_to_save("Save the project", name, "Project", ENDING, write)
+
+    def _ask_to_replace(self, snapshot: _Snapshot, then: Command | None, path: Path) -> None:
+        text = (
+            f"“{readable(path.name)}” has changed on disk since this window opened or saved it. "
+            "Replacing it would lose those changes."
+        )
+        answers: dict[_Button, Command] = {
+            _Button.Save: partial(self._ask_for_name, snapshot, then),
+            _Button.Discard: partial(self._write, snapshot, then, path),
+        }
+        labels = {_Button.Save: "Save as…", _Button.Discard: "Replace"}
+        self._ask("The project has changed", text, answers, labels)
+
+    def _write(self, snapshot: _Snapshot, then: Command | None, path: Path) -> None:
+        def write() -> _Stamp:
+            save_project(snapshot.project, path)
+            return _stamp_of(path)
+
+        def finish(stamp: _Stamp) -> None:
+            self._saved[path.resolve()] = stamp, snapshot.work
+            self._use(_Home(snapshot.request.opening, path, stamp))
+            self.secured.emit()
+            others = snapshot.runs_left_out
             omitted = f" It leaves out {count(others, 'run')} on other data." * bool(others)
             self._session.announced.emit(Message(f"Saved “{path.name}”.{omitted}", "success"))
             if then:
                 then()
 
-        project = Project(frame.stage.scene.unedited, state)
-        self._chores.do(partial(save_project, project, path), finish)
+        self._chores.do(write, finish)
 
-    def _keep(self, source: object, path: Path, work: set[object]) -> None:
-        self._homes = {source: path}
-        self._kept[path.resolve()] = work
-        self.used.emit(path)
+    # Asking before work is lost
 
-    def offer_to_save(self, then: Callable[[], object]) -> None:
-        """Calls `then` once the drawn points and named runs are saved, or let go."""
-        self._secure(self._handiwork(), "There are drawn points or named runs", then)
+    def offer_to_save(self, then: Command) -> None:
+        """Calls `then` once the drawn points and named runs are saved or discarded."""
+        work = _work_in(self._session.request, self._shelf.runs)
+        self._secure(work, "There are drawn points or named runs", then)
 
-    def _guard_drawing(self, leave: Callable[[], object]) -> None:
-        self._secure(self._drawing(), "Other data would replace the drawn points", leave)
+    def _guard_drawing(self, leave: Command) -> None:
+        work = _work_in(self._session.request, [])
+        self._secure(work, "Other data would replace the drawn points", leave)
 
-    def _secure(self, work: set[object], subject: str, then: Callable[[], object]) -> None:
-        if not (unsaved := work - self._safe):
+    def _secure(self, work: set[object], subject: str, then: Command) -> None:
+        self._forget_changed_files()
+        if not (unsaved := self._unsaved(work)):
             then()
             return
-        text = f"{subject}, which are not saved in a project."
-        request, buttons = self._session.request, _Button.Discard | _Button.Cancel
-        can_save = bool(request and self._handiwork(request) & unsaved)
-        if can_save:
-            buttons |= _Button.Save
+
+        def discard() -> None:
+            self._discarded |= unsaved
+            self.secured.emit()
+            then()
+
+        text, request = f"{subject}, which are not saved in a project.", self._session.request
+        answers: dict[_Button, Command] = {_Button.Discard: discard}
+        if request and _work_in(request, self._shelf.runs_on(request)) & unsaved:
+            answers[_Button.Save] = partial(self.save, then)
         else:
             text += " They belong to other data: restore a run to save its project."
-        box = QMessageBox(QMessageBox.Icon.Question, "Unsaved work", text, buttons, self._workspace)
-        box.setDefaultButton(_Button.Save if can_save else _Button.Cancel)
+        self._ask("Unsaved work", text, answers, {})
+
+    def _ask(
+        self, title: str, text: str, answers: dict[_Button, Command], labels: dict[_Button, str]
+    ) -> None:
+        box = QMessageBox(QMessageBox.Icon.Question, title, text, _Button.Cancel, self._workspace)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        for choice in answers:
+            made = box.addButton(choice)
+            made.setText(labels.get(choice, made.text()))
+        box.setDefaultButton(_Button.Save if _Button.Save in answers else _Button.Cancel)
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-
-        def answer(choice: int) -> None:
-            if choice == _Button.Save:
-                self.save(then)
-            elif choice == _Button.Discard:
-                self._kept.setdefault(None, set()).update(unsaved)
-                then()
-
-        box.finished.connect(answer)
+        box.finished.connect(lambda choice: answers.get(_Button(choice), lambda: None)())
         box.open()
+
+
+def _work_in(request: Request | None, runs: list[SavedRun]) -> set[object]:
+    """What the user made by hand: the points drawn in `request`, and the named runs."""
+    drawing: set[object] = {(request.source, request.edits)} if request and request.edits else set()
+    return drawing | {(run.request, run.name) for run in runs if run.name}
+
+
+def _stamp_of(path: Path) -> _Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
+def _has_changed(path: Path, stamp: _Stamp) -> bool:
+    """A file that was moved or deleted has not: that was the user's own choice."""
+    return _stamp_of(path) not in (None, stamp)

@@ -3,17 +3,18 @@
 from functools import cached_property, partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QMainWindow, QScrollArea, QWidget
 
+from gd_visualizer.common.file_names import readable
 from gd_visualizer.data.reading import EXTENSIONS
 from gd_visualizer.data.sources import FileSource, PastedSource
 from gd_visualizer.gui.actions import Actions
 from gd_visualizer.gui.dialogs.about import show_about
 from gd_visualizer.gui.dialogs.data_view.dialog import DataView
 from gd_visualizer.gui.dialogs.export.dialog import ExportDialog
-from gd_visualizer.gui.dialogs.files import Folder
+from gd_visualizer.gui.dialogs.files import Folder, file_in
 from gd_visualizer.gui.dialogs.generate import GenerateDialog
 from gd_visualizer.gui.dialogs.predict.dialog import PredictDialog
 from gd_visualizer.gui.panels.banner import Banner
@@ -22,7 +23,9 @@ from gd_visualizer.gui.panels.descent import DescentPanel
 from gd_visualizer.gui.panels.model import ModelPanel
 from gd_visualizer.gui.panels.status import StatusBar
 from gd_visualizer.gui.projects import Projects
+from gd_visualizer.gui.recovery import Recovery
 from gd_visualizer.gui.state.chores import Chores
+from gd_visualizer.gui.state.intents import Play
 from gd_visualizer.gui.state.messages import Message
 from gd_visualizer.gui.state.preferences import Preferences
 from gd_visualizer.gui.state.request import Request
@@ -41,13 +44,13 @@ _MODEL_ENDING = ".json"
 
 
 class Window(QMainWindow):
-    def __init__(self, preferences: Preferences) -> None:
+    def __init__(self, preferences: Preferences, recovery_folder: Path | None = None) -> None:
         super().__init__()
         self.setWindowTitle("GD Visualizer")
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
         self.setAcceptDrops(True)
-        self._preferences, self._folder = preferences, Folder(self)
         self.session = session = Session(self)
+        self._preferences, self._folder = preferences, Folder(self, session)
         self.shelf, self.chores, sketch = Shelf(session), Chores(session), Sketch(session)
         self.theme = theme = Theme(self, preferences.scheme)
         self._restyle()
@@ -60,6 +63,10 @@ class Window(QMainWindow):
         self.model = ModelPanel(session, self.shelf, commands)
         self.status = StatusBar(session, theme)
         self.projects = Projects(session, self.shelf, self.chores, self.workspace, self._folder)
+        self.recovery: Recovery | None = None
+        if recovery_folder:
+            self.recovery = Recovery(session, self.shelf, self.projects, recovery_folder)
+            self.recovery.recovered.connect(self._show_runs)
         self.setCentralWidget(self._lay_out())
         self.resize(self.screen().availableSize().boundedTo(QSize(1400, 860)))
         preferences.restore(self)
@@ -80,6 +87,7 @@ class Window(QMainWindow):
         self.projects.used.connect(self._on_project)
         theme.changed.connect(self._restyle)
         session.scene_changed.connect(self._on_scene)
+        session.stage_changed.connect(self._show_title)
         session.scene_changed.connect(self._focus_run, Qt.ConnectionType.SingleShotConnection)
         self.status.remedy.clicked.connect(self._focus_run)  # the remedy hides once it is used
         session.failed.connect(self._on_failure)
@@ -95,6 +103,8 @@ class Window(QMainWindow):
         body = splitter("main-columns", Qt.Orientation.Horizontal, widths)
         body.setStretchFactor(1, 1)
         layout = column(self.banner, (body, 1), self.status, spacing=GAP)
+        if self.recovery:
+            layout.insertWidget(0, self.recovery.bar)
         layout.setContentsMargins(GAP, 2, GAP, GAP)
         return holding(layout, "page")
 
@@ -126,12 +136,12 @@ class Window(QMainWindow):
         if is_saved and settings not in (None, Settings()):
             self.session.complain(f"“{path.name}” has settings of its own. Open it with no others.")
         elif path.suffix.lower() == project.ENDING:
-            self.projects.open(path, start=start)
+            self.session.guard_reading(partial(self.projects.open, path, start=start))
         elif path.suffix.lower() == _MODEL_ENDING:
-            self.predictor.present_saved(path)
+            self.session.guard_reading(partial(self.predictor.present_saved, path))
         else:
-            request = Request(FileSource(path), settings or Settings())
-            self.session.open(request, then=self.session.play if start else None)
+            request = Request(FileSource(path, readable(path.name)), settings or Settings())
+            self.session.open(request, intent=Play() if start else None)
 
     def _choose_file(self) -> None:
         endings = (*EXTENSIONS, project.ENDING, _MODEL_ENDING)
@@ -145,14 +155,14 @@ class Window(QMainWindow):
         menu = self.commands.recent
         menu.clear()
         for path in self._preferences.recent:
-            action = menu.addAction(path.name.replace("&", "&&"))
+            action = menu.addAction(readable(path.name).replace("&", "&&"))
             action.triggered.connect(lambda _=False, path=path: self.open_file(path))
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
 
     def _paste(self) -> None:
         clipboard = QGuiApplication.clipboard()
-        if path := _file_in(clipboard.mimeData()):
+        if path := file_in(clipboard.mimeData()):
             self.open_file(path)
         elif clipboard.text().strip():
             self.session.open(Request(PastedSource(clipboard.text()), Settings()))
@@ -165,19 +175,22 @@ class Window(QMainWindow):
     def _show_title(self) -> None:
         assert self.session.frame
         subject = self.projects.home or self.session.frame.fit.dataset.table
-        self.setWindowTitle(f"{subject.name} – GD Visualizer")
+        self.setWindowTitle(f"{readable(subject.name)} – GD Visualizer")
 
     def _on_project(self, path: Path) -> None:
         self._preferences.add_recent(path)
         self._show_title()
+        self._show_runs()
+
+    def _show_runs(self) -> None:
         if self.shelf.runs:
             self.model.tabs.setCurrentWidget(self.model.runs)
 
     def _on_scene(self) -> None:
         assert self.session.frame
         dataset, source = self.session.frame.fit.dataset, self.session.frame.stage.request.source
-        self._show_title()
-        if isinstance(source, FileSource) and not source.title:
+        # An example's file has a title of its own, and is no recent file.
+        if isinstance(source, FileSource) and source.name == readable(source.path.name):
             self._preferences.add_recent(source.path)
         if dataset.suspect_marks:
             suspect = dataset.suspect_marks[0]
@@ -201,11 +214,11 @@ class Window(QMainWindow):
         self.session.announced.emit(Message(text, action=action if can_adjust else None))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _file_in(event.mimeData()):
+        if file_in(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := _file_in(event.mimeData()):
+        if path := file_in(event.mimeData()):
             event.acceptProposedAction()
             self.open_file(path)
 
@@ -219,8 +232,5 @@ class Window(QMainWindow):
         else:
             self._preferences.remember(self, self.theme.scheme)
             self.session.shut_down()
-
-
-def _file_in(mime: QMimeData | None) -> Path | None:
-    urls = mime.urls() if mime else []
-    return next((Path(url.toLocalFile()) for url in urls if url.isLocalFile()), None)
+            if self.recovery:
+                self.recovery.close()

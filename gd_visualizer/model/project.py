@@ -6,6 +6,7 @@ nothing is ever unpickled or parsed as code. No path is stored.
 
 import zipfile
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,7 @@ import numpy as np
 from msgspec import Struct
 
 from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.file_names import readable
 from gd_visualizer.common.limits import MAX_UNPACKED_BYTES, check_cells
 from gd_visualizer.data.edits import Edit
 from gd_visualizer.data.table import (
@@ -56,6 +58,10 @@ class RunRecord(Struct, frozen=True):
     status: Status
     iterations: list[float]
     costs: list[float]
+    # The errors at the run's end, without penalties. An older file does not have them.
+    rmse: float | None = None
+    held_out_rmse: float | None = None
+    split: int = 0  # a checksum of the held-out rows
 
 
 class State(Struct, frozen=True):
@@ -101,10 +107,10 @@ def save_project(project: Project, path: Path) -> None:
     description = _Description(
         format=FORMAT,
         version=VERSION,
-        name=table.name,
+        name=readable(table.name),
         rows=table.rows,
         columns=tuple(map(_record_of, table.columns)),
-        notes=table.notes,
+        notes=tuple(map(readable, table.notes)),
         has_row_labels=table.has_row_labels,
         gaps=table.reading.gaps,
         categories=table.reading.categories,
@@ -116,13 +122,18 @@ def save_project(project: Project, path: Path) -> None:
     method = zipfile.ZIP_DEFLATED if is_small else zipfile.ZIP_STORED
     with atomic_file(path) as file, zipfile.ZipFile(file, "w", method) as archive:
         archive.writestr(_DESCRIPTION, msgspec.json.encode(description))
-        archive.writestr(_LINES, np.asarray(table.lines, "<i4").tobytes())
+        archive.writestr(_LINES, _bytes_of(table.lines, "<i4"))
         for position, column in enumerate(table.columns):
             is_number = isinstance(column, NumberColumn)
             cells = column.values if isinstance(column, NumberColumn) else column.codes
-            archive.writestr(
-                f"columns/{position}", np.asarray(cells, "<f8" if is_number else "<i4").tobytes()
-            )
+            archive.writestr(f"columns/{position}", _bytes_of(cells, "<f8" if is_number else "<i4"))
+
+
+def _bytes_of(cells: Sequence[int] | np.ndarray, dtype: str) -> memoryview:
+    """Copying to bytes, or walking a range, would hold the GIL and so stall the window."""
+    if isinstance(cells, range):
+        cells = np.arange(cells.start, cells.stop, cells.step)
+    return np.ascontiguousarray(cells, dtype).view(np.uint8).data
 
 
 def load_project(path: Path) -> Project:

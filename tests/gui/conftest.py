@@ -10,21 +10,37 @@ from tests.gui.driver import Driver
 
 
 @pytest.fixture
-def user(qtbot, caplog, tmp_path):
-    """A window on the first example. Fails the test on a logged fault or a leftover thread."""
-    window = Window(Preferences(tmp_path / "preferences.ini"))
-    window.resize(1280, 720)
-    window.show()
-    window.activateWindow()
-    qtbot.waitUntil(window.isActiveWindow)
-    driver = Driver(window, qtbot)
-    driver.press("Ctrl+1")
-    yield driver
-    assert driver.close()
-    window.deleteLater()
+def recovery_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("data") / "recovery"
+
+
+@pytest.fixture
+def open_window(qtbot, caplog, tmp_path, recovery_folder):
+    """Opens a window on the first example. A logged fault or a leftover thread fails the test."""
+    drivers = []
+
+    def open_window():
+        window = Window(Preferences(tmp_path / "preferences.ini"), recovery_folder)
+        window.resize(1280, 720)
+        window.show()
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+        drivers.append(driver := Driver(window, qtbot))
+        driver.press("Ctrl+1")
+        return driver
+
+    yield open_window
+    for driver in drivers:
+        assert driver.close()
+        driver.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     faults = [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
-    assert len(faults) == driver.expected_faults
+    assert len(faults) == sum(driver.expected_faults for driver in drivers)
+
+
+@pytest.fixture
+def user(open_window):
+    return open_window()
 
 
 @pytest.fixture

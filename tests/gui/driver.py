@@ -156,6 +156,14 @@ class Driver:
         self.click(self.window.workspace.transport.run)
         assert self.session.phase is Phase.ENDED
 
+    def name_run(self, name):
+        self.run_to_end()
+        self.window.shelf.amend(self.window.shelf.runs[0], name=name)
+
+    def draw(self, *edits):
+        self.session.edit(edits)
+        self.settle()
+
     def start_watching(self):
         self.click(self.window.workspace.transport.run, settle=False)
         self.wait_until(lambda: self.frame.iteration >= 2)

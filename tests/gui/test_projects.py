@@ -1,12 +1,17 @@
 import json
+import os
+import sys
+import threading
 import zipfile
 from pathlib import Path
 
 import pytest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtCore import QMimeData, QUrl
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from gd_visualizer import DescentSettings, InputError, Settings, fit_table
 from gd_visualizer.data.edits import Edit
+from gd_visualizer.gui.state import session as session_module
 from gd_visualizer.gui.state.preferences import Preferences
 from gd_visualizer.gui.window import Window
 from gd_visualizer.model.exports.formulas import whole_formula
@@ -214,6 +219,153 @@ def test_a_project_takes_no_settings_and_is_no_table(user):
     assert "settings of its own" in user.message
     with pytest.raises(InputError, match="is a project"):
         fit_table(FORMAT_1)
+
+
+@pytest.fixture
+def held_opening(user, monkeypatch):
+    """The format-1 project is opening, and stays so until the event is set."""
+    release, set_stage = threading.Event(), session_module.set_stage
+
+    def held(*arguments):
+        release.wait(20)
+        yield from set_stage(*arguments)
+
+    monkeypatch.setattr(session_module, "set_stage", held)
+    user.window.open_file(FORMAT_1)
+    user.wait_until(lambda: user.session.is_opening)
+    yield release
+    release.set()
+
+
+@pytest.mark.parametrize(
+    ("command", "iteration"),
+    [
+        (lambda user: user.press("Ctrl+R", settle=False), 50),
+        (lambda user: user.press("Ctrl+]", settle=False), 1),
+        (lambda user: user.session.reset(), 0),
+        (lambda user: user.session.set_alpha(0.02), 0),
+        (lambda user: user.session.change("design", validation=0.999), 0),  # which is refused
+        (lambda user: user.session.open(user.session.request), 0),
+    ],
+)
+def test_a_command_while_a_project_opens_does_not_drop_its_runs(
+    user, held_opening, command, iteration
+):
+    command(user)
+    held_opening.set()
+    user.settle()
+    assert "too bold" in [run.name for run in user.window.shelf.runs]
+    assert user.window.workspace.views.current.solid.isChecked()
+    assert (user.window.projects.home, user.frame.iteration) == (FORMAT_1, iteration)
+
+
+@pytest.mark.parametrize("keys", ["Ctrl+2", None])
+def test_a_project_that_is_given_up_leaves_no_trace(user, held_opening, keys):
+    user.press(keys, settle=False) if keys else user.session.cancel()
+    held_opening.set()
+    user.settle()
+    assert user.window.data.title.text() == ("Three houses" if keys else "Three features")
+    assert (user.window.shelf.runs, user.window.projects.home) == ([], None)
+
+
+@pytest.mark.parametrize("keys", [["Ctrl+2", "Ctrl+1"], ["Ctrl+1"]])
+def test_an_example_opened_again_is_not_the_project_made_from_it(user, tmp_path, keys):
+    user.draw(Edit(3, None))
+    user.save(path := tmp_path / "mine.gdv")
+    saved = path.read_bytes()
+    for each in keys:
+        user.press(each)
+    assert user.window.windowTitle().startswith("Three features")
+    user.press("Ctrl+S")
+    user.answer_file_dialog(tmp_path / "other.gdv")
+    assert path.read_bytes() == saved
+
+
+def test_save_keeps_its_file_through_changes_restores_and_quick_repeats(user, tmp_path):
+    user.name_run("first")
+    user.press("Ctrl+1")
+    user.save(path := tmp_path / "mine.gdv")
+    user.window.shelf.restore(user.window.shelf.runs[0])
+    user.type(user.window.descent.alpha, "0.2")
+    user.window.projects.save()
+    user.draw(Edit(3, None))
+    for _ in range(2):
+        user.window.projects.save()
+    user.settle()
+    assert not any(box.isVisible() for box in user.window.findChildren(QMessageBox))
+    setup = load_project(path).state.setup
+    assert (setup.descent.alpha, setup.edits) == (0.2, (Edit(3, None),))
+
+
+def test_saving_over_a_file_that_changed_on_disk_asks(user, tmp_path):
+    user.draw(Edit(3, None))
+    user.save(path := tmp_path / "mine.gdv")
+    path.write_bytes(theirs := FORMAT_1.read_bytes())
+    assert user.window.projects.has_unsaved_work
+    user.press("Ctrl+S")
+    user.answer(QMessageBox.StandardButton.Cancel)
+    user.press("Ctrl+S")
+    user.answer(QMessageBox.StandardButton.Save)  # "Save as…"
+    user.answer_file_dialog(copy := tmp_path / "copy.gdv")
+    assert path.read_bytes() == theirs
+    copy.write_bytes(theirs)
+    user.press("Ctrl+S")
+    user.answer(QMessageBox.StandardButton.Discard)  # "Replace"
+    assert load_project(copy).state.setup.edits == (Edit(3, None),)
+
+
+def test_points_that_outlive_a_discard_are_asked_about_again(user, tmp_path):
+    user.draw(Edit(3, None))
+    user.window.open_file(tmp_path / "missing.csv")
+    user.answer(QMessageBox.StandardButton.Discard)
+    assert user.frame.stage.request.edits
+    assert user.window.projects.has_unsaved_work
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere every name is Unicode")
+def test_a_name_that_is_not_utf_8_can_be_pasted_saved_exported_and_reopened(user, sales, tmp_path):
+    (folder := tmp_path / os.fsdecode(b"\xe9t\xe9")).mkdir()
+    path = sales.rename(folder / os.fsdecode(b"caf\xe9.csv"))
+    (copied := QMimeData()).setUrls([QUrl.fromEncoded(path.as_uri().encode())])
+    QApplication.clipboard().setMimeData(copied)
+    user.press("Ctrl+V")
+    QApplication.clipboard().clear()
+    assert user.window.data.title.text() == "caf\ufffd.csv"
+    assert user.window.windowTitle().startswith("caf\ufffd.csv")
+    user.name_run("mine")
+    user.press("Ctrl+S")
+    user.answer_file_dialog("caf\ufffd.gdv")
+    assert load_project(tmp_path / "caf\ufffd.gdv").table.name == "caf\ufffd.csv"
+    for ending in (".json", ".py", ".xlsx", ".svg"):
+        user.export(tmp_path / f"out{ending}")
+        assert (tmp_path / f"out{ending}").stat().st_size
+    user.close()
+    (tmp_path / "again.ini").write_bytes((tmp_path / "preferences.ini").read_bytes())
+    assert Preferences(tmp_path / "again.ini").recent[1] == path
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "7",
+        "@Point(1 2)",
+        "@Invalid()",
+        "@ByteArray(abc)",
+        "a, @Point(1 2), @Invalid()",
+        r"/a\0b",
+        r"@Variant(\0\0\0\x2\0\0\0\x5)",
+        r"@Variant(\0\0\0\x7f\0\0\0\x18PySide::PyObjectWrapper\0\0\0\0\x2zz)",
+    ],
+)
+def test_a_preference_of_the_wrong_type_is_ignored(open_window, sales, tmp_path, value):
+    keys = "recent", "theme", "geometry", r"splitters\main-columns"
+    lines = ["[General]", *(f"{key}={value}" for key in keys)]
+    (tmp_path / "preferences.ini").write_text("\n".join(lines))
+    user = open_window()
+    user.open(sales)
+    user.window.commands.recent.aboutToShow.emit()
+    assert [action.text() for action in user.window.commands.recent.actions()] == ["sales.csv"]
+    assert user.window.theme.scheme == "System"
 
 
 def test_recent_files_theme_and_layout_are_remembered(user, sales, tmp_path, qtbot):

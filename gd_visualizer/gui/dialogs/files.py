@@ -1,10 +1,16 @@
 """Choose a file to open or to write, without blocking the window's event loop."""
 
+import os
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
+from urllib.parse import unquote_to_bytes
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, Qt, QUrl
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
+
+from gd_visualizer.common.file_names import readable
+from gd_visualizer.gui.state.session import Session
 
 Chosen = Callable[[Path], None]
 
@@ -13,16 +19,30 @@ def stem_of(table_name: str) -> str:
     return Path(table_name.removesuffix(".gz")).stem
 
 
+def file_in(mime: QMimeData | None) -> Path | None:
+    """The first local file that was dropped or copied."""
+    url = next((url for url in (mime.urls() if mime else []) if url.isLocalFile()), None)
+    if url is None:
+        return None
+    if os.name == "posix":  # Qt's own decoding spoils a name that is not UTF-8
+        encoded = url.path(QUrl.ComponentFormattingOption.FullyEncoded)
+        return Path(os.fsdecode(unquote_to_bytes(encoded)))
+    return Path(url.toLocalFile())
+
+
 class Folder:
     """The folder last used, where the next dialog opens."""
 
-    def __init__(self, window: QWidget) -> None:
-        self._window = window
+    def __init__(self, window: QWidget, session: Session) -> None:
+        self._window, self._session = window, session
         self.path = Path.cwd()
 
     def ask_to_open(self, title: str, label: str, endings: Iterable[str], chosen: Chosen) -> None:
+        def read(path: Path) -> None:
+            self._session.guard_reading(partial(chosen, path))
+
         patterns = " ".join(f"*{ending}" for ending in endings)
-        dialog = self._dialog(title, [f"{label} ({patterns})", "All files (*)"], chosen)
+        dialog = self._dialog(title, [f"{label} ({patterns})", "All files (*)"], read)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.open()
 
@@ -52,7 +72,9 @@ class Folder:
         while isinstance(modal, QFileDialog | QMessageBox):  # which is on its way out
             modal = modal.parentWidget()
         parent = modal.window() if modal else self._window
-        dialog = QFileDialog(parent, title, str(self.path))
+        # Qt cannot enter a folder whose name is not UTF-8, so it starts in the one above.
+        folders = map(str, (self.path, *self.path.parents))
+        dialog = QFileDialog(parent, title, next(f for f in folders if readable(f) == f))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setNameFilters(filters)
         dialog.fileSelected.connect(accept)

@@ -1,5 +1,7 @@
 """The list of earlier runs: rename, recolour, hide, delete, or restore their settings."""
 
+import math
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QIcon, QKeySequence, QPixmap
 from PySide6.QtWidgets import QColorDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
@@ -10,6 +12,19 @@ from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.state.shelf import SavedRun, Shelf
 from gd_visualizer.gui.widgets.basics import button, column, described, label, row, tooltip
 
+_TRAINING, _HELD_OUT = 1, 2
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_HEADINGS = {
+    "Run": "",
+    "Training\nRMSE": "The typical error on the rows that the run learned from, without any "
+    "penalty. A model that overfits has a low one.",
+    "Held-out\nRMSE": "The typical error on the rows that were held out. Compare models by this.",
+}
+_NONE_HELD_OUT = "This run held no rows out, so it cannot be compared by this error."
+_OTHER_ROWS = (
+    "This run held out other rows than the newest one did, so the two errors cannot be compared."
+)
+
 
 class RunList(QWidget):
     def __init__(self, session: Session, shelf: Shelf) -> None:
@@ -17,14 +32,21 @@ class RunList(QWidget):
         self._session, self._shelf = session, shelf
         self._listed: list[SavedRun] = []
         tip = "Finished runs. Ticked ones show on the cost plot."
-        self.list = described(QTreeWidget(columnCount=2), "Runs", tip)
+        self.list = described(QTreeWidget(columnCount=len(_HEADINGS)), "Runs", tip)
         self.list.setObjectName("bare")
         self.list.setRootIsDecorated(False)
-        self.list.setHeaderHidden(True)
+        self.list.setHeaderLabels(list(_HEADINGS))
+        for section, explanation in enumerate(_HEADINGS.values()):
+            self.list.headerItem().setToolTip(section, tooltip(explanation))
+        self.list.header().setSectionsMovable(False)
         self.list.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
         self.list.header().setStretchLastSection(False)
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        for section in (_TRAINING, _HELD_OUT):
+            self.list.header().setSectionResizeMode(
+                section, QHeaderView.ResizeMode.ResizeToContents
+            )
+            self.list.headerItem().setTextAlignment(section, _RIGHT)
         self.list.itemChanged.connect(self._on_changed, Qt.ConnectionType.QueuedConnection)
         editing_ended = self.list.itemDelegate().closeEditor
         editing_ended.connect(self._show_runs, Qt.ConnectionType.QueuedConnection)
@@ -59,31 +81,53 @@ class RunList(QWidget):
             return  # a name is being typed
         has_newcomer = any(run not in self._listed for run in self._shelf.runs)
         chosen, self._listed = None if has_newcomer else self._chosen, [*self._shelf.runs]
+        frame = self._session.frame
+        here = [run for run in self._listed if frame and run.is_comparable_with(frame)]
+        split = next((run.split for run in here if run.held_out_rmse is not None), None)
+        self.list.setHeaderHidden(not self._listed)
+        self.list.setColumnHidden(_HELD_OUT, split is None)
         with QSignalBlocker(self.list):
             self.list.clear()
-            self.list.addTopLevelItems([self._item_for(run) for run in self._listed])
+            self.list.addTopLevelItems(
+                [self._item_for(run, run in here, split) for run in self._listed]
+            )
         at = self._listed.index(chosen) if chosen in self._listed else 0
         self.list.setCurrentIndex(self.list.model().index(at, 0))
         self._hint.setVisible(not self._listed)
         for each in self._buttons:
             each.setVisible(bool(self._listed))
 
-    def _item_for(self, run: SavedRun) -> QTreeWidgetItem:
-        outcome = "diverged" if run.status is Status.DIVERGED else f"J {number(run.costs[-1])}"
-        frame = self._session.frame
-        is_here = frame is not None and run.is_comparable_with(frame)
-        item = QTreeWidgetItem([run.label, outcome if is_here else "other data"])
+    def _item_for(self, run: SavedRun, is_here: bool, split: int | None) -> QTreeWidgetItem:
+        """`split` tells which rows the newest run held out, if any run on this table did."""
+        item = QTreeWidgetItem([run.label, _training_error(run) if is_here else "other data"])
+        if is_here and split is not None and run.status is not Status.DIVERGED:
+            self._show_held_out_error(item, run, split)
         item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
         item.setCheckState(0, Qt.CheckState.Checked if run.is_shown else Qt.CheckState.Unchecked)
-        item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        for section in (_TRAINING, _HELD_OUT):
+            item.setTextAlignment(section, _RIGHT)
         swatch = QPixmap(14, 4)
         swatch.fill(QColor(run.colour))
         item.setIcon(0, QIcon(swatch))
         steps = count(int(run.iterations[-1]), "iteration")
-        item.setToolTip(
-            0, tooltip(f"{run.label}: {run.status} after {steps}, on {run.request.source.name}.")
-        )
+        ending = f"{run.status} after {steps} with J = {number(run.costs[-1])}"
+        item.setToolTip(0, tooltip(f"{run.label}: {ending}, on {run.request.source.name}."))
         return item
+
+    def _show_held_out_error(self, item: QTreeWidgetItem, run: SavedRun, split: int) -> None:
+        """Only the errors that can fairly be compared stand out."""
+        if run.held_out_rmse is None:
+            is_unknown = run.request.settings.design.validation
+            text, tip = "–", "Restore this run and run it again." if is_unknown else _NONE_HELD_OUT
+        elif run.split != split:
+            text, tip = f"({number(run.held_out_rmse)})", _OTHER_ROWS
+        else:
+            text, tip = number(run.held_out_rmse), ""
+            font = self.list.font()
+            font.setBold(True)
+            item.setFont(_HELD_OUT, font)
+        item.setText(_HELD_OUT, text)
+        item.setToolTip(_HELD_OUT, tooltip(tip))
 
     def _on_changed(self) -> None:
         for at, run in enumerate(self._listed):
@@ -115,3 +159,13 @@ class RunList(QWidget):
     def _delete(self) -> None:
         if run := self._chosen:
             self._shelf.delete([run])
+
+
+def _training_error(run: SavedRun) -> str:
+    if run.status is Status.DIVERGED:
+        return "diverged"
+    if run.rmse is not None:
+        return number(run.rmse)
+    # An older project kept only J, which is half the mean squared error if there is no penalty.
+    descent = run.request.settings.descent
+    return "–" if descent.l1 or descent.l2 else number(math.sqrt(2 * max(run.costs[-1], 0.0)))

@@ -57,6 +57,13 @@ class Chores(QObject):
         if len(self._waiting) == 1:
             self._worker.submit(partial(_attempt, self._waiting[0]))
 
+    def when_idle(self, command: Callable[[], object]) -> None:
+        """Call `command` once the chores given so far are done."""
+        if self.is_busy:
+            self.do(lambda: None, lambda _: command())
+        else:
+            command()
+
     @Slot(object)
     def _conclude(self, outcome: Callable[[], object] | None) -> None:
         self._waiting.popleft()

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
+from gd_visualizer.common.file_names import readable
+
 log = logging.getLogger("gd_visualizer")
 
 
@@ -13,6 +15,9 @@ class Message:
     text: str
     tone: Literal["error", "warning", "success"] = "error"
     action: tuple[str, Callable[[], None]] | None = None  # a button's label, and what it does
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", readable(self.text))
 
 
 def logged(error: BaseException) -> str:

@@ -16,6 +16,8 @@ class Request:
     settings: Settings
     lesson: str = field(default="", compare=False)
     edits: tuple[Edit, ...] = ()
+    # The session numbers each opening of data, and requests derived from it keep the number.
+    opening: int = field(default=0, compare=False)
 
     @classmethod
     def of(cls, source: Source, setup: Setup, lesson: str = "") -> Self:
@@ -32,7 +34,7 @@ class Request:
 
     @property
     def setup(self) -> Setup:
-        """What a project keeps. It holds the table as read, so the reading settings are spent."""
+        """What a project keeps. It holds the table after reading, so it has no reading settings."""
         return Setup(self.settings.design, self.settings.descent, self.edits)
 
     @property

@@ -1,5 +1,6 @@
 """The one owner of the window's state. Panels and plots read it and ask it for changes."""
 
+import itertools
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,6 +15,7 @@ from gd_visualizer.common.limits import MAX_ITERATIONS
 from gd_visualizer.data.edits import Edit
 from gd_visualizer.engine.run import Status
 from gd_visualizer.gui.state import playback
+from gd_visualizer.gui.state.intents import Command, FollowUps, Intent, Play, Seek, Step
 from gd_visualizer.gui.state.messages import Message, logged
 from gd_visualizer.gui.state.request import Request, pinned, with_alpha_from
 from gd_visualizer.gui.state.scene import Frame
@@ -23,8 +25,6 @@ from gd_visualizer.model.fit import Fit
 from gd_visualizer.settings import AUTO, Auto, DescentSettings, DesignSettings, Settings
 
 _ONE_DRAG_SECONDS = 0.6  # changes of α that come closer together than this count as one
-
-Command = Callable[[], None]
 
 
 class Phase(Enum):
@@ -50,10 +50,14 @@ class Session(QObject):
         self.phase = Phase.READY
         self.speed = 1.0
         # Is handed the step that would leave drawn points behind, and may ask the user first.
-        self.guard_drawing: Callable[[Command], None] = lambda leave: leave()
+        self.guard_drawing: Callable[[Command], object] = lambda leave: leave()
+        # Is handed the step that reads a file, and may make a recovery copy first.
+        self.guard_reading: Callable[[Command], object] = lambda read: read()
         self._pending: Request | None = None
         self._resume_at = 0
-        self._then: Command | None = None  # to do once the pending work is done
+        self._intent: Intent | None = None  # how the run moves once the pending work is done
+        self._follow_ups = FollowUps()
+        self._openings = itertools.count(1)
         self._goal = 0  # the iteration last asked for, which the frame may not have reached yet
         self._alpha_changed_at = 0.0
         self._loader, self._runner = self.hire(), self.hire()
@@ -68,6 +72,7 @@ class Session(QObject):
         return worker
 
     def shut_down(self) -> None:
+        self._pending = None
         for worker in self.findChildren(Worker):
             worker.shut_down()
 
@@ -106,15 +111,35 @@ class Session(QObject):
 
     # Data and settings
 
-    def open(self, request: Request, then: Command | None = None) -> None:
+    def open(
+        self, request: Request, then: Command | None = None, intent: Intent | None = None
+    ) -> None:
+        """Show `request`. `then` is called if its data arrives, whatever is asked meanwhile."""
+
         def leave() -> None:
-            self._pending = None
-            self._ask(request, then=then)
+            self._pending, asked = None, request
+            if asked.opening not in (self._shown_opening, self.request and self.request.opening):
+                asked = replace(asked, opening=next(self._openings))
+                self._follow_ups.run(self._shown_opening)  # while their data is still on screen
+            if then:
+                self._follow_ups.add(asked.opening, then)
+            self._ask(asked, intent=intent)
 
         if self.request and not request.keeps_drawing_of(self.request):
             self.guard_drawing(leave)
         else:
             leave()
+
+    def when_ready(self, command: Command) -> None:
+        """Call `command` now, or once the pending work on the data last asked for is done."""
+        if self.request and self.is_busy:
+            self._follow_ups.add(self.request.opening, command)
+        else:
+            command()
+
+    @property
+    def _shown_opening(self) -> int | None:
+        return self.frame.stage.request.opening if self.frame else None
 
     def change(self, group: str, **changes: Any) -> None:
         """Change settings in the group "reading", "design" or "descent"."""
@@ -134,7 +159,7 @@ class Session(QObject):
 
     def run_with(self, descent: DescentSettings) -> None:
         if self.request:
-            self._ask(self.request.with_descent(descent), then=self.play)
+            self._ask(self.request.with_descent(descent), intent=Play())
 
     def set_alpha(self, alpha: float | Auto) -> None:
         """In mid-run, the run goes on with the new α. Otherwise a new run is set up."""
@@ -148,8 +173,8 @@ class Session(QObject):
         self._alpha_changed_at = time.monotonic()
         stage = self.frame.stage
         descent = pinned(descent, stage.run.plan, max(stage.last, stage.run.plan.iterations))
-        then = self.play if self.phase is Phase.RUNNING else self._then
-        self._ask(self.request.with_descent(with_alpha_from(descent, at, alpha)), at, then)
+        intent = Play() if self.phase is Phase.RUNNING else self._intent
+        self._ask(self.request.with_descent(with_alpha_from(descent, at, alpha)), at, intent)
 
     def edit(self, edits: tuple[Edit, ...]) -> None:
         """Use these hand-made changes to the table, and show where the run then ends."""
@@ -165,23 +190,36 @@ class Session(QObject):
     def _give_up(self) -> None:
         self._loader.cancel()
         self._hold()
-        self._pending = self._then = None
+        self._pending = self._intent = None
         self.request = self.frame.stage.request if self.frame else None
+        self._follow_ups.run(self._shown_opening)
 
     def _hold(self) -> None:
         self._runner.cancel()
         self.phase = Phase.PAUSED if self.phase is Phase.RUNNING else self.phase
 
-    def _ask(self, request: Request, iteration: int = 0, then: Command | None = None) -> None:
+    def _ask(self, request: Request, iteration: int = 0, intent: Intent | None = None) -> None:
         self._hold()
-        self.request, self._resume_at, self._then = request, iteration, then
+        self.request, self._resume_at, self._intent = request, iteration, intent
         self.announced.emit(None)
         # Work under way is left to finish, so that a drag redraws steadily instead of starving.
         if self._pending is None:
             self._pending = request
-            previous = self.frame.stage if self.frame else None
-            self._loader.submit(partial(set_stage, request, previous, iteration))
+            self._stage(request, iteration)
         self.state_changed.emit()
+
+    def _stage(self, request: Request, iteration: int) -> None:
+        previous = self.frame.stage if self.frame else None
+
+        def submit() -> None:
+            if self._pending is request:  # else it was given up while the guard worked
+                self._loader.submit(partial(set_stage, request, previous, iteration))
+
+        if previous and previous.request.table_key == request.table_key:
+            submit()
+        else:
+            self._loader.cancel()
+            self.guard_reading(submit)
 
     @Slot(object)
     def _on_staged(self, outcome: Frame | Failure) -> None:
@@ -190,21 +228,31 @@ class Session(QObject):
             self.phase = Phase.PAUSED if outcome.iteration else Phase.READY
             self._present(outcome)
         if self.request and self.request is not met:
-            self._ask(self.request, self._resume_at, self._then)
+            self._ask(self.request, self._resume_at, self._intent)
         elif isinstance(outcome, Failure):
             self.cancel()
             self.failed.emit(outcome)
         else:
-            then, self._then = self._then, None
-            if then:
-                if self.phase is Phase.ENDED:  # going on must not double the count again
-                    self.phase = Phase.PAUSED
-                then()
-            elif self._resume_at > outcome.iteration:
-                self._show(self._resume_at, Phase.PAUSED)
-            else:
-                self._runner.submit(partial(playback.look_ahead, outcome))
+            self._follow_ups.run(self._shown_opening)
+            if not self.is_busy:
+                self._carry_out_intent(outcome)
             self.state_changed.emit()
+
+    def _carry_out_intent(self, frame: Frame) -> None:
+        intent, self._intent = self._intent, None
+        if intent and self.phase is Phase.ENDED:  # going on must not double the count again
+            self.phase = Phase.PAUSED
+        match intent:
+            case Play():
+                self.play()
+            case Step():
+                self.step()
+            case Seek(iteration):
+                self.seek(iteration)
+            case None if self._resume_at > frame.iteration:
+                self.seek(self._resume_at)
+            case None if self._runner.is_idle:  # else a follow-up has moved the run
+                self._runner.submit(partial(playback.look_ahead, frame))
 
     # Running
 
@@ -212,13 +260,13 @@ class Session(QObject):
         """Run, resume, or continue for as many iterations again; if it cannot go on, replay."""
         if not self.can_advance:
             self.seek(0)
-        if frame := self._frame_to_advance(self.play, more=self._goal):
+        if frame := self._frame_to_advance(Play(), more=self._goal):
             self.phase = Phase.RUNNING
             self._runner.submit(partial(playback.play, frame.stage, self._goal, self.speed))
             self.state_changed.emit()
 
     def step(self) -> None:
-        if self._frame_to_advance(self.step, more=1):
+        if self._frame_to_advance(Step(), more=1):
             self.seek(self._goal + 1)
 
     def step_back(self) -> None:
@@ -247,10 +295,10 @@ class Session(QObject):
             self.play()
         self.state_changed.emit()
 
-    def _frame_to_advance(self, retry: Command, more: int) -> Frame | None:
-        """The frame to go on from; or None, with `retry` set to be called once there is one."""
+    def _frame_to_advance(self, retry: Intent, more: int) -> Frame | None:
+        """The frame to go on from; or None, with `retry` to be carried out once there is one."""
         if self.is_busy:
-            self._then = retry
+            self._intent = retry
             return None
         if not (self.frame and self.request and self.can_advance):
             return None
@@ -263,7 +311,7 @@ class Session(QObject):
         return None
 
     def _show(self, iteration: int, phase: Phase) -> None:
-        self._then = None
+        self._intent = None
         if self.frame and not self.is_busy:
             self._goal, self.phase = iteration, phase
             self._runner.submit(partial(playback.show, self.frame.stage, iteration))

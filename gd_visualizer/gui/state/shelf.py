@@ -1,5 +1,6 @@
 """Earlier runs. Each keeps its curve and its request, and none of the data."""
 
+import zlib
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -8,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import count, number
+from gd_visualizer.data.design import Design
 from gd_visualizer.data.sources import Source
 from gd_visualizer.engine.plan import Plan
 from gd_visualizer.engine.run import Status
@@ -34,6 +36,9 @@ class SavedRun:
     name: str = ""  # the user's own
     is_shown: bool = True
     plan: Plan | None = None  # unknown for a run from a project
+    rmse: float | None = None  # on the training rows; unknown for a run from an older project
+    held_out_rmse: float | None = None
+    split: int = 0  # the same for two runs that held out the same rows
 
     @classmethod
     def of(cls, record: RunRecord, source: Source, texts: tuple[str, ...]) -> Self:
@@ -54,15 +59,29 @@ class SavedRun:
             record.colour,
             record.name,
             record.is_shown,
+            rmse=record.rmse,
+            held_out_rmse=record.held_out_rmse,
+            split=record.split,
         )
 
     @property
     def record(self) -> RunRecord:
         costs = np.fmin(self.costs, 1e300)  # JSON has no infinity
-        curve = self.iterations.tolist(), costs.tolist()
-        looks = self.name, self.colour, self.is_shown
-        subject = self.request.setup, self.target, self.texts
-        return RunRecord(*subject, self.summary, *looks, self.status, *curve)
+        return RunRecord(
+            self.request.setup,
+            self.target,
+            self.texts,
+            self.summary,
+            self.name,
+            self.colour,
+            self.is_shown,
+            self.status,
+            self.iterations.tolist(),
+            costs.tolist(),
+            self.rmse,
+            self.held_out_rmse,
+            self.split,
+        )
 
     @property
     def label(self) -> str:
@@ -103,6 +122,10 @@ class Shelf(QObject):
             if run.is_shown and run.is_comparable_with(frame) and run.request != frame.stage.request
         ]
 
+    def runs_on(self, request: Request) -> list[SavedRun]:
+        """A project holds one reading of a file, so it cannot restore a run on another."""
+        return [run for run in self.runs if run.request.rows_key == request.rows_key]
+
     def name_of(self, frame: Frame) -> str:
         alike = (run for run in self.runs if run.name and run.request == frame.stage.request)
         named = (run.name for run in alike if frame.iteration <= run.iterations[-1])
@@ -125,8 +148,9 @@ class Shelf(QObject):
     def restore(self, run: SavedRun) -> None:
         """Points drawn since the run stay."""
         now, then = self._session.request, run.request
-        if now and now.rows_key == then.rows_key and now.keeps_drawing_of(then):
-            then = replace(then, edits=now.edits)
+        if now and now.rows_key == then.rows_key:
+            edits = now.edits if now.keeps_drawing_of(then) else then.edits
+            then = replace(then, edits=edits, opening=now.opening)
         self._session.open(then)
 
     def _keep_ended_run(self) -> None:
@@ -138,7 +162,7 @@ class Shelf(QObject):
             return
         self._last_seen = seen
         before = stage.trace.iterations < frame.iteration
-        taken = [run.colour for run in self.runs]
+        taken, held = [run.colour for run in self.runs], frame.validation_metrics
         new = SavedRun(
             stage.request,
             frame.fit.dataset.roles.target.name,
@@ -149,6 +173,9 @@ class Shelf(QObject):
             frame.verdict.status,
             min(SERIES, key=taken.count),
             plan=stage.run.plan,
+            rmse=_finite(frame.metrics.rmse),
+            held_out_rmse=_finite(held.rmse) if held else None,
+            split=_checksum_of(frame.fit.dataset.validation),
         )
         for old in self.runs:
             # Each move of a hand-drawn point ends a run; only the latest is worth a place.
@@ -159,6 +186,14 @@ class Shelf(QObject):
                 break
         self.runs.insert(0, new)
         self.delete([run for run in self.runs if not run.name][_MOST_UNNAMED:])
+
+
+def _checksum_of(rows: Design | None) -> int:
+    return zlib.crc32(np.asarray(rows.in_table(np.arange(rows.rows)), "<i8").data) if rows else 0
+
+
+def _finite(value: float) -> float | None:
+    return float(value) if np.isfinite(value) else None
 
 
 def _summary_of(stage: Stage) -> str:
@@ -176,6 +211,7 @@ def _summary_of(stage: Stage) -> str:
         count(len(stage.run.problem.names), "feature"): design.features or design.ignore,
         f"degree {design.degree}": design.degree > 1,
         f"{design.validation:.0%} held out": design.validation,
+        f"seed {design.seed}": design.validation and design.seed,
         "edited points": stage.request.edits,
     }
     return ", ".join(text for text, applies in parts.items() if applies)
