@@ -58,7 +58,8 @@ class Actions(QObject):
         file.addSeparator()
         _add(file, "&Quit", "Ctrl+Q", "Close the window.", window.close)
 
-        self.undo = _add(edit, "&Undo", "Ctrl+Z", "Undo the last change to a point.", sketch.undo)
+        tip = "Undo the last change to a point or the start, or a click on the α map."
+        self.undo = _add(edit, "&Undo", "Ctrl+Z", tip, sketch.undo)
         self.redo = _add(edit, "&Redo", "Ctrl+Shift+Z", "Make that change again.", sketch.redo)
 
         self.run = _add(run, "Run", "Ctrl+R", "", self._run_or_pause)
@@ -66,7 +67,7 @@ class Actions(QObject):
         self.step = _add(run, "S&tep", "Ctrl+]", "Take one step.", self._step)
         self.back = _add(run, "Step &back", "Ctrl+[", "Go back one step.", session.step_back)
         self.stop = _add(run, "&Stop", "Ctrl+.", "End the run here.", session.stop)
-        self.reset = _add(run, "R&eset", "Ctrl+0", "Go back to the start.", session.reset)
+        self.reset = _add(run, "R&eset", "Ctrl+0", "", self._reset)
         run.addSeparator()
         self._speeds = _one_of(
             run.addMenu("S&peed"), SPEEDS, lambda s: session.set_speed(SPEEDS[s])
@@ -91,6 +92,17 @@ class Actions(QObject):
         if self.commit_typing():
             self._session.step()
 
+    @property
+    def _would_zero_start(self) -> bool:
+        """Reset keeps a chosen start for another run, and gives it up only from there."""
+        return self._session.phase is Phase.READY and self._sketch.is_start_moved
+
+    def _reset(self) -> None:
+        if self._would_zero_start:
+            self._sketch.move_start(None)
+        else:
+            self._session.reset()
+
     def commit_typing(self) -> bool:
         """A shortcut leaves the focus in a field, whose text has not been taken yet."""
         field = QApplication.focusWidget()
@@ -106,13 +118,20 @@ class Actions(QObject):
         )
         has_begun = phase is not Phase.READY and not session.is_busy
         self.run.setEnabled(session.request is not None)
-        self.undo.setEnabled(bool(self._sketch.edits))
+        tip = "Go back to iteration 0."
+        if self._would_zero_start:
+            tip = "Put the starting point back at θ = 0."
+        elif self._sketch.is_start_moved:
+            tip = "Go back to your starting point. Reset again to start from θ = 0."
+        self.reset.setStatusTip(tip)
+        self.reset.setToolTip(tooltip(tip))
+        self.undo.setEnabled(self._sketch.can_undo)
         self.redo.setEnabled(self._sketch.can_redo)
         for name, action, is_enabled in (
             ("step", self.step, session.can_advance),
             ("back", self.back, has_begun),
             ("stop", self.stop, has_begun and phase is not Phase.ENDED),
-            ("reset", self.reset, has_begun),
+            ("reset", self.reset, has_begun or self._would_zero_start),
         ):
             action.setEnabled(is_enabled)
             action.setIcon(icon(name, colours.text, colours.faint))

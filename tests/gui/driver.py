@@ -139,6 +139,8 @@ class Driver:
     def click_plot(self, plot, x, y):
         QTest.mouseMove(plot.canvas.viewport(), point_on(plot, x, y))
         self.click(plot.canvas.viewport(), point_on(plot, x, y))
+        self.wait_until(lambda: not plot.pending_click.is_waiting)
+        self.settle()
 
     def offer(self, words):
         """Open the export dialog on the entry with these words."""

@@ -14,15 +14,21 @@ from gd_visualizer.common.wording import number
 from gd_visualizer.data.examples import EXAMPLES
 from gd_visualizer.engine.optimizers import OPTIMIZERS
 from gd_visualizer.gui.dialogs.export.offers import OFFERS
+from gd_visualizer.gui.plots.clicks import PendingClick
 from gd_visualizer.gui.state.session import Phase
+from gd_visualizer.settings import DescentSettings, Settings
 from tests.gui.driver import LEFT
+from tests.gui.mouse import double_click, drag, hover, scroll
 
+RIGHT = Qt.MouseButton.RightButton
 AWKWARD_FILES = {
     "flat.csv": "a,b,y\n1,5,7\n2,5,7\n4,5,7\n",
     "words.csv": "kind,y\n" + "red,1\ntan,3\n" * 4,
     "huge.csv": "t,tiny,y\n"
     + "".join(f"{1.7e12 + n},{n * n}e-12,{1e9 + n % 3}\n" for n in range(9)),
     "twins.csv": "a,b,y\n1,2,0\n2,4,1\n3,6,-1\n",
+    "one.csv": "x,y\n1,2\n2,4.1\n3,5.9\n4,8\n",
+    "many.csv": "x,y\n" + "".join(f"{n % 97},{n % 89 + 9e3 * (n == 5)}\n" for n in range(2500)),
     "empty.csv": "",
 }
 
@@ -35,13 +41,34 @@ def actions_for(user, choice, folder):
     window, session = user.window, user.session
     descent, transport = window.descent, window.workspace.transport
 
+    def spot_on(widget):
+        return QPoint(choice(range(max(widget.width(), 1))), choice(range(max(widget.height(), 1))))
+
     def click_somewhere(widget):
-        spot = QPoint(choice(range(max(widget.width(), 1))), choice(range(max(widget.height(), 1))))
-        QTest.mouseClick(widget, LEFT, pos=spot)
+        QTest.mouseClick(widget, LEFT, pos=spot_on(widget))
+
+    def use_the_mouse():
+        workspace = window.workspace
+        plot = choice([workspace.cost, workspace.predicted, *[workspace.views.current] * 2])
+        if not (hasattr(plot, "canvas") and plot.canvas.isVisible()):
+            return
+        canvas = plot.canvas.viewport()
+        gestures = [
+            lambda: hover(canvas, spot_on(canvas)),
+            *[lambda: scroll(canvas, spot_on(canvas), choice([1, -1, 9, -9, 150, -150]))] * 3,
+            lambda: drag(canvas, spot_on(canvas), spot_on(canvas), choice([LEFT, RIGHT])),
+            lambda: double_click(canvas, spot_on(canvas)),
+        ]
+        for _ in range(choice([1, 4])):
+            choice(gestures)()
+            canvas.repaint()
+
+    def open_one_parameter():
+        window.open_file(folder / "one.csv", Settings(descent=DescentSettings(intercept=False)))
 
     def use_the_view():
         view = window.workspace.views.current
-        names = ("solid", "drawing", "alphas", "race", "intercept", "log_x")
+        names = ("solid", "drawing", "alphas", "race", "intercept", "log_x", "start_at_zero")
         parts = [getattr(view, name) for name in names if hasattr(view, name)]
         parts += [view.canvas.viewport()] * 2 if hasattr(view, "canvas") else []
         if (part := choice(parts)).isVisible():
@@ -83,13 +110,22 @@ def actions_for(user, choice, folder):
         ),
         lambda: click_somewhere(choice([descent.slider, transport.timeline])),
         lambda: click_somewhere(
-            choice([descent.standardize, descent.auto, window.workspace.cost.log_y])
+            choice(
+                [
+                    descent.standardize,
+                    descent.auto,
+                    window.workspace.cost.log_y,
+                    window.workspace.cost.log_x,
+                ]
+            )
         ),
         lambda: click_somewhere(choice([window.data.features.viewport(), window.status.remedy])),
         lambda: window.workspace.views.setCurrentIndex(
             choice(range(window.workspace.views.count()))
         ),
         *[use_the_view] * 2,
+        *[use_the_mouse] * 4,
+        open_one_parameter,
         lambda: user.press(choice(["Ctrl+Z", "Ctrl+Shift+Z"]), settle=False),
         lambda: session.set_speed(choice([4.0, np.inf])),
         lambda: session.set_alpha(choice([1e-300, 0.1, 1e300])),
@@ -116,6 +152,9 @@ def test_random_use(user, tmp_path, seed):
             for _ in range(choice([0, 1, 6])):
                 time.sleep(0.003)
                 QApplication.processEvents()
+        user.wait_until(
+            lambda: not any(c.is_waiting for c in user.window.findChildren(PendingClick))
+        )
         user.wait_until(lambda: not session.is_busy)
         session.stop()
         user.wait_until(lambda: session.phase is Phase.READY or user.frame.verdict is not None)

@@ -14,6 +14,7 @@ from gd_visualizer.engine.race import Race, race_gradients
 from gd_visualizer.gui.state.sample import Sample
 from gd_visualizer.gui.state.scene import Frame
 from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.state.sketch import Sketch
 from gd_visualizer.gui.widgets.basics import Line, button, column, described, label, row, tooltip
 from gd_visualizer.gui.widgets.field import Field, spelled
 from gd_visualizer.gui.widgets.pacer import Pacer
@@ -49,9 +50,9 @@ class StepView(QWidget):
     title = "Step"
     explanation = "This iteration's update in numbers. Type a starting point to check your own."
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, sketch: Sketch) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._sketch = session, sketch
         units = "In the units that descent sees: standardized, if that is on."
         self.b = described(Field(parse_number, empty=0.0, digits=17), "Starting b", units)
         self.w = described(
@@ -98,7 +99,7 @@ class StepView(QWidget):
             self._session.complain(f"Starting w needs {needs}, one for each feature, not {len(w)}.")
             return
         initial = (b, *(w or [0.0] * wanted))
-        self._session.change("descent", initial=initial if any(initial) or w else None)
+        self._sketch.move_start(initial if any(initial) or w else None)
 
     def _show_start(self) -> None:
         if self.isVisible():

@@ -28,13 +28,13 @@ class Views(QTabWidget):
         self._makers: list[Callable[[], Any]] = []
         self.made: dict[int, Any] = {}
         views: tuple[tuple[Any, ...], ...] = (
-            (LandscapePlot, theme),
+            (LandscapePlot, theme, sketch),
             (FitPlot, theme, sketch),
-            (AlphaMapPlot, theme),
+            (AlphaMapPlot, theme, sketch),
             (SweepPlot, theme),
             (WeightsPlot, theme),
             (ResidualsPlot, theme),
-            (StepView,),
+            (StepView, sketch),
         )
         for kind, *needs in views:
             page = column()

@@ -15,11 +15,13 @@ from gd_visualizer.common.wording import count, number
 from gd_visualizer.engine.alpha_map import alpha_map, best_alphas
 from gd_visualizer.engine.problem import Problem
 from gd_visualizer.engine.run import Run
+from gd_visualizer.gui.plots.markers import Markers
 from gd_visualizer.gui.plots.painting import pen, translucent
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.sample import Span
 from gd_visualizer.gui.state.scene import Frame
 from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.state.sketch import Sketch
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import label
 from gd_visualizer.settings import AUTO
@@ -68,9 +70,11 @@ class AlphaMapPlot(Plot):
         "For plain batch descent, how far the predictions are from the optimum's after each "
         "count at each α. The solid line is the best α. Click to set both."
     )
+    takes_clicks = True
 
-    def __init__(self, session: Session, theme: Theme) -> None:
+    def __init__(self, session: Session, theme: Theme, sketch: Sketch) -> None:
         super().__init__(session, theme)
+        self._sketch = sketch
         colours = pg.colormap.get("viridis")
         self._image = self.add(pg.ImageItem(axisOrder="row-major", lut=colours.getLookupTable()))
         self._unstable = self.add(pg.LinearRegionItem(movable=False))
@@ -78,7 +82,8 @@ class AlphaMapPlot(Plot):
             self._unstable.lines[0], "unstable", position=0.5, anchors=[(0, 0.5)] * 2
         )
         self._best = self.add_curve(wide=True)
-        self._current = self.add(pg.ScatterPlotItem(size=12, pen=pen("#000000", 2), brush="w"))
+        self._current = Markers(self, size=12, pen=pen("#000000", 1.5))
+        self._current.set_colour("#ffffff")
         stops = ", ".join(
             f"stop:{at / 4} {colours.map(at / 4, 'qcolor').name()}" for at in range(5)
         )
@@ -108,11 +113,6 @@ class AlphaMapPlot(Plot):
         self._unstable.lines[0].setPen(pen(self.colours.bad, 2))
         self._unstable.lines[1].setPen(translucent(self.colours.bad, 0))
         self._edge.setColor(self.colours.bad)
-        here = np.log10([run.plan.base_alpha_at(frame.stage.last), max(run.plan.iterations, 1)])
-        self._current.setVisible(_is_plain(run))
-        self._current.setData(
-            *(np.clip([at], *span) for at, span in zip(here, self.home, strict=True))
-        )
 
     @Slot(object)
     def _show_map(self, made: _Map) -> None:
@@ -126,7 +126,10 @@ class AlphaMapPlot(Plot):
     def draw_frame(self, frame: Frame) -> str:
         run = frame.stage.run
         if not _is_plain(run):
+            self._current.clear()
             return "For plain descent. Click to use it."
+        here = [run.plan.base_alpha_at(frame.stage.last)], [max(run.plan.iterations, 1)]
+        self._current.show(*np.log10(here))
         return "Leaves out l1." if run.problem.l1 else "Pink: the best α. Click to choose."
 
     @property
@@ -149,4 +152,4 @@ class AlphaMapPlot(Plot):
     def clicked_at(self, frame: Frame, x: float, y: float) -> None:
         alpha, steps = self._setting_at(x, y)
         plain = {"optimizer": AUTO, "momentum": AUTO, "batch_size": None, "schedule": "constant"}
-        self.session.change("descent", alpha=alpha, iterations=steps, alpha_changes=(), **plain)
+        self._sketch.adjust(alpha=alpha, iterations=steps, alpha_changes=(), **plain)

@@ -28,8 +28,15 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             self.is_log, self.picture = is_log, None
             self.update()
 
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The coordinates between which values can be labelled."""
+        limit = _LOG_LIMIT if self.is_log else 10.0**_LOG_LIMIT
+        return -limit, limit
+
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        low, high = sorted((low, high))
+        least, greatest = self.bounds
+        low, high = (min(max(end, least), greatest) for end in sorted((low, high)))
         most = max(size / self._pixels_per_tick, 2)
         while True:
             spacing, ticks = self._ticks(low, high, most)
@@ -52,9 +59,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def _ticks(self, low: float, high: float, most: float) -> tuple[float, list[float]]:
         if not self.is_log:
             return self._even_ticks(low, high, most)
-        low, high = max(low, -_LOG_LIMIT), min(high, _LOG_LIMIT)
         if high - low < 0.8:
-            spacing, values = self._even_ticks(10**low, 10 ** max(low, high), most)
+            spacing, values = self._even_ticks(10**low, 10**high, most)
             return spacing, [math.log10(value) for value in values if value > 0]
         stride = math.ceil((high - low) / most)
         per_decade = most / (high - low)

@@ -1,39 +1,111 @@
 """Rows on a plot: points for a few, a density image for many."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 
 from gd_visualizer.common.types import Floats
+from gd_visualizer.common.wording import count
+from gd_visualizer.gui.plots.markers import Markers
 from gd_visualizer.gui.plots.painting import translucent
-from gd_visualizer.gui.plots.plot import Plot
-from gd_visualizer.gui.state.sample import Sample
+from gd_visualizer.gui.plots.plot import HOVER_PIXELS, Plot
+from gd_visualizer.gui.state.sample import MOST_POINTS, Sample
+from gd_visualizer.gui.state.scene import Scene
+
+_BINS = 96
+_MOST_LONE_POINTS = 150
 
 
-class Cloud:
-    def __init__(self, plot: Plot, symbol: str = "o") -> None:
-        self._plot = plot
+class Cloud(Markers):
+    def __init__(self, plot: Plot, symbol: str) -> None:
         self._image = plot.add(pg.ImageItem(axisOrder="row-major"))
-        self._points = plot.add(pg.ScatterPlotItem(pen=None, symbol=symbol))
+        super().__init__(plot, symbol=symbol)
 
-    def style(self, sample: Sample | None, colour: str) -> None:
-        self._points.setVisible(sample is not None and not sample.is_dense)
-        self._image.setVisible(sample is not None and sample.is_dense)
-        if sample is not None:
-            rows = len(sample.target)
-            self._points.setSize(9 if rows < 20 else 7 if rows < 300 else 5)
-            self._points.setBrush(translucent(colour, 0.7 if rows < 300 else 0.45))
-            shades = np.empty((256, 4), dtype=np.uint8)
-            shades[:, :3] = list(bytes.fromhex(colour[1:]))
-            shades[:, 3] = np.arange(256)
-            self._image.setLookupTable(shades)
+    def style(self, rows: int, colour: str) -> None:
+        self.clear()
+        self.set_colour(colour)
+        self._points.setSize(9 if rows < 20 else 7 if rows < 300 else 5)
+        self._points.setBrush(translucent(colour, 0.7 if rows < 300 else 0.45))
+        shades = np.empty((256, 4), dtype=np.uint8)
+        shades[:, :3] = list(bytes.fromhex(colour[1:]))
+        shades[:, 3] = np.arange(256)
+        self._image.setLookupTable(shades)
 
-    def show(self, x: Floats, y: Floats, density: NDArray[np.uint8] | None = None) -> None:
-        """`density` covers the plot's home view."""
-        if density is None:
-            self._points.setData(self._plot.drawable(x, axis=0), self._plot.drawable(y))
-        else:
-            (left, right), (bottom, top) = self._plot.home
-            self._image.setImage(density, autoLevels=False, levels=None)
-            self._image.setRect(QRectF(left, bottom, right - left, top - bottom))
+    def _draw_inside(self, x: Floats, y: Floats, is_inside: NDArray[np.bool_]) -> None:
+        is_dense = len(x) - self.off_chart > MOST_POINTS
+        self._image.setVisible(is_dense)
+        if not is_dense:
+            super()._draw_inside(x, y, is_inside)
+            return
+        across, up = (self._shares * (_BINS - 1e-9)).astype(np.intp)
+        cells = up * _BINS + across
+        cells[self._outside] = _BINS**2
+        counts = np.bincount(cells, minlength=_BINS**2 + 1)[:-1].reshape(_BINS, _BINS)
+        # One faint cell is easily missed, so a row far from the others is a point instead.
+        rows = np.flatnonzero(np.append(_is_lone(counts), False)[cells])[:_MOST_LONE_POINTS]
+        self._points.setData(x[rows], y[rows])
+        np.subtract.at(counts.ravel(), cells[rows], 1)
+        # From 70, so that a thin fringe stays visible.
+        shades = 70 + 185 * np.log1p(counts) / np.log1p(counts.max())
+        image = np.where(counts > 0, shades, 0).astype(np.uint8)
+        self._image.setImage(image, autoLevels=False, levels=None)
+        (left, right), (bottom, top) = self._plot.view.viewRange()
+        self._image.setRect(QRectF(left, bottom, right - left, top - bottom))
+
+
+def _is_lone(counts: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """Which cells have rows, and at most two within two cells of them."""
+    near = np.pad(counts, 2)
+    for _ in range(2):
+        near = np.sum([near[shift : shift + _BINS] for shift in range(5)], axis=0).T
+    return np.asarray((counts > 0) & (near <= 2))
+
+
+class Clouds:
+    """The training rows, and any validation rows as triangles."""
+
+    def __init__(self, plot: Plot) -> None:
+        self._plot = plot
+        self._clouds = Cloud(plot, "o"), Cloud(plot, "t1")
+        self._samples: list[Sample] = []
+
+    def style(self, scene: Scene, colour: str) -> None:
+        self._samples = scene.samples
+        rows = len(scene.training.target), len(scene.validation.target) if scene.validation else 0
+        self._clouds[0].style(rows[0], colour)
+        self._clouds[1].style(rows[1], self._plot.colours.second)
+
+    def show(self, points: Sequence[tuple[Floats, Floats]]) -> None:
+        """The x and y of each of the scene's samples."""
+        for cloud, (x, y) in zip(self._clouds, points, strict=False):
+            cloud.show(x, y)
+
+    @property
+    def remark(self) -> str:
+        """What the picture leaves out, if anything."""
+        drawn = sum(len(sample.target) for sample in self._samples)
+        is_sampled = drawn < sum(sample.population for sample in self._samples)
+        outside = sum(cloud.off_chart for cloud in self._clouds)
+        parts = {
+            f"{count(outside, 'row')} off the chart": outside,
+            f"{drawn:,} sampled": is_sampled,
+        }
+        return ", ".join(text for text, applies in parts.items() if applies)
+
+    @property
+    def legend(self) -> list[tuple[str, str]]:
+        return [("validation rows", self._plot.colours.second)] * (len(self._samples) > 1)
+
+    def row_at(self, x: float, y: float) -> tuple[int, int, str] | None:
+        """The row under the pointer: its sample's position, its own in that, and its name."""
+        found = [cloud.nearest(x, y) for cloud in self._clouds]
+        # Validation rows are drawn on top, so they win a tie.
+        which = int(found[1][0] <= found[0][0])
+        distance, rows = found[which]
+        if distance > HOVER_PIXELS:
+            return None
+        line, others = self._samples[which].lines[rows[0]], len(rows) - 1
+        return which, int(rows[0]), f"Line {line:,}" + f" (and {others:,} more)" * bool(others)

@@ -8,6 +8,8 @@ import pyqtgraph as pg
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
 from gd_visualizer.gui.plots.history import HistoryPlot
+from gd_visualizer.gui.plots.key import Key
+from gd_visualizer.gui.plots.markers import Markers
 from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.plots.plot import Pool
 from gd_visualizer.gui.state.sample import padded
@@ -19,13 +21,17 @@ from gd_visualizer.gui.theme import Theme
 _HUGE = 1e250
 _DEEPEST = 1e-24  # of the starting cost; below it lies only rounding error
 _MOST_MARKS = 8
+_KEY_TIP = (
+    "Training and validation are each half the mean squared error of their rows, with no penalty, "
+    "so they can be compared. J is what descent lowers: the training cost plus any penalty."
+)
 
 
 class CostPlot(HistoryPlot):
     title = "Cost"
     explanation = (
-        "J, half the mean squared error, at each iteration. The dashed curve is the forecast, "
-        "and thin ones are earlier runs. Scroll to zoom, drag to pan."
+        "J, half the mean squared error plus any penalty, at each iteration. The dashed curve is "
+        "the forecast, and thin ones are earlier runs. Scroll to zoom, drag to pan."
     )
     is_in_tab = False
 
@@ -41,8 +47,12 @@ class CostPlot(HistoryPlot):
         )
         self._forecast = self.add_curve()
         self._live = self.add_curve(wide=True)
+        self._training = self.add_curve(wide=True)
         self._validation = self.add_curve(wide=True)
-        self._head = self.add(pg.ScatterPlotItem(size=8, pen=None))
+        self._head = Markers(self, size=8)
+        self.key = Key()
+        self.key.hide()
+        self.lines.addWidget(self.key)
         self._floor = 1.0
         shelf.changed.connect(self.redraw)
 
@@ -57,7 +67,8 @@ class CostPlot(HistoryPlot):
         self._floor = float(np.fmax(stage.trace.costs[0] * _DEEPEST, 1 / _HUGE))
         self.y_axis.set_log(self.log_y.isChecked())
         self.label_axes("epoch" if stage.run.plan.batch_size else "iteration", "cost J")
-        heights = [self._y(c) for c in (stage.trace.costs, stage.validation_costs) if c is not None]
+        histories = _histories(stage)
+        heights = [self._y(costs) for costs in histories.values()]
         self._frame_the_optimum(stage, np.concatenate(heights))
 
         self._courses = [self.course(stage.trace.iterations, each) for each in heights]
@@ -65,14 +76,26 @@ class CostPlot(HistoryPlot):
         colour = colours.bad if stage.run.is_unstable else colours.accent
         self._forecast.setData(forecast.x, forecast.y, pen=pen(colours.muted, dashed=True))
         self._live.setPen(pen(colour, 2))
-        self._validation.setPen(pen(colours.second, 1.5))
-        self._validation.setVisible(len(heights) > 1)
-        self._head.setBrush(colour)
+        self._head.set_colour(colour)
+        self._curves, key = [self._live], []
+        is_penalized = "training" in histories
+        for name, curve, shade in (
+            ("training", self._training, colours.text),
+            ("validation", self._validation, colours.second),
+        ):
+            curve.setVisible(name in histories)
+            if name in histories:
+                curve.setPen(pen(shade, 1.5))
+                self._curves.append(curve)
+                key.append((name, shade))
+        main = "J with penalty" if is_penalized else "training"
+        self.key.show_entries([(main, colour), *key], _KEY_TIP)
+        self.key.setVisible(bool(key))
 
         overlays = self._shelf.overlays(frame)
         self._legend = [
             (self._shelf.name_of(frame), colour),
-            *[("validation", colours.second)] * (len(heights) > 1),
+            *((name + ", no penalty" * is_penalized, shade) for name, shade in key),
             *((run.label, run.colour) for run in overlays),
         ]
         for curve, run in self._earlier.pair(overlays):
@@ -99,25 +122,46 @@ class CostPlot(HistoryPlot):
 
         self._optimum.setPos(level if is_in_view else padded(low, high, 0.03)[0])
         self._optimum.setPen(pen(self.colours.good) if is_in_view else pg.mkPen(None))
+        # Curves without the penalty run below the optimum, where its label would be.
+        is_above = stage.training_costs is not None and is_in_view
+        self._optimum_label.anchors = [(1, 1) if is_above else (0, 0)] * 2
+        self._optimum_label.setPosition(0.92 if is_above else 0.01)
         self._optimum_label.setColor(self.colours.good)
         value = number(optimum if optimum > self._floor else 0.0)
         self._optimum_label.setFormat(f"optimum {value}" + ("" if is_in_view else " ↓"))
 
     def draw_frame(self, frame: Frame) -> str:
-        costs = [metrics.cost for metrics in (frame.metrics, frame.validation_metrics) if metrics]
-        curves = (self._live, self._validation)
-        for curve, course, cost in zip(curves, self._courses, costs, strict=False):
+        metrics, held = frame.metrics, frame.validation_metrics
+        now = {
+            "J": metrics.cost,
+            "training": metrics.rmse * metrics.rmse / 2,
+            "validation": held.cost if held else math.nan,
+        }
+        costs = {name: now[name] for name in _histories(frame.stage)}
+        for curve, course, cost in zip(self._curves, self._courses, costs.values(), strict=True):
             self.draw_until(curve, course, frame.iteration, float(self._y(cost)))
-        self._head.setData(*(values[-1:] for values in self._live.getData()))
+        self._head.show(*(values[-1:] for values in self._live.getData()))
         return _describe(costs)
 
     def read_out(self, frame: Frame, x: float, y: float) -> str:
-        trace, held = frame.stage.trace, frame.stage.validation_costs
-        at = self.nearest_iteration(trace.iterations, x)
-        values = [float(each[at]) for each in (trace.costs, held) if each is not None]
-        return f"At {trace.iterations[at]:,.0f}:  {_describe(values)}"
+        iterations = frame.stage.trace.iterations
+        at = self.nearest_iteration(iterations, x)
+        costs = {name: float(each[at]) for name, each in _histories(frame.stage).items()}
+        return f"At {iterations[at]:,.0f}:  {_describe(costs)}"
 
 
-def _describe(costs: list[float]) -> str:
-    texts = [number(cost, 6) if math.isfinite(cost) else "too large to count" for cost in costs]
-    return f"J = {texts[0]}" + "".join(f"    validation {text}" for text in texts[1:])
+def _histories(stage: Stage) -> dict[str, Floats]:
+    """The costs to draw, by name. Only J has the penalties."""
+    costs = stage.trace.costs, stage.training_costs, stage.validation_costs
+    named = zip(("J", "training", "validation"), costs, strict=True)
+    return {name: each for name, each in named if each is not None}
+
+
+def _describe(costs: dict[str, float]) -> str:
+    is_roomy = len(costs) < 3
+    parts = []
+    for name, cost in costs.items():
+        value = number(cost, 6 if is_roomy else 4, grouped=is_roomy)
+        value = value if math.isfinite(cost) else "too large to count"
+        parts.append(f"J = {value}" if name == "J" else f"{name} {value}")
+    return ("    " if is_roomy else "  ").join(parts)

@@ -8,11 +8,11 @@ from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
 from gd_visualizer.data.encoding import NumberFeature, split_weights
 from gd_visualizer.data.table import NumberColumn
-from gd_visualizer.gui.plots.cloud import Cloud
+from gd_visualizer.gui.plots.cloud import Clouds
 from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.plots.pencil import Pencil, Points
 from gd_visualizer.gui.plots.plot import Plot
-from gd_visualizer.gui.state.sample import MOST_POINTS, Sample, density, padded
+from gd_visualizer.gui.state.sample import MOST_POINTS, Sample, padded
 from gd_visualizer.gui.state.scene import Frame, Scene
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.state.sketch import Sketch
@@ -35,7 +35,7 @@ class FitPlot(Plot):
         )
         self.drawing = self.add_switch("Edit points", tip, rescales=False)
         self._pencil = Pencil(self, sketch)
-        self._training, self._validation = Cloud(self), Cloud(self, "t1")
+        self._clouds = Clouds(self)
         self._exact, self._curve = self.add_curve(), self.add_curve(wide=True)
         self._chosen = ""
         self._feature: NumberFeature | None = None
@@ -77,7 +77,7 @@ class FitPlot(Plot):
         self.feature.show_value(feature.column)
         self.label_axes(feature.column, target)
 
-        samples = [sample for sample in (scene.training, scene.validation) if sample]
+        samples = scene.samples
         xs = [_values(scene, sample, feature) for sample in samples]
         x, y = np.concatenate(xs), np.concatenate([sample.target for sample in samples])
         is_drawing = self.drawing.isChecked() and self.drawing.isEnabled()
@@ -87,16 +87,10 @@ class FitPlot(Plot):
             self.set_home(padded(x.min(), x.max(), room), padded(y.min(), y.max(), room))
         self._framed = subject
         lines = np.concatenate([sample.lines for sample in samples])
-        self._points = Points(feature.column, target, x, y, lines)
-        self._pencil.points = self._points if is_drawing else None
+        self._pencil.points = Points(feature.column, target, x, y, lines) if is_drawing else None
 
-        self._training.style(scene.training, colours.muted)
-        self._validation.style(scene.validation, colours.second)
-        for cloud, sample, values in zip(
-            (self._training, self._validation), samples, xs, strict=False
-        ):
-            shades = density(values, sample.target, *self.home) if sample.is_dense else None
-            cloud.show(values, sample.target, shades)
+        self._clouds.style(scene, colours.muted)
+        self._rows = [(values, sample.target) for values, sample in zip(xs, samples, strict=True)]
         self._grid = np.linspace(*self.home[0], 2 if feature.degree == 1 else 120)
         exact = self._curve_of(scene, feature, dataset.problem.optimum)
         self._exact.setData(self._grid, exact, pen=pen(colours.good, dashed=True))
@@ -116,15 +110,21 @@ class FitPlot(Plot):
         if self._feature is None:
             return "There is no numeric feature to draw against."
         self._curve.setData(self._grid, self._curve_of(scene, self._feature, frame.fit.theta))
+        self._clouds.show(self._rows)
         if self._pencil.points:
             return "Click to add, drag to move, right-click to delete."
-        return "Other features are held at their means." * (len(scene.dataset.features) > 1)
+        held = "Other features are held at their means." * (len(scene.dataset.features) > 1)
+        return f"{self._clouds.remark}    {held}".strip()
+
+    @property
+    def legend(self) -> list[tuple[str, str]]:
+        return self._clouds.legend
 
     def read_out(self, frame: Frame, x: float, y: float) -> str:
-        if self._feature and (at := self.nearest(self._points.x, self._points.y, x, y)) is not None:
-            points = self._points
-            return f"Line {points.lines[at]:,}:  {number(points.x[at])}, {number(points.y[at])}"
-        return ""
+        if not (found := self._clouds.row_at(x, y)):
+            return ""
+        which, at, name = found
+        return f"{name}:  " + ", ".join(number(values[at]) for values in self._rows[which])
 
 
 def _strongest(scene: Scene) -> NumberFeature | None:

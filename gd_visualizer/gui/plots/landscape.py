@@ -9,14 +9,16 @@ from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
 from gd_visualizer.engine.landscape import Plane
 from gd_visualizer.engine.problem import Problem
+from gd_visualizer.gui.plots.markers import Markers
 from gd_visualizer.gui.plots.painting import pen, translucent
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.plots.surface import Surface
 from gd_visualizer.gui.plots.thinning import thinned_path
 from gd_visualizer.gui.state.scene import Frame, Stage
 from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.state.sketch import Sketch
 from gd_visualizer.gui.theme import Theme
-from gd_visualizer.gui.widgets.basics import Choice, described
+from gd_visualizer.gui.widgets.basics import Choice, button, described
 
 _EXTREMES = -1  # in place of a parameter's position: the flattest and steepest directions
 # In units of the start's distance from the optimum.
@@ -27,9 +29,14 @@ _MOST_DOTS = 40
 class LandscapePlot(Plot):
     title = "Landscape"
     explanation = "Contours of the cost, and the path of θ. Click to set the starting point."
+    takes_clicks = True
 
-    def __init__(self, session: Session, theme: Theme) -> None:
+    def __init__(self, session: Session, theme: Theme, sketch: Sketch) -> None:
         super().__init__(session, theme)
+        self._sketch = sketch
+        tip = "Put the starting point back at θ = 0."
+        self.start_at_zero = button("Start at 0", tip, lambda: sketch.move_start(None), "quiet")
+        self.controls.addWidget(self.start_at_zero)
         self.across = described(
             Choice(letters=7), "Across", "The parameter on the horizontal axis."
         )
@@ -45,13 +52,15 @@ class LandscapePlot(Plot):
         self._contours, self._forecast = self.add_curve(), self.add_curve()
         self._path = self.add_curve(wide=True)
         self._dots = self.add(pg.ScatterPlotItem(size=5, pen=None))
-        self._optimum = self.add(pg.ScatterPlotItem(size=13, symbol="star", pen=None))
-        self._head = self.add(pg.ScatterPlotItem(size=10, pen=None))
+        self._optimum = Markers(self, size=13, symbol="star")
+        self._head = Markers(self, size=10)
         self._axes = [_EXTREMES, _EXTREMES]
         self._offered: object = None
         self._plane: Plane | None = None
 
     def _choose(self, axis: int, position: int) -> None:
+        if len(self._axes) < 2:  # a project's view is restored even to hidden controls
+            return
         other = self._axes[1 - axis]
         if position == _EXTREMES:
             other = _EXTREMES
@@ -78,6 +87,9 @@ class LandscapePlot(Plot):
         is_possible, is_solid = len(self._axes) == 2, self.solid.isChecked()
         self.canvas.setVisible(is_possible and not is_solid)
         self.surface.setVisible(is_possible and is_solid)
+        for control in (self.across, self.up, self.solid):
+            control.setVisible(is_possible)
+        self.start_at_zero.setVisible(bool(stage.run.plan.start.any()))
         self._plane = None
         if not is_possible:
             return
@@ -120,10 +132,10 @@ class LandscapePlot(Plot):
         ring_pen.setColor(translucent(colours.accent, 0.35))
         self._contours.setData(*rings.reshape(-1, 2).T, connect=joined.ravel(), pen=ring_pen)
         self._forecast.setData(*self._points.T, pen=pen(colours.muted, dashed=True))
-        self._optimum.setData(*plane.optimum[:, None], brush=colours.good)
+        self._optimum.set_colour(colours.good)
         self._path.setPen(pen(colour, 1.5))
         self._dots.setBrush(colour)
-        self._head.setBrush(colour)
+        self._head.set_colour(colour)
 
     @property
     def picture(self) -> QWidget:
@@ -144,9 +156,19 @@ class LandscapePlot(Plot):
         drawn_in = self._start + offsets * shares.min(axis=-1, keepdims=True)
         return np.where(np.isfinite(drawn_in), drawn_in, clamped)
 
+    @np.errstate(all="ignore")
+    def _toward(self, point: Floats) -> Floats:
+        """A point out of view, drawn in to just beyond the edge: its marker is then on its path."""
+        lows, highs = np.array(self.view.viewRange()).T
+        is_start_in_view = ((self._start > lows) & (self._start < highs)).all()
+        origin = self._start if is_start_in_view else (lows + highs) / 2
+        offset = point - origin
+        excess = float(np.max(offset / (np.where(offset > 0, highs, lows) - origin)))
+        return np.asarray(origin + offset / max(excess / 1.001, 1))
+
     def draw_frame(self, frame: Frame) -> str:
         if self._plane is None:
-            return "A landscape needs two parameters."
+            return "A landscape needs two parameters. Add a feature, or the intercept."
         done = int(np.searchsorted(self._iterations, frame.iteration))
         head = self._in_reach(self._plane.coordinates(frame.fit.theta))
         path = np.vstack((self._points[:done], head))
@@ -155,7 +177,8 @@ class LandscapePlot(Plot):
         else:
             self._path.setData(*path.T)
             self._dots.setData(*self._points[: min(done, self._strides)].T)
-            self._head.setData(*head[:, None])
+            self._optimum.show(*self._plane.optimum[:, None])
+            self._head.show(*self._toward(head)[:, None])
         is_whole = len(self._parameters) == 2
         return "The whole cost surface." if is_whole else "Slice at the optimum; path projected."
 
@@ -165,9 +188,10 @@ class LandscapePlot(Plot):
         return f"J = {number(cost)}. Click to start here."
 
     def clicked_at(self, frame: Frame, x: float, y: float) -> None:
-        assert self._plane
+        if self._plane is None:
+            return
         start = self._plane.theta_at(np.array([x, y]))
-        self.session.change("descent", initial=tuple(float(f"{value:.6g}") for value in start))
+        self._sketch.move_start(tuple(float(f"{value:.6g}") for value in start))
 
 
 def _reach(stage: Stage, plane: Plane, points: Floats) -> Floats:

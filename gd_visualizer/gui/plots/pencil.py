@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QMouseEvent
 
 from gd_visualizer.common.types import Floats, Indices
 from gd_visualizer.data.edits import Edit
-from gd_visualizer.gui.plots.plot import Plot
+from gd_visualizer.gui.plots.plot import HOVER_PIXELS, Plot
 from gd_visualizer.gui.state.sketch import Sketch
 
 _PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
@@ -28,6 +29,7 @@ class Pencil(QObject):
         self._plot, self._sketch = plot, sketch
         self.points: Points | None = None  # None leaves the mouse to pan and zoom
         self._held: int | None = None
+        self._added: int | None = None  # the line that the last press added
         self._has_moved = False
         plot.canvas.viewport().installEventFilter(self)
 
@@ -37,12 +39,23 @@ class Pencil(QObject):
         canvas = self._plot.canvas
         on_scene = canvas.mapToScene(event.position().toPoint())
         x, y = self._plot.view.mapSceneToView(on_scene).toTuple()
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        if event.type() == QEvent.Type.MouseButtonDblClick and is_left:
+            # Drawing cannot wait to see whether a second click follows, so the first is taken back.
+            if self._added is not None:
+                self._sketch.retract(self._added)
+            self._added = None
+            self._plot.go_home()
+            return True
+        if event.type() in _PRESSES:
+            self._added = None
         if event.type() in _PRESSES and self._plot.view.sceneBoundingRect().contains(on_scene):
-            at = self._plot.nearest(points.x, points.y, x, y)
+            at = self._nearest(points, x, y)
             line = None if at is None else int(points.lines[at])
-            if event.button() == Qt.MouseButton.LeftButton:
+            if is_left:
                 self._held, self._has_moved = line or self._sketch.new_line(), False
                 if line is None:
+                    self._added = self._held
                     self._place(points, x, y)
             elif event.button() == Qt.MouseButton.RightButton and line is not None:
                 self._sketch.make(Edit(line, None))
@@ -54,6 +67,12 @@ class Pencil(QObject):
         else:
             self._held = None
         return True
+
+    def _nearest(self, points: Points, x: float, y: float) -> int | None:
+        width, height = self._plot.view.viewPixelSize()
+        distances = np.hypot((points.x - x) / width, (points.y - y) / height)
+        index = int(np.argmin(distances))
+        return index if distances[index] <= HOVER_PIXELS else None
 
     def _place(self, points: Points, x: float, y: float) -> None:
         assert self._held is not None

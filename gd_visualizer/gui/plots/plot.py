@@ -1,6 +1,7 @@
 """What every plot shares: still axes, zoom that survives updates, and a hover readout."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from html import escape
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import shortened
 from gd_visualizer.gui.plots.axis import Axis
+from gd_visualizer.gui.plots.clicks import PendingClick
 from gd_visualizer.gui.plots.painting import paint_scene, pen
 from gd_visualizer.gui.state.sample import Span
 from gd_visualizer.gui.state.scene import Frame
@@ -23,6 +25,9 @@ from gd_visualizer.gui.widgets.basics import Line, button, column, described, la
 Thing = TypeVar("Thing")
 
 _REACH = 50  # spans beyond the home view at which values are clamped; Qt cannot draw at infinity
+_WIDEST = 0.9 * _REACH  # the view stops short of the clamped values
+_NARROWEST = 1e-8  # of the home view
+HOVER_PIXELS = 10
 
 
 class Pool:
@@ -45,7 +50,7 @@ class Plot(QWidget):
     title: str
     explanation: str
     is_in_tab = True
-    legend_place = 1.0  # along the top, from 0 at the left
+    takes_clicks = False
 
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__()
@@ -67,6 +72,7 @@ class Plot(QWidget):
         self._caption = ""
         self._edits: object = ()
         self._pointer: QPointF | None = None
+        self.pending_click = PendingClick(self.canvas.viewport())
 
         self.caption = Line("muted")
         self._go_home = button("Reset view", "Undo zooming and panning.", self.go_home, "quiet")
@@ -83,6 +89,7 @@ class Plot(QWidget):
             self.setLayout(column(self.controls, (self.body, 1), self.lines, spacing=2))
 
         self.view.sigRangeChangedManually.connect(self._go_home.show)
+        self.view.sigRangeChanged.connect(self._follow_view)
         self.canvas.scene().sigMouseMoved.connect(self._on_hover)
         self.canvas.scene().sigMouseClicked.connect(self._on_click)
         session.scene_changed.connect(self._forget_zoom)
@@ -97,7 +104,7 @@ class Plot(QWidget):
         raise NotImplementedError
 
     def draw_frame(self, frame: Frame) -> str:
-        """Returns the caption."""
+        """Returns the caption. It is called again when the view moves."""
         raise NotImplementedError
 
     def read_out(self, frame: Frame, x: float, y: float) -> str:
@@ -105,7 +112,7 @@ class Plot(QWidget):
         return ""
 
     def clicked_at(self, frame: Frame, x: float, y: float) -> None:
-        """A plot that takes clicks overrides this."""
+        """For a plot that `takes_clicks`. A double-click never gets here."""
 
     @property
     def picture(self) -> QWidget:
@@ -172,6 +179,15 @@ class Plot(QWidget):
     def set_home(self, x_span: Span, y_span: Span) -> None:
         """Fix the axes, unless the user has zoomed or panned."""
         self.home = x_span, y_span
+        limits = {}
+        for name, axis, (low, high) in (("x", self.x_axis, x_span), ("y", self.y_axis, y_span)):
+            reach, (least, most) = _WIDEST * (high - low), axis.bounds
+            limits[f"{name}Min"] = min(max(low - reach, least), low)
+            limits[f"{name}Max"] = max(min(high + reach, most), high)
+            # Any closer, and rounding would leave the pixels with the same value.
+            closest = max(_NARROWEST * (high - low), 1e-12 * max(-low, high))
+            limits[f"min{name.upper()}Range"] = min(closest, high - low)
+        self.view.setLimits(**limits)
         if self._go_home.isHidden():
             self.go_home()
 
@@ -183,13 +199,6 @@ class Plot(QWidget):
         low, high = self.home[axis]
         reach = _REACH * (high - low)
         return np.asarray(np.fmax(np.fmin(values, high + reach), low - reach))
-
-    def nearest(self, xs: Floats, ys: Floats, x: float, y: float, pixels: float = 10) -> int | None:
-        """The index of the point nearest to (x, y) on screen, if it is within `pixels`."""
-        width, height = self.view.viewPixelSize()
-        distances = np.hypot((self.drawable(xs, 0) - x) / width, (self.drawable(ys) - y) / height)
-        index = int(np.argmin(distances))
-        return index if distances[index] <= pixels else None
 
     def showEvent(self, event: QShowEvent) -> None:
         self.redraw()
@@ -215,10 +224,15 @@ class Plot(QWidget):
             self.draw(frame)
 
     def draw(self, frame: Frame) -> None:
-        if self._drawn is None or self._drawn.stage is not frame.stage:
+        drawn, self._drawn = self._drawn, None  # `draw_stage` may move the view
+        if drawn is None or drawn.stage is not frame.stage:
             self.draw_stage(frame)
         self._caption, self._drawn = self.draw_frame(frame), frame
         self._show_caption()
+
+    def _follow_view(self) -> None:
+        if self._drawn is not None:
+            self.draw(self._drawn)
 
     def _on_hover(self, position: QPointF) -> None:
         self._pointer = position if self.view.sceneBoundingRect().contains(position) else None
@@ -229,12 +243,19 @@ class Plot(QWidget):
             return
         if event.double():
             self.go_home()
-        elif self.view.sceneBoundingRect().contains(event.scenePos()):
-            self.clicked_at(self._drawn, *self.view.mapSceneToView(event.scenePos()).toTuple())
+        elif self.takes_clicks and self.view.sceneBoundingRect().contains(at := event.scenePos()):
+            click = partial(self._take_click, self._drawn, *self.view.mapSceneToView(at).toTuple())
+            self.pending_click.hold(click, self.canvas.mapFromScene(at))
+
+    def _take_click(self, frame: Frame, x: float, y: float) -> None:
+        """A place on the plot means nothing once other data has been asked for."""
+        request = self.session.request
+        if request and request.dataset_key == frame.stage.request.dataset_key:
+            self.clicked_at(frame, x, y)
 
     def _show_caption(self) -> None:
         readout = ""
-        if self._pointer is not None and self._drawn is not None:
+        if self._pointer is not None and self._drawn is not None and self.canvas.isVisible():
             readout = self.read_out(self._drawn, *self.view.mapSceneToView(self._pointer).toTuple())
         self.caption.setText(readout or self._caption)
         self.caption.setToolTip(tooltip(self._caption))

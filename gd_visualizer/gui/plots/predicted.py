@@ -3,7 +3,7 @@
 import numpy as np
 
 from gd_visualizer.common.wording import number
-from gd_visualizer.gui.plots.cloud import Cloud
+from gd_visualizer.gui.plots.cloud import Clouds
 from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.scene import Frame
@@ -19,13 +19,12 @@ class PredictedPlot(Plot):
         "R² and RMSE always count every row."
     )
     is_in_tab = False
-    legend_place = 0.0
 
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__(session, theme)
         self._extent = Line("muted", at_right=True)
         self.controls.insertWidget(1, self._extent, 100)
-        self._training, self._validation = Cloud(self), Cloud(self, "t1")
+        self._clouds = Clouds(self)
         self._diagonal = self.add_curve()
         self.held_out = Line("validation")
         self.lines.addWidget(self.held_out)
@@ -34,38 +33,31 @@ class PredictedPlot(Plot):
         scene, colours = frame.stage.scene, self.colours
         target = scene.dataset.roles.target.name
         self.label_axes(f"true {target}", "predicted")
-        self.set_home(scene.true_span, scene.predicted_span)
+        self.set_home(scene.true_span, frame.stage.predicted_span)
         ends = np.array(scene.true_span)
         self._diagonal.setData(ends, ends, pen=pen(colours.muted, dashed=True))
         colour = colours.bad if frame.stage.run.is_unstable else colours.accent
-        self._training.style(scene.training, colour)
-        self._validation.style(scene.validation, colours.second)
+        self._clouds.style(scene, colour)
         self.held_out.setVisible(scene.validation is not None)
 
     @property
     def legend(self) -> list[tuple[str, str]]:
         return [(self.held_out.text(), self.colours.second)] * self.held_out.isVisible()
 
-    def draw_frame(self, frame: Frame) -> str:
-        scene = frame.stage.scene
-        self._training.show(scene.training.target, frame.predictions, frame.density)
-        for sample, predictions in frame.samples[1:]:
-            self._validation.show(sample.target, predictions)
-        low, high = scene.predicted_span
-        shown = len(scene.training.target)
-        outside = 1 - np.mean((frame.predictions > low) & (frame.predictions < high))
-        if outside > 0.05:
-            self._extent.setText(f"{outside:.0%} off the chart")
-        else:
-            self._extent.setText(f"{shown:,} sampled" * (shown < scene.training.population))
+    @property
+    def figure_caption(self) -> str:
+        return f"{self._extent.text()}    {super().figure_caption}".strip()
 
+    def draw_frame(self, frame: Frame) -> str:
+        self._clouds.show([(sample.target, predictions) for sample, predictions in frame.samples])
+        self._extent.setText(self._clouds.remark)
         if held := frame.validation_metrics:
             self.held_out.setText(f"validation R² {number(held.r2)}, RMSE {number(held.rmse)}")
         return f"R² = {number(frame.metrics.r2)}    RMSE = {number(frame.metrics.rmse)}"
 
     def read_out(self, frame: Frame, x: float, y: float) -> str:
-        for sample, predictions in frame.samples:
-            if (at := self.nearest(sample.target, predictions, x, y)) is not None:
-                true, predicted = number(sample.target[at]), number(predictions[at])
-                return f"Line {sample.lines[at]:,}:  true {true}, predicted {predicted}"
-        return ""
+        if not (found := self._clouds.row_at(x, y)):
+            return ""
+        which, at, name = found
+        sample, predictions = frame.samples[which]
+        return f"{name}:  true {number(sample.target[at])}, predicted {number(predictions[at])}"

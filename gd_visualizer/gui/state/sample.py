@@ -1,20 +1,23 @@
-"""The rows that the plots show: all of a small table, a seeded sample of a large one."""
+"""The rows that the plots show: all of a small table, a seeded sample of a large one.
+
+A sample always has the rows that the exact solution fits worst.
+"""
 
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gd_visualizer.common.types import Floats, Indices
+from gd_visualizer.common.types import Floats, Indices, Progress
 from gd_visualizer.data.design import Design
 from gd_visualizer.data.table import Table
 from gd_visualizer.engine.problem import Problem
 
 MOST_POINTS = 2000  # past this, points are slow to draw and hide each other
-DENSITY_BINS = 96
 _MOST_CELLS = 2_000_000  # keeps a frame's predictions to a millisecond or two
 _MOST_ROWS = 100_000
+_WORST_ROWS = 25  # few, or a small sample would make the fit look worse than it is
+_BLOCK_CELLS = 250_000
 
 Span = tuple[float, float]
 
@@ -26,10 +29,6 @@ class Sample:
     table_rows: Indices
     lines: Indices
     population: int
-
-    @property
-    def is_dense(self) -> bool:
-        return len(self.target) > MOST_POINTS
 
     def seen_by(self, problem: Problem, columns: list[int] | None = None) -> Self:
         """These rows in the units that descent sees, and with only the `columns` that it uses."""
@@ -49,6 +48,10 @@ def draw_sample(table: Table, design: Design, most: int = _MOST_ROWS) -> Sample:
     rows = np.arange(min(design.rows, size))
     if design.rows > size:
         rows = np.sort(np.random.default_rng(0).choice(design.rows, size, False, shuffle=False))
+    return _gather(table, design, rows)
+
+
+def _gather(table: Table, design: Design, rows: Indices) -> Sample:
     features, target = design.block(rows)
     table_rows, lines = np.asarray(design.in_table(rows)), table.lines
     lines = (
@@ -59,23 +62,57 @@ def draw_sample(table: Table, design: Design, most: int = _MOST_ROWS) -> Sample:
     return Sample(features, target, table_rows, np.asarray(lines, np.int64), design.rows)
 
 
+def include_extremes(
+    sample: Sample, table: Table, design: Design, problem: Problem, progress: Progress
+) -> Sample:
+    """`sample`, as `problem` sees it, with the extreme rows in place of as many ordinary ones."""
+    if len(sample.target) == design.rows:
+        return sample
+    rows = _extreme_rows(design, problem, progress)
+    table_rows = np.asarray(design.in_table(rows))
+    is_drawn = np.isin(table_rows, sample.table_rows, kind="table")
+    new = _gather(table, design, rows[~is_drawn]).seen_by(problem)
+    ordinary = np.flatnonzero(~np.isin(sample.table_rows, table_rows, kind="table"))
+    places = ordinary[np.linspace(0, len(ordinary) - 1, len(new.target), dtype=np.intp)]
+    # `seen_by` has copied the features. The rest is shared with other scenes.
+    sample.features[places] = new.features
+    parts = {name: getattr(sample, name).copy() for name in ("target", "table_rows", "lines")}
+    for name, values in parts.items():
+        values[places] = getattr(new, name)
+    return replace(sample, **parts)
+
+
+@np.errstate(all="ignore")
+def _extreme_rows(design: Design, problem: Problem, progress: Progress) -> Indices:
+    """Those with the largest errors at the optimum, and the ends of the target and predictions."""
+    theta, step = problem.to_data_units(problem.optimum), _BLOCK_CELLS // len(design.names) + 1
+
+    def extremes_of(rows: slice | Indices) -> Indices:
+        features, target = design.block(rows)
+        predictions = np.einsum("ij,j->i", features, theta[1:]) + theta[0]
+        first = max(len(target) - _WORST_ROWS, 0)
+        worst = np.argpartition(np.abs(target - predictions), first)[first:]
+        ends = [find(values) for values in (target, predictions) for find in (np.argmin, np.argmax)]
+        return np.array(sorted({*worst.tolist(), *ends}))
+
+    rows = np.empty(0, np.intp)
+    for start in range(0, design.rows, step):
+        progress(start / design.rows)
+        rows = np.append(rows, start + extremes_of(slice(start, start + step)))
+        if len(rows) > step or start + step >= design.rows:
+            rows = rows[extremes_of(rows)]
+    return rows
+
+
+def widened(span: Span, values: Floats) -> Span:
+    """`span` with room for those of `values` that leave what it holds now legible."""
+    low, high = span
+    reach = 1.5 * (high - low)
+    near = values[(values >= low - reach) & (values <= high + reach)]
+    return float(near.min(initial=low)), float(near.max(initial=high))
+
+
 def padded(low: float, high: float, share: float = 0.06) -> Span:
     margin = (high - low) * share or abs(high) * share or 1.0
     margin = max(margin, abs(high) * 1e-12)
     return low - margin, high + margin
-
-
-@np.errstate(all="ignore")
-def density(x: Floats, y: Floats, x_span: Span, y_span: Span) -> NDArray[np.uint8]:
-    """Counts on a grid, indexed [y, x], as shades from 0 for none to 255 for the most."""
-    cells = np.zeros(len(x), dtype=np.intp)
-    for values, (low, high) in ((y, y_span), (x, x_span)):
-        # A border of one bin catches whatever is out of range, NaN included.
-        bins = (values - low) * (DENSITY_BINS / (high - low)) + 1
-        cells *= DENSITY_BINS + 2
-        cells += np.fmin(np.fmax(bins, 0, out=bins), DENSITY_BINS + 1, out=bins).astype(np.intp)
-    counts = np.bincount(cells, minlength=(DENSITY_BINS + 2) ** 2)
-    counts = counts.reshape(DENSITY_BINS + 2, -1)[1:-1, 1:-1]
-    # From 70, so that a lone row stays visible.
-    shades = 70 + 185 * np.log1p(counts) / np.log1p(max(counts.max(), 1))
-    return np.where(counts > 0, shades, 0).astype(np.uint8)

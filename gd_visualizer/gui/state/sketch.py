@@ -1,26 +1,55 @@
-"""Drawing, moving and deleting points by hand, with undo and redo."""
+"""What is done by hand on the plots, with undo and redo: points, the start, and α."""
+
+from dataclasses import dataclass, replace
+from typing import Any
 
 from PySide6.QtCore import QObject
 
 from gd_visualizer.data.edits import Edit, next_line
 from gd_visualizer.gui.state.session import Session
+from gd_visualizer.settings import DescentSettings
+
+
+@dataclass(frozen=True, eq=False)
+class _Adjustment:
+    """A change of some descent settings."""
+
+    before: dict[str, Any]
+    after: dict[str, Any]
+    subject: object  # the data and units in which those values have a meaning
+    edits: int  # how many edits of points came before it
 
 
 class Sketch(QObject):
+    """The edits of points are their own history, so those of a project can be undone too."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
-        self._undone: list[Edit] = []
+        self._adjustments: list[_Adjustment] = []
+        self._undone: list[Edit | _Adjustment] = []
         self._undone_from: object = None
+        session.scene_changed.connect(self._forget_other_data)
 
     @property
     def edits(self) -> tuple[Edit, ...]:
         return self._session.request.edits if self._session.request else ()
 
     @property
+    def is_start_moved(self) -> bool:
+        return any(self._session.settings.descent.initial or ())
+
+    @property
+    def can_undo(self) -> bool:
+        return self._last_done is not None
+
+    @property
     def can_redo(self) -> bool:
         request = self._session.request
-        return bool(self._undone and request and request.source is self._undone_from)
+        if not (self._undone and request and request.source is self._undone_from):
+            return False
+        step = self._undone[-1]
+        return isinstance(step, Edit) or self._is_in_force(step, step.before)
 
     def new_line(self) -> int:
         assert self._session.frame
@@ -32,12 +61,63 @@ class Sketch(QObject):
         is_same_row = amends and self.edits and self.edits[-1].line == edit.line
         self._session.edit((*(self.edits[:-1] if is_same_row else self.edits), edit))
 
-    def undo(self) -> None:
-        if self._session.request and self.edits:
-            self._undone = [*(self._undone if self.can_redo else ()), self.edits[-1]]
-            self._undone_from = self._session.request.source
+    def retract(self, line: int) -> None:
+        """Take back the last edit, if it is of `line`, as if it had never been made."""
+        if self.edits and self.edits[-1].line == line:
             self._session.edit(self.edits[:-1])
 
+    def move_start(self, initial: tuple[float, ...] | None) -> None:
+        """None is θ = 0."""
+        self.adjust(initial=initial)
+
+    def adjust(self, **changes: Any) -> None:
+        """Change descent settings, as one step to undo."""
+        before = _values(self._session.settings.descent, changes)
+        self._session.change("descent", **changes)
+        if (after := _values(self._session.settings.descent, changes)) != before:
+            self._undone.clear()
+            self._adjustments.append(_Adjustment(before, after, self._subject, len(self.edits)))
+            self._session.state_changed.emit()
+
+    def undo(self) -> None:
+        if not (self._session.request and (step := self._last_done)):
+            return
+        self._undone = [*(self._undone if self.can_redo else ()), step]
+        self._undone_from = self._session.request.source
+        if isinstance(step, Edit):
+            self._session.edit(self.edits[:-1])
+        else:
+            del self._adjustments[self._adjustments.index(step) :]
+            self._session.change("descent", **step.before)
+
     def redo(self) -> None:
-        if self.can_redo:
-            self._session.edit((*self.edits, self._undone.pop()))
+        if not self.can_redo:
+            return
+        if isinstance(step := self._undone.pop(), Edit):
+            self._session.edit((*self.edits, step))
+        else:
+            self._adjustments.append(replace(step, edits=len(self.edits)))
+            self._session.change("descent", **step.after)
+
+    @property
+    def _last_done(self) -> Edit | _Adjustment | None:
+        """An adjustment that has since been overruled some other way is passed over."""
+        standing = (s for s in reversed(self._adjustments) if self._is_in_force(s, s.after))
+        step = next(standing, None)
+        return self.edits[-1] if len(self.edits) > (step.edits if step else 0) else step
+
+    @property
+    def _subject(self) -> object:
+        request, settings = self._session.request, self._session.settings
+        return request and request.table_key, settings.design, settings.descent.standardize
+
+    def _is_in_force(self, step: _Adjustment, values: dict[str, Any]) -> bool:
+        descent = self._session.settings.descent
+        return step.subject == self._subject and _values(descent, values) == values
+
+    def _forget_other_data(self) -> None:
+        self._adjustments = [step for step in self._adjustments if step.subject == self._subject]
+
+
+def _values(descent: DescentSettings, names: dict[str, Any]) -> dict[str, Any]:
+    return {name: getattr(descent, name) for name in names}

@@ -56,7 +56,7 @@ def _scene_for(request: Request, table: Table, previous: Stage | None, progress:
     earlier = old.dataset if old else None
     settings = _with_fixed_roles(table, request.settings) if request.edits else request.settings
     dataset = prepare(edited(table, request.edits), settings, progress, earlier)
-    return scene_of(table, dataset, old)
+    return scene_of(table, dataset, old, part_of(progress, 1, 1))
 
 
 def _with_fixed_roles(table: Table, settings: Settings) -> Settings:

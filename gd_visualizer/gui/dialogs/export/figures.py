@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
+from gd_visualizer.gui.plots.key import paint_key
 from gd_visualizer.gui.plots.painting import translucent
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.scene import Frame
@@ -99,12 +100,16 @@ def _paint(painter: QPainter, plots: Sequence[Plot], footer: str, size: QSize) -
         write(plot.title, QRectF(left, _MARGIN, width, _LINE), is_title=True)
         write(plot.figure_caption, QRectF(left + 130, _MARGIN, width - 130, _LINE), at_right=True)
         box = QRect(left, _MARGIN + _LINE, width, size.height() - 2 * (_MARGIN + _LINE))
+        if is_one_entry := len(plot.legend) == 1:  # it names rows, and must not cover any
+            paint_key(painter, QRect(left, box.top(), width, _LINE), plot.legend)
+            box.setTop(box.top() + _LINE)
         with _resized(plot.picture, box.size()):
             painter.save()
             painter.translate(box.topLeft())
             plot.paint_picture(painter)
             painter.restore()
-        _paint_legend(painter, plot, box)
+        if not is_one_entry:
+            _paint_legend(painter, plot, box)
     foot = size.height() - _MARGIN - _LINE
     write(footer, QRectF(_MARGIN, foot, size.width() * len(plots) - 2 * _MARGIN, _LINE))
 
@@ -118,7 +123,7 @@ def _paint_legend(painter: QPainter, plot: Plot, box: QRect) -> None:
         metrics.elidedText(t, Qt.TextElideMode.ElideRight, box.width() // 3) for t, _ in entries
     ]
     width, step = max(map(metrics.horizontalAdvance, texts)) + 32, metrics.height() + 2
-    left = box.left() + 76 + plot.legend_place * (box.width() - width - 90)
+    left = box.right() - width - 14
     card = QRectF(left, box.top() + 12, width, step * len(texts) + 8)
     painter.fillRect(card, translucent(plot.colours.surface, 0.85))
     painter.setPen(QColor(plot.colours.text))
