@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from gd_visualizer.common.types import Floats
+from gd_visualizer.common.wording import number
 from gd_visualizer.engine.decay import Decay, MomentumDecay, decay, stability_limit
 from gd_visualizer.engine.optimizers import Optimizer
 from gd_visualizer.engine.piecewise import PiecewiseDecay
@@ -20,6 +21,16 @@ _AIM = 1e-11
 def alpha_limit(problem: Problem, plan: Plan) -> float:
     """The largest stable α for steady steps of the plan's optimizer."""
     return stability_limit(plan.beta, plan.optimizer.looks_ahead) / problem.steepest
+
+
+def rounded_down(value: float, digits: int) -> float:
+    unit = 10.0 ** (math.floor(math.log10(value)) + 1 - digits)
+    return math.floor(value / unit * (1 + 1e-14)) * unit
+
+
+def shown_limit(limit: float) -> str:
+    """Rounded down, so that the α which is read off the screen is itself stable."""
+    return number(rounded_down(limit, 4))
 
 
 def initial_shares(problem: Problem, start: Floats) -> Floats:
@@ -60,12 +71,15 @@ class Forecast:
     def __init__(self, problem: Problem, plan: Plan) -> None:
         self._problem, self._start = problem, plan.start
         self._modes = modes = problem.modes
+        self._shares, curvatures = initial_shares(problem, self._start), modes.curvatures
+        if not self._shares.all():  # no α makes an error of zero grow, but 0·∞ would be NaN
+            calm = np.minimum(curvatures, 1 / plan.largest_alpha)
+            curvatures = np.where(self._shares, curvatures, calm)
         self._decay: Decay | PiecewiseDecay = (
-            PiecewiseDecay(modes.curvatures, plan)
+            PiecewiseDecay(curvatures, plan)
             if plan.alpha_changes
-            else decay(plan.alpha * modes.curvatures, plan.beta, plan.optimizer.looks_ahead)
+            else decay(plan.alpha * curvatures, plan.beta, plan.optimizer.looks_ahead)
         )
-        self._shares = initial_shares(problem, self._start)
         self._journey = self._shares / np.sqrt(modes.curvatures)  # how far θ has to go on each
         self._end = problem.smooth_optimum
         if not problem.has_one_optimum:  # no step moves θ along a null direction

@@ -9,7 +9,8 @@ from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.problem import Problem
 from gd_visualizer.engine.summary import EPSILON, Summary
 
-_MUCH_WORSE = 1.25  # validation RMSE over training RMSE
+_MUCH_WORSE, _FAR_WORSE = 1.25, 2  # validation RMSE over training RMSE
+_FEW_ROWS = 4  # for each parameter
 _CLEARLY_BETTER = 0.9  # of the validation cost
 
 
@@ -17,11 +18,14 @@ _CLEARLY_BETTER = 0.9  # of the validation cost
 class Overfit:
     training_rmse: float
     validation_rmse: float
-    l2: float
+    l2: float | None  # None if no ridge would help
 
 
 def find_overfit(problem: Problem, theta: Floats, validation: Summary) -> Overfit | None:
-    """A gap counts only if a stronger ridge narrows it: a few held-out rows can be hard by luck."""
+    """A gap alone does not count, because a few held-out rows can be hard by luck.
+
+    Either a stronger ridge narrows it, or it is wide and there are few rows for each parameter.
+    """
     trained, held = problem.metrics(theta), problem.metrics(theta, validation)
     if not held.rmse > max(_MUCH_WORSE * trained.rmse, 1e-6 * problem.target_spread):
         return None
@@ -29,9 +33,11 @@ def find_overfit(problem: Problem, theta: Floats, validation: Summary) -> Overfi
     if at_optimum < _CLEARLY_BETTER * held.cost:  # running on would help, so this is not it
         return None
     l2, cost = _best_ridge(problem, validation)
-    if l2 <= problem.l2 or not cost < _CLEARLY_BETTER * min(held.cost, at_optimum):
-        return None
-    return Overfit(trained.rmse, held.rmse, l2)
+    if l2 > problem.l2 and cost < _CLEARLY_BETTER * min(held.cost, at_optimum):
+        return Overfit(trained.rmse, held.rmse, l2)
+    if held.rmse > _FAR_WORSE * trained.rmse and trained.rows < _FEW_ROWS * problem.rank:
+        return Overfit(trained.rmse, held.rmse, None)
+    return None
 
 
 @lru_cache(maxsize=1)  # scrubbing asks again and again

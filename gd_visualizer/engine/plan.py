@@ -42,6 +42,10 @@ class Plan(Struct, frozen=True):  # not a dataclass, whose copies would be a ten
         """The iteration from which the base α stays as it is."""
         return self.alpha_changes[-1][0] if self.alpha_changes else 0
 
+    @property
+    def largest_alpha(self) -> float:
+        return max([self.alpha, *(alpha for _, alpha in self.alpha_changes)])
+
     def base_alpha_at(self, iteration: int) -> float:
         for start, alpha in reversed(self.alpha_changes):
             if start <= iteration:

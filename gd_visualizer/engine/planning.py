@@ -45,6 +45,13 @@ def settle(
     return settled
 
 
+def needs_momentum(problem: Problem, settings: DescentSettings) -> bool:
+    """Whether `settings`, which leave the steps free, would lead `settle` to use momentum."""
+    initial = settings.initial or (0.0,) * len(problem.optimum)
+    plain = Plan(OPTIMIZERS["gd"], 1.0, 0.0, 0, initial)
+    return _shortfall(problem, _steady(problem, plain, settings, is_open_ended=True)) is not None
+
+
 def with_count(problem: Problem, plan: Plan, settings: DescentSettings) -> Plan:
     """Give a settled plan its iteration count, or the cap for a run that finds its own end."""
     if settings.iterations != AUTO:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -218,6 +218,18 @@ class Problem:
     def alpha_limit(self) -> float:
         """The largest stable α for plain batch descent."""
         return 2 / self.steepest
+
+
+def variant_of(problem: Problem, *, standardize: bool, l2: float, l1: float) -> Problem:
+    """The problem for the same rows with other scaling or penalties."""
+    if (standardize, l2, l1) == (problem.standardize, problem.l2, problem.l1):
+        return problem
+    return _variant(problem.summary, standardize, problem.intercept, l2, l1)
+
+
+@lru_cache(maxsize=1)  # scrubbing asks again and again
+def _variant(summary: Summary, standardize: bool, intercept: bool, l2: float, l1: float) -> Problem:
+    return Problem(summary, standardize=standardize, intercept=intercept, l2=l2, l1=l1)
 
 
 def _l1_norm(thetas: Floats) -> Floats:

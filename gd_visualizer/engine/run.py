@@ -43,7 +43,9 @@ class Run(ABC):
 
     def __init__(self, problem: Problem, plan: Plan, settings: DescentSettings) -> None:
         self.problem, self.plan, self.settings = problem, plan, settings
-        self.alpha_limit = alpha_limit(problem, plan) if plan.is_steady else None
+        # With l1, the weights that rest at zero take the steepest directions out of play.
+        has_limit = plan.is_steady and not problem.l1
+        self.alpha_limit = alpha_limit(problem, plan) if has_limit else None
 
     @property
     @abstractmethod
@@ -83,9 +85,21 @@ class Run(ABC):
 
     @property
     def is_unstable(self) -> bool:
-        """Whether the run is known to diverge. A mid-run change can rescue an α past the limit."""
-        final_step = max((self.plan.cap or self.plan.iterations) - 1, 0)
-        return self.is_past_limit(self.plan.base_alpha_at(final_step)) or self.has_blown_up
+        """Whether the run is known to diverge."""
+        return self.has_blown_up or self._ends_past_limit
+
+    @cached_property
+    def _ends_past_limit(self) -> bool:
+        """A mid-run change can rescue an α past the limit, and θ at the optimum needs no rescue."""
+        alpha = self.plan.base_alpha_at(max(self.plan.iterations - 1, 0))
+        if not self.is_past_limit(alpha):
+            return False
+        return self.problem.distance(self.theta_at(self.last)) > TOLERANCE
+
+    @property
+    def safe_alpha(self) -> float:
+        """An α that the steps of this run are sure to bear, unless its optimizer is adaptive."""
+        return alpha_limit(self.problem, self.plan)
 
     def is_past_limit(self, alpha: float) -> bool:
         # The margin keeps an α of exactly 2/λmax, which swings for ever, on the stable side.
@@ -97,7 +111,12 @@ class Run(ABC):
         return Status.CONVERGED if self.problem.distance(theta) <= TOLERANCE else Status.UNFINISHED
 
     @cached_property
-    def _ceiling(self) -> float:
-        """The cost that counts as blown up. A start at a perfect fit must not make it zero."""
+    def starting_cost(self) -> float:
+        """At least the cost at θ = 0, so that a start at a perfect fit does not make it zero."""
         start = self.plan.start
-        return _BLOW_UP * max(self.problem.cost(start), self.problem.cost(np.zeros_like(start)))
+        return max(self.problem.cost(start), self.problem.cost(np.zeros_like(start)))
+
+    @property
+    def _ceiling(self) -> float:
+        """The cost that counts as blown up."""
+        return _BLOW_UP * self.starting_cost

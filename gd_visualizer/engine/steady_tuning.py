@@ -9,7 +9,7 @@ import numpy as np
 from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.decay import decay, stability_limit
 from gd_visualizer.engine.exact import solve
-from gd_visualizer.engine.forecast import forecast_of, initial_shares
+from gd_visualizer.engine.forecast import forecast_of, initial_shares, rounded_down
 from gd_visualizer.engine.plan import Plan
 from gd_visualizer.engine.problem import Problem
 
@@ -24,7 +24,8 @@ def needed_iterations(problem: Problem, plan: Plan) -> float:
     if not problem.l1:
         return forecast_of(problem, plan).ample_iterations()
     start, alpha = plan.alpha_changes[-1] if plan.alpha_changes else (0, plan.alpha)
-    curvatures = np.array([_slowest_curvature(problem, plan), problem.steepest])
+    # Once the other weights rest at zero, only those in use can overshoot.
+    curvatures = np.array([_slowest_curvature(problem, plan), _curvatures_in_use(problem)[1]])
     with np.errstate(all="ignore"):
         rate = -float(decay(alpha * curvatures, plan.beta, False).log_rate.max())
     return start + math.ceil(_E_FOLDS / rate) if rate > 1e-300 else math.inf
@@ -34,7 +35,7 @@ def _slowest_curvature(problem: Problem, plan: Plan) -> float:
     """The λ that sets the pace. With l1, only the weights that end up in use count."""
     if not problem.l1:
         return problem.flattest
-    slowest = _flattest_in_use(problem)
+    slowest, _ = _curvatures_in_use(problem)
     if not problem.dependent_names:
         return slowest
     # Where the data is flat, only the penalty moves θ, at a constant speed. The longest such
@@ -49,11 +50,13 @@ def _slowest_curvature(problem: Problem, plan: Plan) -> float:
 
 
 @lru_cache(maxsize=1)  # one plan asks several times
-def _flattest_in_use(problem: Problem) -> float:
+def _curvatures_in_use(problem: Problem) -> tuple[float, float]:
+    """λmin and λmax for the parameters that are not zero at the lasso's optimum."""
     used = problem.matrix[:, np.append(problem.intercept, problem.optimum[1:] != 0)]
     if not used.size:
-        return problem.steepest
-    return float(solve(used, problem.target, np.zeros(used.shape[1])).singular[-1]) ** 2
+        return problem.steepest, problem.steepest
+    singular = solve(used, problem.target, np.zeros(used.shape[1])).singular
+    return float(singular[-1]) ** 2, float(singular[0]) ** 2
 
 
 def to_converge(problem: Problem, plan: Plan, tunes_beta: bool, within: float = math.inf) -> Plan:
@@ -101,7 +104,10 @@ def lowest_cost_at(iterations: int, problem: Problem, plan: Plan, tunes_beta: bo
         beta = float(betas[np.min(trials, axis=0).argmin()])
     # With no momentum every mode gains up to x = 1, and the cost is convex in x.
     lowest = 1e-3 * (1 - beta) if beta else 1.0
-    x = _argmin(lambda x: excess(x, beta), lowest, stability_limit(beta, looks_ahead) * (1 - 1e-9))
+    # α is shown to three digits, and must still be stable when it is typed in that way.
+    limit = stability_limit(beta, looks_ahead) / problem.steepest
+    highest = rounded_down(limit * (1 - 1e-9), 3) * problem.steepest
+    x = _argmin(lambda x: excess(x, beta), lowest, highest)
     return plan.but(alpha=x / problem.steepest, beta=beta)
 
 

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 from time import perf_counter
 
 import numpy as np
 
-from gd_visualizer.common.types import Floats
+from gd_visualizer.common.types import Floats, no_progress
 from gd_visualizer.engine.batches import Batches, FullBatch
 from gd_visualizer.engine.descent import State, descend, first_state, state_at
 from gd_visualizer.engine.history import History
+from gd_visualizer.engine.noise_tuning import safe_alpha
 from gd_visualizer.engine.plan import Plan
 from gd_visualizer.engine.problem import TOLERANCE, Problem
 from gd_visualizer.engine.run import Run, Trace
@@ -64,6 +66,12 @@ class SteppedRun(Run):
     @property
     def has_blown_up(self) -> bool:
         return self._has_blown_up
+
+    @cached_property
+    def safe_alpha(self) -> float:
+        if not isinstance(batches := self._batches, Batches):
+            return super().safe_alpha
+        return safe_alpha(batches, self.plan, batches.largest_square(no_progress))
 
     @np.errstate(all="ignore")  # a diverging run may overflow, and is reported as such
     def advance(self, seconds: float) -> None:

@@ -79,7 +79,7 @@ class Dataset:
             *(note for column in used for note in column.notes),
             *self.roles.notes,
             *self.preparation_notes,
-            *problem_notes(self.problem),
+            *problem_notes(self.problem, [f.column for f in self.features for _ in f.names]),
         ]
 
     def coefficients(self, theta: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """Linear regression on arrays, in scikit-learn's manner."""
 
 import warnings
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -12,12 +13,47 @@ from gd_visualizer.common.wording import listing
 from gd_visualizer.engine.arrays import ArrayRows, as_features, column_names, require_finite
 from gd_visualizer.engine.notes import problem_notes
 from gd_visualizer.engine.problem import Problem
-from gd_visualizer.engine.run import Status
+from gd_visualizer.engine.run import Run, Status
 from gd_visualizer.engine.summary import summarize
 from gd_visualizer.engine.tuning import start_run
 from gd_visualizer.engine.verdict import judge
 from gd_visualizer.model.regressor import NotFittedError, Regressor
 from gd_visualizer.settings import AUTO, Auto, DescentSettings
+
+
+class _Outcome:
+    """What a run tells about itself, worked out when first asked for.
+
+    A pickle holds these answers and not the run, which may hold the training rows.
+    """
+
+    def __init__(self, run: Run) -> None:
+        self._run, self.feature_names = run, run.problem.names
+
+    @cached_property
+    def cost(self) -> float:
+        return self._run.problem.cost(self._run.theta_at(self._run.last))
+
+    @cached_property
+    def exact_theta(self) -> Floats:
+        return self._run.problem.to_data_units(self._run.problem.optimum)
+
+    @cached_property
+    def verdict(self) -> str:
+        return judge(self._run, self._run.last, self._run.settings).sentence
+
+    @cached_property
+    def notes(self) -> list[str]:
+        return [*problem_notes(self._run.problem), *self._run.plan.notes]
+
+    @cached_property
+    def cost_history(self) -> tuple[Floats, Floats]:
+        trace = self._run.trace()
+        return trace.iterations, trace.costs
+
+    def __getstate__(self) -> dict[str, Any]:
+        answers = [name for name, each in vars(_Outcome).items() if type(each) is cached_property]
+        return {name: getattr(self, name) for name in ("feature_names", *answers)}
 
 
 class LinearRegression(Regressor):
@@ -75,8 +111,8 @@ class LinearRegression(Regressor):
         settings = DescentSettings(
             alpha=self.alpha,
             iterations=self.num_iterations,
-            standardize=bool(self.standardize),
-            intercept=bool(self.fit_intercept),
+            standardize=self.standardize,
+            intercept=self.fit_intercept,
             optimizer=self.optimizer,
             momentum=self.momentum,
             batch_size=self.batch_size,
@@ -96,7 +132,7 @@ class LinearRegression(Regressor):
         if status is Status.DIVERGED:
             raise DivergenceError(judge(run, run.last, settings).sentence)
 
-        self._run, self._settings, self._names = run, settings, column_names(X)
+        self._outcome, self._names = _Outcome(run), column_names(X)
         self.theta_ = problem.to_data_units(theta)
         self.status_ = status.value
         self.n_iter_ = run.last
@@ -127,26 +163,25 @@ class LinearRegression(Regressor):
 
     @property
     def cost_(self) -> float:
-        return self._run.problem.cost(self._run.theta_at(self.n_iter_))
+        return self._outcome.cost
 
     @property
     def exact_theta_(self) -> Floats:
         """The direct solution, penalties included, for comparison."""
-        return self._run.problem.to_data_units(self._run.problem.optimum)
+        return self._outcome.exact_theta
 
     @property
     def verdict_(self) -> str:
-        return judge(self._run, self.n_iter_, self._settings).sentence
+        return self._outcome.verdict
 
     @property
     def notes_(self) -> list[str]:
-        return [*problem_notes(self._run.problem), *self._run.plan.notes]
+        return self._outcome.notes
 
     @property
     def cost_history_(self) -> tuple[Floats, Floats]:
         """Iterations and their costs: every one for a short run, thinned for a long one."""
-        trace = self._run.trace()
-        return trace.iterations, trace.costs
+        return self._outcome.cost_history
 
     def predict(self, X: ArrayLike) -> Floats:
         """Predictions of shape (m,). A data frame's columns match by name."""
@@ -165,7 +200,8 @@ class LinearRegression(Regressor):
         with np.errstate(all="ignore"):
             predictions: Floats = features @ self.coef_ + self.intercept_
         if not np.isfinite(predictions).all():
-            require_finite(ArrayRows(features, np.zeros(len(features)), self._run.problem.names))
+            names = self._outcome.feature_names
+            require_finite(ArrayRows(features, np.zeros(len(features)), names))
             raise InputError("X is so large that its predictions overflow.")
         return predictions
 

@@ -11,8 +11,9 @@ from gd_visualizer.engine.alpha_map import alpha_map, best_alphas
 from gd_visualizer.engine.optimizers import OPTIMIZERS
 from gd_visualizer.engine.run import Status
 from gd_visualizer.engine.sweep import alpha_ladder, optimizer_lineup
-from gd_visualizer.engine.verdict import judge
+from gd_visualizer.engine.verdict import Tone, judge
 from gd_visualizer.settings import DesignSettings
+from tests.engine.remedies import follow_remedies
 from tests.problems import problem_of, random_problem, run_of, started
 
 X, y = random_problem(0, rows=96, correlation=0.6)
@@ -55,10 +56,10 @@ def test_per_row_descent_converges_where_there_is_no_noise():
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        (DescentSettings(batch_size=8), "stuck at a noise floor"),
+        (DescentSettings(batch_size=8), "keeps bouncing around"),
         (DescentSettings(0.05, 200, batch_size=1), "each row pulls"),
         (DescentSettings(0.05, optimizer="rmsprop"), "oscillates"),
-        (DescentSettings(0.03, 8, batch_size=1), "stuck at a noise floor"),
+        (DescentSettings(0.03, 8, batch_size=1), "keeps bouncing around"),
     ],
 )
 def test_a_stalled_run_stops_and_a_decaying_alpha_lowers_its_floor(settings, words):
@@ -81,18 +82,16 @@ def test_a_stalled_run_stops_and_a_decaying_alpha_lowers_its_floor(settings, wor
         ((X, y), DescentSettings(1e-3, 50, l1=0.1), "α is small"),
         ((X, y), DescentSettings(1e-9, l1=0.1), "cannot converge"),
         ((X, y), DescentSettings(0.3, 50, alpha_changes=((2, 1e-4),), horizon=9), "α is small"),
-        ((X, y), DescentSettings(batch_size=8, schedule="cosine"), "noise"),
+        ((X, y), DescentSettings(batch_size=8, schedule="cosine"), "pulls its own way"),
         (VALLEY, DescentSettings(0.01, 50, batch_size=8), "move almost together"),
     ],
 )
-def test_the_verdict_names_the_cause_and_its_remedy_converges(table, settings, words):
+def test_the_verdict_names_the_cause_and_its_remedies_converge(table, settings, words):
     run = run_of(*table, settings)
     verdict = judge(run, run.last, settings)
     assert words in verdict.sentence
-    mended = verdict.remedy.settings
-    assert (mended.alpha_changes, mended.horizon) == ((), None)
-    run = run_of(*table, mended)
-    assert judge(run, run.last, mended).status is Status.CONVERGED
+    *_, (_, ending) = follow_remedies(*table, settings)
+    assert ending.status is Status.CONVERGED
 
 
 def test_a_run_can_be_judged_before_it_is_complete():
@@ -108,6 +107,7 @@ def test_overfitting_is_named_and_its_ridge_helps(rows, overfits):
     fit = fit_table(table, settings)
     assert fit.status is Status.CONVERGED
     assert ("overfits" in fit.verdict.sentence) == overfits
+    assert fit.verdict.tone is (Tone.WARNING if overfits else Tone.GOOD)
     if overfits:
         mended = fit_table(table, replace(settings, descent=fit.verdict.remedy.settings))
         assert mended.report["validation"]["cost"] < 0.7 * fit.report["validation"]["cost"]

@@ -8,6 +8,7 @@ from gd_visualizer import DescentSettings, InputError
 from gd_visualizer.common.limits import MAX_ITERATIONS
 from gd_visualizer.engine.run import Status
 from gd_visualizer.engine.verdict import judge
+from tests.engine.remedies import follow_remedies
 from tests.problems import (
     HOUSES_X,
     HOUSES_Y,
@@ -93,18 +94,18 @@ EDGE = problem_of(*ROUND).alpha_limit
         (ROUND, DescentSettings(5.0, 100), "largest stable α is"),
         (ROUND, DescentSettings(EDGE * 0.9999, 100), "zigzags"),
         (ROUND, DescentSettings(1e-4, 100), "α is small"),
-        (ROUND, DescentSettings(0.5, 25), "too short"),
+        (ROUND, DescentSettings(0.5, 25), "to about 5 digits; 8 would take about"),
         (VALLEY, DescentSettings(0.3, 100), "move almost together"),
-        ((HOUSES_X, HOUSES_Y), DescentSettings(5e-7, 1000, False), "“x1” dwarfs “x3”"),
+        ((HOUSES_X, HOUSES_Y), DescentSettings(5e-7, 1000, False), "1,100 times as large as “x3”"),
         ((ROUND[0] + [0, 15, 0], ROUND[1]), DescentSettings(1e-3, 99, False), "“x2” lies far"),
     ],
 )
-def test_the_verdict_names_the_cause_and_its_remedy_works(table, settings, words):
+def test_the_verdict_names_the_cause_and_its_remedies_work(table, settings, words):
     run = run_of(*table, settings)
     verdict = judge(run, run.last, settings)
     assert words in verdict.sentence
-    mended = run_of(*table, verdict.remedy.settings)
-    assert mended.status_of(mended.theta_at(mended.last)) is Status.CONVERGED
+    *_, (_, ending) = follow_remedies(*table, settings)
+    assert ending.status is Status.CONVERGED
 
 
 def test_the_iterations_needed_are_about_right():

@@ -1,4 +1,5 @@
 import pickle
+import re
 import subprocess
 import sys
 
@@ -186,3 +187,16 @@ def test_a_stepped_model_survives_pickling():
     copy = pickle.loads(pickle.dumps(model))
     assert copy.verdict_ == model.verdict_
     assert_allclose(copy.cost_history_[1], history)
+
+
+@pytest.mark.parametrize(("rows", "batch_size"), [(5000, 50), (200, 50), (200, None)])
+def test_a_pickle_holds_the_results_and_none_of_the_rows(rows, batch_size):
+    X, y = random_problem(0, rows=rows)
+    model = LinearRegression(0.01, 5, batch_size=batch_size).fit(X, y)
+    saved = pickle.dumps(model)
+    assert len(saved) < 2000
+    copy = pickle.loads(pickle.dumps(pickle.loads(saved)))
+    for name in re.findall(r"`(theta|\w+_)`", LinearRegression.__doc__):
+        np.testing.assert_equal(getattr(copy, name), getattr(model, name))
+    assert copy.score(X, y) == model.score(X, y)
+    assert copy.fit(X, 2 * y).cost_ == pytest.approx(4 * model.cost_)

@@ -116,13 +116,30 @@ def test_unsuited_columns_are_left_out_with_a_note_and_used_if_named():
     assert "ones" in fitted(table, DescentSettings(intercept=False)).model.coefficients
 
 
-def test_a_near_copy_of_the_target_and_dependent_columns_are_named():
+def test_dependent_columns_are_named():
     a, b, y = np.random.default_rng(2).random((3, 30))
     notes = " ".join(fitted({"a": a, "b": b, "sum": a + b, "y": y}).notes)
     assert "“a”, “b” and “sum” are not unique" in notes
-    assert (
-        "all but equal to “cents”" in fitted({"a": a, "cents": (100 * y).round(), "y": y}).notes[0]
-    )
+
+
+@pytest.mark.parametrize("degree", [1, 3])
+def test_a_copy_of_the_target_is_named(degree):
+    a, b, noise = np.random.default_rng(2).random((3, 30))
+    y = a + b + noise
+    for columns in ({"a": a, "b": b, "cents": (100 * y).round()}, {"a": a[::-1], "cents": 100 * y}):
+        assert "all but equal to “cents”" in fitted({**columns, "y": y}, degree=degree).notes[0]
+
+
+@pytest.mark.parametrize("degree", [1, 2, 3])
+@pytest.mark.parametrize("standardize", [True, False])
+@pytest.mark.parametrize("others", [(), ("replicate",), ("replicate", "run")])
+def test_a_calibration_line_is_not_a_copy_of_the_target(degree, standardize, others):
+    run = np.arange(18)
+    table = {"dose": run // 3 * 2, "replicate": run % 3, "run": run}
+    table["y"] = 0.02 + 0.1 * table["dose"] + np.random.default_rng(0).normal(0, 0.002, 18)
+    descent = DescentSettings(iterations=1, standardize=standardize)
+    fit = fitted(table, descent, features=("dose", *others), degree=degree)
+    assert "all but equal" not in " ".join(fit.notes)
 
 
 def test_a_constant_target_and_a_single_row():

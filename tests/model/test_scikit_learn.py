@@ -5,7 +5,7 @@ import warnings
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from sklearn import linear_model
+from sklearn import config_context, linear_model
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -42,6 +42,13 @@ def test_it_scores_as_scikit_learns_own_does_in_a_pipeline():
         for model in (LinearRegression(), linear_model.LinearRegression())
     )
     assert_allclose(ours, theirs, rtol=1e-6)
+
+
+def test_a_pipeline_scores_under_metadata_routing():
+    pipeline = make_pipeline(PolynomialFeatures(2, include_bias=False), LinearRegression())
+    expected = pipeline.fit(X, y).score(X, y), *cross_val_score(pipeline, X, y)
+    with config_context(enable_metadata_routing=True):
+        assert (pipeline.fit(X, y).score(X, y), *cross_val_score(pipeline, X, y)) == expected
 
 
 def test_a_grid_search_finds_the_better_setting():

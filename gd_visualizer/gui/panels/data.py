@@ -1,12 +1,14 @@
 """Where the data comes from, and which columns are learned from."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QMenu, QSizePolicy
 
 from gd_visualizer.common.wording import count, parse_count, parse_number
 from gd_visualizer.data.roles import NOT_CHOSEN, with_feature, with_target
-from gd_visualizer.data.table import NumberColumn
+from gd_visualizer.data.table import NumberColumn, Table
 from gd_visualizer.gui.actions import Actions
 from gd_visualizer.gui.panels.controls import Controls, Fold
 from gd_visualizer.gui.state.session import Session
@@ -24,8 +26,10 @@ from gd_visualizer.gui.widgets.basics import (
     style_as_card,
     tooltip,
 )
+from gd_visualizer.settings import NO_GROUP
 
 _NAME = Qt.ItemDataRole.UserRole
+_GROUPINGS = (("Automatic", None), ("No grouping", NO_GROUP))
 
 
 class DataPanel(QFrame):
@@ -99,7 +103,14 @@ class DataPanel(QFrame):
         self.seed = controls.field(
             "seed", "Seed", "Another seed holds out other rows.", parse_count
         )
-        fields = (self.missing, self.degree, self.validation, self.seed)
+        self.group = described(
+            Choice(_GROUPINGS),
+            "Group by",
+            "Rows with the same value in this column, such as replicates, are held out together. "
+            "Automatic uses any identifier that repeats.",
+        )
+        self.group.on_chosen(self._choose_group)
+        fields = (self.missing, self.degree, self.validation, self.group, self.seed)
         body = holding(form(*((field.accessibleName(), field) for field in fields)))
         self.preparation = controls.fold("Preparation", "Gaps, powers and validation.", body)
         return self.preparation
@@ -116,6 +127,7 @@ class DataPanel(QFrame):
         self.target.offer((c.name, c.name) for c in table.columns if isinstance(c, NumberColumn))
 
         others = [name for name in table.names if name != roles.target.name]
+        self._offer_groups(table, others, stage.request.settings.design.group)
         with QSignalBlocker(self.features):
             if others != [item.data(_NAME) for item in self._items()]:  # else keep the scroll
                 self.features.clear()
@@ -126,6 +138,14 @@ class DataPanel(QFrame):
                 item.setToolTip(tooltip(item.text()))
                 item.setData(_NAME, name)
 
+    def _offer_groups(self, table: Table, names: list[str], chosen: str | None) -> None:
+        keys = {name: name for name in names}
+        if NO_GROUP in keys:  # a column called "none" can only go by its position
+            keys[NO_GROUP] = str(table.names.index(NO_GROUP) + 1)
+        if chosen is not None and chosen != NO_GROUP:  # which may be a position too
+            keys[table.column(chosen).name] = chosen
+        self.group.offer([*_GROUPINGS, *keys.items()])
+
     def _show_roles(self) -> None:
         session = self._session
         self._columns.setEnabled(not session.is_opening)
@@ -133,6 +153,7 @@ class DataPanel(QFrame):
         if session.frame and not session.is_busy:
             roles = session.frame.stage.scene.dataset.roles
             self.target.show_value(roles.target.name)
+            self.group.show_value(session.frame.stage.request.settings.design.group)
             with QSignalBlocker(self.features):
                 for item in self._items():
                     is_out = item.data(_NAME) in roles.left_out
@@ -145,6 +166,9 @@ class DataPanel(QFrame):
         if (frame := self._session.frame) and name != frame.fit.dataset.roles.target.name:
             dataset, design = frame.fit.dataset, self._session.settings.design
             self._session.use(with_target(design, dataset.table, name, dataset.roles))
+
+    def _choose_group(self, key: str | None) -> None:
+        self._session.use(replace(self._session.settings.design, group=key))
 
     def _toggle_feature(self, item: QListWidgetItem) -> None:
         if frame := self._session.frame:

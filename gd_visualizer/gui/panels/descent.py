@@ -5,6 +5,7 @@ import math
 from PySide6.QtWidgets import QFrame
 
 from gd_visualizer.common.wording import number, parse_count, parse_number
+from gd_visualizer.engine.forecast import shown_limit
 from gd_visualizer.engine.optimizers import OPTIMIZERS
 from gd_visualizer.engine.plan import Plan
 from gd_visualizer.engine.run import Run
@@ -142,8 +143,10 @@ class DescentPanel(QFrame):
         self.alpha.show_value(alpha, f"auto: {number(run.plan.alpha, 3)}" * (alpha == AUTO))
         self.slider.show_share(self._share_of(run.plan.alpha if alpha == AUTO else alpha))
         self.slider.mark_danger(self._share_of(limit) if limit else None)
+        # The optimizer is folded away, and momentum bears an α at which plain descent diverges.
+        method = " with momentum" * run.plan.optimizer.has_beta
         self._limit.setText(
-            f"unstable above {number(limit)}" if limit else "no sharp stability limit"
+            f"unstable above {shown_limit(limit)}{method}" if limit else "no sharp stability limit"
         )
         self.momentum.setEnabled(run.plan.optimizer.has_beta)
         self.auto.setEnabled((descent.alpha, descent.iterations) != (AUTO, AUTO))

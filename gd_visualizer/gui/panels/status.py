@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar
 
 from gd_visualizer.common.wording import count
 from gd_visualizer.engine.run import Status
-from gd_visualizer.engine.verdict import Remedy
+from gd_visualizer.engine.verdict import Remedy, Tone
 from gd_visualizer.gui.state.session import Phase, Session
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import button, label, row, style_as_card
@@ -64,20 +64,26 @@ class StatusBar(QFrame):
         if frame is None:
             self._say("Open a table, generate data or choose an example.", None, None)
         elif phase is Phase.ENDED and frame.verdict:
-            self._say(frame.verdict.sentence, frame.verdict.status, frame.verdict.remedy)
+            self._say(frame.verdict.sentence, frame.verdict.tone, frame.verdict.remedy)
         else:
             lead = {Phase.READY: "Press Run.", Phase.RUNNING: "Running."}.get(phase, "Paused.")
             if outlook := frame.stage.outlook:
                 text = f"{lead} {_OUTLOOKS[outlook.status]}: {outlook.detail}"
-                self._say(text, outlook.status, outlook.remedy)
+                self._say(text, outlook.tone, outlook.remedy)
             else:
                 reach = count(frame.stage.reached, "iteration")
                 self._say(f"{lead} The forecast reaches {reach} so far.", None, None)
 
-    def _say(self, text: str, status: Status | None, remedy: Remedy | None) -> None:
+    def _say(self, text: str, tone: Tone | None, remedy: Remedy | None) -> None:
         colours = self._theme.colours
-        lights = {Status.CONVERGED: colours.good, Status.DIVERGED: colours.bad, None: colours.faint}
-        if (style := f"color: {lights.get(status, colours.warning)}") != self._light.styleSheet():
+        lights = {
+            Tone.GOOD: colours.good,
+            Tone.CALM: colours.accent,
+            Tone.WARNING: colours.warning,
+            Tone.BAD: colours.bad,
+            None: colours.faint,
+        }
+        if (style := f"color: {lights[tone]}") != self._light.styleSheet():
             self._light.setStyleSheet(style)
         self.sentence.setText(text)
         self._offered = remedy
