@@ -1,6 +1,6 @@
 """See and tune gradient descent on your own data."""
 
-from gd_visualizer.common.errors import ConvergenceWarning, DivergenceError, InputError
+from gd_visualizer.common.errors import ConvergenceWarning, DataWarning, DivergenceError, InputError
 from gd_visualizer.engine.textbook import compute_cost, compute_gradient
 from gd_visualizer.model.estimator import LinearRegression
 from gd_visualizer.model.exports import export
@@ -11,6 +11,7 @@ from gd_visualizer.settings import DescentSettings, DesignSettings, ReadSettings
 
 __all__ = [
     "ConvergenceWarning",
+    "DataWarning",
     "DescentSettings",
     "DesignSettings",
     "DivergenceError",

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from numbers import Integral, Real
 from typing import Any, Final, Literal
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.limits import MAX_DEGREE, MAX_ITERATIONS
+from gd_visualizer.common.messages import Answer
 
 AUTO: Final = "auto"
 Auto = Literal["auto"]
@@ -34,7 +35,7 @@ def _make_plain(
     defaults = {field.name: field.default for field in fields(settings)}
     for key, default in defaults.items():
         value = values.setdefault(key, default)  # an older project lacks the newer settings
-        if isinstance(default, bool):
+        if isinstance(default, bool) or (key == "keep_totals" and value is not None):
             values[key] = bool(value)
         elif value is not None and type(value) not in (int, float, str, tuple):
             values[key] = _plain(value)
@@ -78,7 +79,7 @@ class ReadSettings:
     gaps: tuple[str, ...] = ()  # extra gap marks; a number matches by value
     categories: tuple[str, ...] = ()  # columns kept as text, whatever they look like
     numbers: tuple[str, ...] = ()  # columns read as numbers, with other cells as gaps
-    keep_totals: bool = False  # keep rows that look like totals
+    keep_totals: bool | None = None  # whether to keep rows that may be totals; None asks
 
     def __post_init__(self) -> None:
         _make_plain(self, names=("sheet",), name_lists=("gaps", "categories", "numbers"))
@@ -215,3 +216,14 @@ class Settings:
     reading: ReadSettings = ReadSettings()
     design: DesignSettings = DesignSettings()
     descent: DescentSettings = DescentSettings()
+
+    def answered(self, answer: Answer) -> "Settings":
+        """These settings, with the answer to a question of the reader's."""
+        key = answer.setting.field
+        name = "reading" if hasattr(self.reading, key) else "design"
+        group = getattr(self, name)
+        old = getattr(group, key)
+        changes: dict[str, Any] = {
+            key: (*old, answer.value) if isinstance(old, tuple) else answer.value
+        }
+        return replace(self, **{name: replace(group, **changes)})

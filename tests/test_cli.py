@@ -135,10 +135,10 @@ def test_predict_writes_rows_to_standard_output_or_a_file(model, tmp_path, capsy
     header, *rows = (line.split(",") for line in out.splitlines())
     assert (header[-1], [row[0] for row in rows]) == ("predicted price", ["007", "008"])
     assert [float(row[-1]) for row in rows] == pytest.approx([460, 232])
-    assert "1 in “age”" in err
+    assert "“age” (1)" in err
 
     assert main(["predict", str(model), str(new), "--output", str(tmp_path / "out.csv")]) == 0
-    assert (capsys.readouterr().out, (tmp_path / "out.csv").read_text()) == ("", out)
+    assert (capsys.readouterr().out, (tmp_path / "out.csv").read_text("utf-8-sig")) == ("", out)
 
 
 def test_predict_refuses_with_one_message(model, houses, capsys):

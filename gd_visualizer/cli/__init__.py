@@ -16,10 +16,10 @@ from gd_visualizer.cli.options import (
 )
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.model.exports import export, format_of
-from gd_visualizer.model.files import refuse_to_overwrite
-from gd_visualizer.model.fit import fit_table
+from gd_visualizer.model.files import check_predictions_file, refuse_to_overwrite
+from gd_visualizer.model.fit import run_fit
 from gd_visualizer.model.model import load_model
-from gd_visualizer.model.prediction import check_destination, predict_table
+from gd_visualizer.model.prediction import predict_table
 from gd_visualizer.model.text_report import describe
 
 BAD_INPUT, FAILED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
@@ -53,7 +53,7 @@ def _fit(words: list[str]) -> int:
     for path in options.output:  # before the work, so that a slip costs no time
         format_of(path)
         refuse_to_overwrite(path, options.file)
-    fit = fit_table(options.file, settings)
+    fit = run_fit(options.file, settings)
     for path in options.output if options.exact or not fit.has_failed else ():
         export(fit, path, exact=options.exact)
     for warning in fit.dataset.warnings:
@@ -71,15 +71,13 @@ def _predict(words: list[str]) -> int:
     model = load_model(options.model)
     if options.output:
         refuse_to_overwrite(options.output, options.model)
-        check_destination(options.output, options.file)
+        check_predictions_file(options.output, options.file, model.data_name, model.target)
     prediction = predict_table(model, options.file, reading_from(options))
     if options.output:
         prediction.save(options.output)
     else:
         with _printing():
             prediction.write_csv(sys.stdout.buffer)
-    if model.training.status == "unfinished":
-        _complain(f"Note: {model.origin}")
     for note in prediction.notes:
         _complain(f"Note: {note}")
     return 0

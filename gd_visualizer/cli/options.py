@@ -73,6 +73,7 @@ def predict_parser() -> argparse.ArgumentParser:
     add("model", type=Path, metavar="MODEL", help="a model that was saved as .json")
     add("file", type=Path, metavar="FILE", help="a table with the model's columns, in any order")
     add("--output", type=Path, metavar="PATH", help="a CSV file (default standard output)")
+    add("--number", dest="numbers", action="append", metavar="COL", help="take it as it stands")
     _add_reading(parser)
     return parser
 
@@ -173,4 +174,4 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--decimal", metavar="MARK", help="the decimal mark, . or ,")
     add("--header-row", type=whole, metavar="N", help="the line with the names; 0 for none")
     add("--gap", dest="gaps", action="append", metavar="MARK", help="means “no value”; repeats")
-    add("--keep-totals", action="store_const", const=True, help="keep rows that look like totals")
+    add("--keep-totals", action=argparse.BooleanOptionalAction, help="use rows that may be totals")

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
+Mask = NDArray[np.bool_]
 
 # Long jobs call this with the fraction done. It cancels the job by raising.
 Progress = Callable[[float], None]

@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 
 from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.messages import SHOWN
 
-SHOWN = 3  # examples in a note
 _LONGEST_QUOTE = 40
 
 

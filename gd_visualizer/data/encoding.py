@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Floats, Indices
-from gd_visualizer.data.levels import by_meaning, meaning
+from gd_visualizer.data.levels import match_levels
 from gd_visualizer.data.table import Column, NumberColumn, TextColumn
 
 Rows = slice | Indices
@@ -62,6 +62,9 @@ class NumberFeature(Struct, frozen=True, tag="number", tag_field="kind"):
             total += weight
             total *= x[0]
         return total
+
+    def is_unseen(self, column: Column) -> NDArray[np.bool_]:
+        return np.zeros(len(column), bool)
 
     def uncentred(self, weights: Floats) -> list[float]:
         """The same polynomial in powers 0 to `degree` of the column itself."""
@@ -121,13 +124,8 @@ class CategoryFeature(Struct, frozen=True, tag="category", tag_field="kind"):
     def _positions(self, column: TextColumn) -> Indices:
         """Indexed by a cell's code. The gap code, −1, finds the last entry."""
         known = {self.baseline: _BASELINE} | {level: at for at, level in enumerate(self.levels)}
-        alike = {key: known[level] for key, level in by_meaning(self.known_levels).items()}
-        return np.array(
-            [
-                known[level] if level in known else alike.get(meaning(level), _UNSEEN)
-                for level in (*column.levels, GAP_LEVEL)
-            ]
-        )
+        matches = match_levels([*column.levels, GAP_LEVEL], self.known_levels)
+        return np.array([_UNSEEN if level is None else known[level] for level in matches])
 
 
 Feature = NumberFeature | CategoryFeature

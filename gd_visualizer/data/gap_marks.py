@@ -26,7 +26,7 @@ class SuspectMark:
         )
 
 
-def is_typical_mark(value: float) -> bool:
+def _is_typical_mark(value: float) -> bool:
     return bool(_TYPICAL_MARK.fullmatch(f"{value:.15g}"))
 
 
@@ -35,7 +35,7 @@ def find_suspect_marks(columns: Iterable[Column]) -> list[SuspectMark]:
     for column in columns:
         if isinstance(column, NumberColumn):
             for extreme in set(column.extent):
-                if is_typical_mark(extreme) and (cells := _stands_apart(column, extreme)):
+                if _is_typical_mark(extreme) and (cells := _stands_apart(column, extreme)):
                     found.setdefault(f"{extreme:.15g}", {})[column.name] = cells
     totals = {mark: sum(cells.values()) for mark, cells in found.items()}
     return [SuspectMark(m, total, tuple(found[m])) for m, total in totals.items() if total > 1]

@@ -13,7 +13,6 @@ from gd_visualizer.settings import NO_GROUP, DesignSettings
 
 NOT_CHOSEN = "not chosen"
 _GROUPS_ROWS = "used to group the rows"
-_MANY_LEVELS = "text with too many distinct values"
 _MOST_LEVELS = 100
 _TARGET_NAMES = ("y", "target", "label")
 _ROW_NUMBER = re.compile(r"(?i:idx|index|#|row|row[ _]?(no\.?|number)|unnamed: ?0|序号)")
@@ -50,6 +49,7 @@ def assign_roles(table: Table, settings: DesignSettings, *, intercept: bool) -> 
         and (reason := why_unsuited(column, table, intercept=intercept))
     }
     group = _named_group(settings, table)
+    _raise_open_question(table, settings, ignored | {group}, named)
     if settings.target is None:
         passed_over = ignored | (named or set()) | ({group} if group else set())
         target = _default_target(table, unsuited, passed_over)
@@ -81,11 +81,24 @@ def assign_roles(table: Table, settings: DesignSettings, *, intercept: bool) -> 
             f"There is no feature to predict “{target.name}” from{_reasons(left_out)}. "
             "Choose at least one (--feature)."
         )
-    warnings = () if settings.target else tuple(_passed_over(table, target, left_out))
+    warnings = () if settings.target else tuple(_passed_over(target, left_out))
     groups = [group] if group else []
     if settings.group is None:
         groups = [name for name in left_out if _names_subjects(table.column(name), table)]
     return Roles(target, features, left_out, warnings, tuple(map(table.column, groups)))
+
+
+def _raise_open_question(
+    table: Table, settings: DesignSettings, ignored: set[str | None], named: set[str] | None
+) -> None:
+    """Ask about a column that could be read in two ways, if its reading would matter."""
+    target = None if settings.target is None else table.column(settings.target)
+    for column in table.columns:
+        if isinstance(column, TextColumn) and column.question:
+            is_free = column.name not in ignored and not _is_identifier(column, table)
+            is_named = column is target or column.name in (named or set()) - ignored
+            if is_named or (is_free and (named is None or target is None)):
+                raise InputError(column.question.message, *column.question.answers)
 
 
 def _named_group(settings: DesignSettings, table: Table) -> str | None:
@@ -101,21 +114,11 @@ def _names_subjects(column: Column, table: Table) -> bool:
     return not is_row_number and _is_identifier(column, table)
 
 
-def _passed_over(table: Table, target: Column, left_out: Mapping[str, str]) -> Iterator[str]:
+def _passed_over(target: Column, left_out: Mapping[str, str]) -> Iterator[str]:
     """Warnings of the columns that were more likely meant as the target."""
-    instead = f"so “{target.name}” is the target instead"
     for name, why in left_out.items():
         if name.lower() in _TARGET_NAMES and why == "constant":
-            yield f"“{name}” is constant, {instead}."
-    if target.name.lower() in _TARGET_NAMES:
-        return
-    for column in table.columns[table.columns.index(target) + 1 :]:
-        is_unusable = left_out.get(column.name) == _MANY_LEVELS
-        if isinstance(column, TextColumn) and column.has_figures and is_unusable:
-            yield (
-                f"“{column.name}” mixes units, or numbers and words, {instead}. "
-                "Write it in one unit, or read it as numbers (--number)."
-            )
+            yield f"“{name}” is constant, so “{target.name}” is the target instead."
 
 
 def with_target(
@@ -171,7 +174,7 @@ def why_unsuited(column: Column, table: Table, *, intercept: bool) -> str | None
     if len(column.levels) == 1 and not column.gaps:
         return "constant"
     if len(column.levels) > min(_MOST_LEVELS, table.rows / 2):
-        return _MANY_LEVELS
+        return "text with too many distinct values"
     return None
 
 

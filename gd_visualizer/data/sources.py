@@ -12,7 +12,7 @@ import numpy as np
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Progress
 from gd_visualizer.data import reading
-from gd_visualizer.data.table import Column, NumberColumn, Table, TextColumn
+from gd_visualizer.data.table import Table
 from gd_visualizer.settings import ReadSettings
 
 
@@ -64,37 +64,11 @@ class MadeSource:
         table = replace(self.make(progress), name=self.name)
         if settings == ReadSettings():
             return table
-        texts = [c.name for c in table.columns if isinstance(c, TextColumn) and not c.is_date]
         earlier = (table.column(key).name for key in table.reading.categories)
         chosen = (*settings.categories, *(n for n in earlier if n not in settings.numbers))
-        settings = replace(
-            settings,
-            gaps=(*table.reading.gaps, *settings.gaps),
-            categories=(*settings.categories, *(n for n in texts if n not in settings.numbers)),
-            keep_totals=True,
-        )
-        columns = {column.name: _cells_of(column) for column in table.columns}
-        again = reading.table_from_frame(columns, self.name, settings)
-        lines = table.lines if again.rows == table.rows else again.lines
-        kept = tuple(map(_with_unit, again.columns, table.columns))
-        # Text stays text, but only the user's own choice makes a feature of, say, a name.
-        used = replace(again.reading, categories=chosen)
-        return replace(table, columns=kept, lines=lines, reading=used)
-
-
-def _with_unit(column: Column, before: Column) -> Column:
-    """Numbers are read again from their values, which have no unit beside them."""
-    if isinstance(column, NumberColumn) and isinstance(before, NumberColumn):
-        return replace(column, unit=before.unit, is_abbreviated=before.is_abbreviated)
-    return column
-
-
-def _cells_of(column: Column) -> Any:
-    if isinstance(column, NumberColumn) and column.is_boolean:
-        return [{0: "FALSE", 1: "TRUE"}.get(value) for value in column.values.tolist()]
-    if isinstance(column, NumberColumn):
-        return column.values
-    return np.array([*column.levels, None], dtype=object)[column.codes].tolist()
+        settings = replace(settings, gaps=(*table.reading.gaps, *settings.gaps))
+        again = reading.read_table(table, settings)
+        return replace(table, columns=again.columns, reading=replace(settings, categories=chosen))
 
 
 Source = FileSource | PastedSource | MadeSource
@@ -103,10 +77,8 @@ Source = FileSource | PastedSource | MadeSource
 def to_table(source: Any, settings: ReadSettings | None = None) -> Table:
     if isinstance(source, Table):
         return source
-    settings = settings or ReadSettings()
-    if isinstance(source, str | PathLike):
-        return reading.read_table(Path(source), settings)
-    return reading.table_from_frame(as_frame(source), settings=settings)
+    source = source if isinstance(source, str | PathLike) else as_frame(source)
+    return reading.read_table(source, settings or ReadSettings())
 
 
 def as_frame(source: Any, names: Sequence[str] | None = None) -> Any:

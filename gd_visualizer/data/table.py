@@ -1,7 +1,7 @@
 """A table as read: typed columns, and what was assumed to get them. Needs NumPy only."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.common.types import Floats
+from gd_visualizer.common.messages import Note
+from gd_visualizer.common.types import Floats, Indices
+from gd_visualizer.data.levels import GapMark
 from gd_visualizer.settings import ReadSettings
 
 GAP_CODE = -1
@@ -19,10 +21,10 @@ GAP_CODE = -1
 class NumberColumn:
     name: str
     values: Floats  # NaN marks a gap; a column with nothing in it is all NaN
-    notes: tuple[str, ...] = ()  # shown when the column is used
+    notes: tuple[Note, ...] = ()  # shown when the column is used
     is_boolean: bool = False  # it was written as TRUE and FALSE
     unit: str = ""  # as written, such as "$", "kg", "%", or a "K" that was not multiplied out
-    is_abbreviated: bool = False  # suffixes such as K and M were multiplied out
+    word_rows: Indices = field(default_factory=lambda: np.empty(0, np.int64))  # gaps that had text
 
     def __len__(self) -> int:
         return len(self.values)
@@ -46,8 +48,8 @@ class TextColumn:
     codes: NDArray[np.int32]  # positions in `levels`, or GAP_CODE
     levels: Sequence[str]  # the distinct cells, each of which occurs
     is_date: bool = False  # dates and times stay as text
-    notes: tuple[str, ...] = ()
-    has_figures: bool = False  # most cells are numbers, but in mixed units or among words
+    notes: tuple[Note, ...] = ()
+    question: InputError | None = None  # raised if the column is used: it may hold numbers
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -85,7 +87,7 @@ class Table:
     name: str
     columns: tuple[Column, ...]  # at least one, of equal length, with distinct names
     lines: Sequence[int] | NDArray[np.integer]  # each row's line in the file, from 1
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     has_row_labels: bool = False  # the first column has no name, under a header
     path: Path | None = None
     reading: ReadSettings = field(default_factory=ReadSettings)  # with the guesses filled in
@@ -108,6 +110,19 @@ class Table:
 
     def column(self, key: str) -> Column:
         return self.columns[position_of(key, self.names)]
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The columns that a model needs, for reading new rows as its training rows were read."""
+
+    units: Mapping[str, str | None]  # by column, the unit of its numbers; None for categories
+    gaps: tuple[GapMark, ...]
+
+    def with_gaps(self, reading: ReadSettings) -> ReadSettings:
+        # With an exponent, a number reads the same under either decimal mark.
+        marks = (mark if isinstance(mark, str) else f"{mark:.17e}" for mark in self.gaps)
+        return replace(reading, gaps=(*reading.gaps, *marks))
 
 
 def position_of(key: str, names: Sequence[str], noun: str = "column") -> int:

@@ -13,7 +13,7 @@ from gd_visualizer.data.sources import MadeSource
 from gd_visualizer.gui.dialogs.files import Folder, stem_of
 from gd_visualizer.gui.state.chores import Chores
 from gd_visualizer.gui.state.intents import Command, Play, Seek
-from gd_visualizer.gui.state.messages import Message
+from gd_visualizer.gui.state.messages import Announcement
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.state.shelf import SavedRun, Shelf
@@ -202,7 +202,7 @@ class Projects(QObject):
             self.secured.emit()
             others = snapshot.runs_left_out
             omitted = f" It leaves out {count(others, 'run')} on other data." * bool(others)
-            self._session.announced.emit(Message(f"Saved “{path.name}”.{omitted}", "success"))
+            self._session.announced.emit(Announcement(f"Saved “{path.name}”.{omitted}", "success"))
             if then:
                 then()
 

@@ -20,7 +20,7 @@ from gd_visualizer.gui.panels.recovery_bar import RecoveryBar
 from gd_visualizer.gui.projects import Projects, unpacked
 from gd_visualizer.gui.state.chores import Chores
 from gd_visualizer.gui.state.intents import Command
-from gd_visualizer.gui.state.messages import Message
+from gd_visualizer.gui.state.messages import Announcement
 from gd_visualizer.gui.state.recovery_store import Abandoned, RecoveryStore
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.session import Session
@@ -96,7 +96,7 @@ class Recovery(QObject):
     def _note_failure(self, failure: str) -> None:
         if failure and not self._failure:
             text = f"Some unsaved work has no recovery copy, so save it as a project. {failure}"
-            self._session.announced.emit(Message(text, "warning"))
+            self._session.announced.emit(Announcement(text, "warning"))
         self._failure = failure
 
     def _unsaved(self) -> list[Work]:

@@ -1,13 +1,17 @@
 """The main window: lays out the panels, and opens files and dialogs."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Literal
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QMainWindow, QScrollArea, QWidget
 
 from gd_visualizer.common.file_names import readable
+from gd_visualizer.common.messages import Answer, Message, for_window
 from gd_visualizer.data.reading import EXTENSIONS
 from gd_visualizer.data.sources import FileSource, PastedSource
 from gd_visualizer.gui.actions import Actions
@@ -26,7 +30,7 @@ from gd_visualizer.gui.projects import Projects
 from gd_visualizer.gui.recovery import Recovery
 from gd_visualizer.gui.state.chores import Chores
 from gd_visualizer.gui.state.intents import Play
-from gd_visualizer.gui.state.messages import Message
+from gd_visualizer.gui.state.messages import Announcement
 from gd_visualizer.gui.state.preferences import Preferences
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.session import Session
@@ -35,12 +39,10 @@ from gd_visualizer.gui.state.sketch import Sketch
 from gd_visualizer.gui.state.staging import Failure
 from gd_visualizer.gui.theme import RESOURCES, Theme
 from gd_visualizer.gui.widgets.basics import GAP, column, holding, splitter
-from gd_visualizer.gui.widgets.notes import names_a_setting
 from gd_visualizer.gui.workspace import Workspace
 from gd_visualizer.model import project
+from gd_visualizer.model.files import is_model_file
 from gd_visualizer.settings import Settings
-
-_MODEL_ENDING = ".json"
 
 
 class Window(QMainWindow):
@@ -132,19 +134,20 @@ class Window(QMainWindow):
     ) -> None:
         """Open a project, an exported model or a table."""
         self._folder.path = path.absolute().parent
-        is_saved = path.suffix.lower() in (project.ENDING, _MODEL_ENDING)
+        is_model = path.suffix.lower() == ".json" and is_model_file(path)  # other JSON is a table
+        is_saved = is_model or path.suffix.lower() == project.ENDING
         if is_saved and settings not in (None, Settings()):
             self.session.complain(f"“{path.name}” has settings of its own. Open it with no others.")
         elif path.suffix.lower() == project.ENDING:
             self.session.guard_reading(partial(self.projects.open, path, start=start))
-        elif path.suffix.lower() == _MODEL_ENDING:
+        elif is_model:
             self.session.guard_reading(partial(self.predictor.present_saved, path))
         else:
             request = Request(FileSource(path, readable(path.name)), settings or Settings())
             self.session.open(request, intent=Play() if start else None)
 
     def _choose_file(self) -> None:
-        endings = (*EXTENSIONS, project.ENDING, _MODEL_ENDING)
+        endings = (*EXTENSIONS, project.ENDING)
         self._folder.ask_to_open("Open", "Tables, projects and models", endings, self.open_file)
 
     def _save(self) -> None:
@@ -197,21 +200,28 @@ class Window(QMainWindow):
             gaps = (*self.session.settings.reading.gaps, suspect.mark)
             mend = partial(self.session.change, "reading", gaps=gaps)
             action = f"Treat {suspect.mark} as a gap", mend
-            self.session.announced.emit(Message(suspect.warning, "warning", action))
+            self.session.announced.emit(Announcement(suspect.warning, "warning", (action,)))
         elif dataset.warnings:
-            self.session.announced.emit(Message(dataset.warnings[0], "warning"))
+            self.session.announced.emit(Announcement(dataset.warnings[0], "warning"))
 
     def _on_failure(self, failure: Failure) -> None:
+        request, message = failure.request, failure.error.message
+        frame, name = self.session.frame, request.source.name
+        is_other_data = not frame or frame.stage.request.table_key != request.table_key
+        actions: list[tuple[str, Callable[[], object]]] = [
+            (for_window(answer.label), partial(self._answer, request, answer))
+            for answer in failure.error.answers
+        ]
         # Where the message names a setting, the data view is the place to set it.
-        action = "Adjust…", lambda: self.data_view.present(failure)
-        frame, name = self.session.frame, failure.request.source.name
-        is_other_data = not frame or frame.stage.request.table_key != failure.request.table_key
-        can_adjust = is_other_data and (
-            failure.table is not None or names_a_setting(failure.message)
-        )
-        is_named = name in failure.message or not is_other_data
-        text = failure.message if is_named else f"{name}: {failure.message}"
-        self.session.announced.emit(Message(text, action=action if can_adjust else None))
+        if is_other_data and (failure.table or (isinstance(message, Message) and message.settings)):
+            actions.append(("Adjust…", lambda: self.data_view.present(failure)))
+        text = for_window(message)
+        text = f"{name}: {text}" if is_other_data and name not in text else text
+        tone: Literal["warning", "error"] = "warning" if failure.error.answers else "error"
+        self.session.announced.emit(Announcement(text, tone, tuple(actions)))
+
+    def _answer(self, request: Request, answer: Answer) -> None:
+        self.session.open(replace(request, settings=request.settings.answered(answer)))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if file_in(event.mimeData()):

@@ -1,98 +1,104 @@
-"""What stands between a row and a sound prediction, in words: for one row, and for a table."""
+"""What stands between a row and a sound prediction: as each row's remark, and as notes."""
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gd_visualizer.common.types import Floats
-from gd_visualizer.common.wording import SHOWN, count, joined, listing, number, quoted
-from gd_visualizer.data.encoding import CategoryFeature, Feature, NumberFeature
+from gd_visualizer.common.messages import SHOWN, Message, listed
+from gd_visualizer.common.types import Indices, Mask
+from gd_visualizer.common.wording import number, quoted
+from gd_visualizer.data.encoding import Feature, NumberFeature
 from gd_visualizer.data.table import Column, NumberColumn
+from gd_visualizer.model.messages import Text
 
-if TYPE_CHECKING:
-    from gd_visualizer.data.cells import Cells
-
-Mask = NDArray[np.bool_]
-_MOST_REMARKS = 5
+_MOST_REMARKS = 4  # for one row
 
 
-class Caveats:
-    def __init__(
-        self,
-        features: Sequence[Feature],
-        cells: "Cells",
-        typed: Mapping[str, Column],
-        values: Floats,
-    ) -> None:
-        self._cells, self._values = cells, values
-        self._numbers: list[tuple[NumberFeature, NumberColumn]] = []
-        self._unseen: dict[str, Mask] = {}
-        for feature in features:
-            column = typed[feature.column]
-            if isinstance(feature, CategoryFeature):
-                if (rows := feature.is_unseen(column)).any():
-                    self._unseen[feature.column] = rows
-            elif isinstance(column, NumberColumn):
-                self._numbers.append((feature, column))
+class Kind(Enum):
+    UNSEEN = auto()
+    WORD = auto()
+    GAP = auto()
+    OVERFLOW = auto()
+    FILLED = auto()
+    OUTSIDE = auto()
 
-    @cached_property
-    def is_outside(self) -> Mask:
-        rows = np.zeros(len(self._values), bool)
-        for feature, column in self._overshooting:
-            rows |= (column.values < feature.low) | (column.values > feature.high)
-        return rows
+    @property
+    def prevents_prediction(self) -> bool:
+        return self not in (Kind.FILLED, Kind.OUTSIDE)
 
-    @cached_property
-    def _overshooting(self) -> list[tuple[NumberFeature, NumberColumn]]:
-        return [(f, c) for f, c in self._numbers if c.extent[0] < f.low or c.extent[1] > f.high]
 
-    def notes(self) -> Iterator[str]:
-        overflows = np.isnan(self._values)
-        for name, is_unseen in self._unseen.items():
-            overflows &= ~is_unseen
-            rows = np.flatnonzero(is_unseen)
-            examples = list(dict.fromkeys(self._spelled(name, row) for row in rows[:1000]))
-            which = joined(examples) if len(examples) <= SHOWN else f"{examples[0]} and others"
-            yield (
-                f"No prediction for {count(len(rows), 'row')}: training never saw {which} "
-                f"in {quoted(name)}."
+class Caveat(NamedTuple):
+    kind: Kind
+    rows: Indices
+    feature: Feature | None = None
+
+    @property
+    def remark(self) -> Message:
+        feature = self.feature
+        name = quoted(feature.column) if feature else ""
+        if self.kind is Kind.UNSEEN:
+            return Text.UNSEEN_LEVEL(name=name)
+        if self.kind is Kind.WORD:
+            return Text.NOT_A_NUMBER(name=name)
+        if self.kind is Kind.GAP:
+            return Text.UNFILLED_GAP(name=name)
+        if not isinstance(feature, NumberFeature):
+            return Text.OVERFLOW()
+        if self.kind is Kind.FILLED:
+            return Text.FILLED_GAP(name=name, mean=number(feature.fill))
+        return Text.OUTSIDE_RANGE(name=name, span=span(feature))
+
+
+def caveats_of(feature: Feature, column: Column, *, fills_gaps: bool) -> Iterator[Caveat]:
+    if not (isinstance(feature, NumberFeature) and isinstance(column, NumberColumn)):
+        yield Caveat(Kind.UNSEEN, np.flatnonzero(feature.is_unseen(column)), feature)
+        return
+    yield Caveat(Kind.WORD, column.word_rows, feature)
+    if column.gaps:
+        gaps = np.setdiff1d(np.flatnonzero(column.is_gap()), column.word_rows, assume_unique=True)
+        yield Caveat(Kind.FILLED if fills_gaps else Kind.GAP, gaps, feature)
+    if column.extent[0] < feature.low or column.extent[1] > feature.high:
+        is_outside = (column.values < feature.low) | (column.values > feature.high)
+        yield Caveat(Kind.OUTSIDE, np.flatnonzero(is_outside), feature)
+
+
+def rows_with(caveats: Sequence[Caveat], rows: int) -> Mask:
+    has_one = np.zeros(rows, bool)
+    for caveat in caveats:
+        has_one[caveat.rows] = True
+    return has_one
+
+
+def remarks_of(caveats: Sequence[Caveat], rows: int) -> tuple[list[str], Indices]:
+    """The distinct remarks, of which the first is empty, and each row's position among them."""
+    texts, codes, lengths = [""], np.zeros(rows, np.int64), np.zeros(rows, np.int8)
+    for caveat in sorted(caveats, key=lambda caveat: caveat.kind.value):
+        chosen = caveat.rows[lengths[caveat.rows] < _MOST_REMARKS]
+        earlier, positions = np.unique(codes[chosen], return_inverse=True)
+        codes[chosen], remark = len(texts) + positions, str(caveat.remark)
+        lengths[chosen] += 1
+        texts += [f"{texts[code]} {remark}".lstrip() for code in earlier.tolist()]
+    return texts, codes
+
+
+def notes_of(caveats: Sequence[Caveat], lines: Indices) -> Iterator[Message]:
+    for caveat in caveats:
+        if caveat.kind.prevents_prediction:
+            yield Text.NO_PREDICTION(
+                count=len(caveat.rows),
+                lines=listed([f"{line}" for line in lines[caveat.rows[:SHOWN]]], len(caveat.rows)),
+                remark=caveat.remark,
             )
-        if overflows.any():
-            yield f"No prediction for {count(int(overflows.sum()), 'row')}: the result overflows."
-        for _, column in self._numbers:
-            yield from column.notes
-        if filled := [f"{c.gaps:,} in {quoted(c.name)}" for _, c in self._numbers if c.gaps]:
-            yield f"Filled gaps with the training mean: {joined(filled, most=12)}."
-        if outside := int(self.is_outside.sum()):
-            names = listing([column.name for _, column in self._overshooting])
-            yield (
-                f"The model extrapolates in {count(outside, 'row')}, "
-                f"outside the training range of {names}."
-            )
-
-    def remarks(self, row: int) -> Iterator[str]:
-        unseen = [name for name, rows in self._unseen.items() if rows[row]]
-        for name in unseen[:_MOST_REMARKS]:
-            yield f"Training never saw {self._spelled(name, row)} in {quoted(name)}."
-        if not unseen and math.isnan(self._values[row]):
-            yield "The result overflows."
-        outside = [f for f, c in self._numbers if c.values[row] < f.low or c.values[row] > f.high]
-        for feature in outside[:_MOST_REMARKS]:
-            yield f"{quoted(feature.column)} is outside the training range, {span(feature)}."
-        filled = [f for f, c in self._numbers if math.isnan(c.values[row])]
-        if len(filled) == 1:
-            name, mean = filled[0].column, number(filled[0].fill)
-            what = self._spelled(name, row)
-            yield f"{quoted(name)} has {what}, so its training mean, {mean}, is used."
-        elif filled:
-            yield f"The training means stand in for {listing([f.column for f in filled], 2)}."
-
-    def _spelled(self, name: str, row: int) -> str:
-        return quoted(text) if (text := self._cells.text(name, row)) else "a gap"
+    named = [(quoted(each.feature.column), each) for each in caveats if each.feature]
+    if filled := [f"{name} ({len(c.rows):,})" for name, c in named if c.kind is Kind.FILLED]:
+        yield Text.FILLED_GAPS(columns=listed(filled, most=12))
+    if outside := {name: each for name, each in named if each.kind is Kind.OUTSIDE}:
+        yield Text.EXTRAPOLATES(
+            count=int(rows_with([*outside.values()], len(lines)).sum()),
+            columns=listed([*outside], most=6),
+        )
 
 
 def span(feature: NumberFeature) -> str:

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.limits import check_design
+from gd_visualizer.common.messages import Note
 from gd_visualizer.common.types import Floats, Progress, no_progress, part_of
 from gd_visualizer.common.wording import count
 from gd_visualizer.data.design import Design, Encoder
@@ -53,6 +55,7 @@ class Dataset:
     preparation_notes: tuple[str, ...]
     last_pass: _Pass
     places_in_pass: list[int]  # of the encoded features
+    missing: Literal["fill", "drop"]
 
     def __repr__(self) -> str:
         return f"<Dataset: {self.description}>"
@@ -71,7 +74,7 @@ class Dataset:
         return [*self.roles.warnings, *(suspect.warning for suspect in self.suspect_marks)]
 
     @cached_property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         used = (self.roles.target, *self.roles.features)
         return [
             *self.warnings,
@@ -143,6 +146,7 @@ def prepare(
         tuple(notes),
         learned,
         kept,
+        settings.design.missing,
     )
 
 

@@ -1,4 +1,4 @@
-"""Write a file so that it is either whole and new, or untouched."""
+"""Write a file so that it is either whole and new, or untouched, and never over the data."""
 
 import errno
 import os
@@ -9,11 +9,48 @@ from pathlib import Path
 from typing import BinaryIO
 
 from gd_visualizer.common.errors import InputError
+from gd_visualizer.data.reading import first_cells
+from gd_visualizer.data.table import Table
+from gd_visualizer.model.messages import Text
+
+MODEL_FORMAT = "gd-visualizer model"
+INTERCEPT = "(intercept)"
+
+
+def prediction_heading(target: str) -> str:
+    return f"predicted {target}"
+
+
+def is_model_file(path: Path) -> bool:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return f'"{MODEL_FORMAT}"'.encode() in file.read(2**19)
+    return False
 
 
 def refuse_to_overwrite(path: Path, source: Path | None) -> None:
     if source is not None and path.exists() and source.exists() and path.samefile(source):
         raise InputError(f"“{path.name}” is the input itself. Choose another name for the output.")
+
+
+def refuse_to_replace_data(path: Path, data_name: str, target: str) -> None:
+    """A model or a project stores no path, so its training table is known by name or by content."""
+    if not (path.is_file() and path.stat().st_size):
+        return
+    cells = first_cells(path)
+    is_output = INTERCEPT in cells or prediction_heading(target) in cells or is_model_file(path)
+    if (target in cells or path.name == data_name) and not is_output:
+        raise InputError(Text.OUTPUT_IS_DATA(name=path.name))
+
+
+def check_predictions_file(path: Path, source: Path | None, data_name: str, target: str) -> None:
+    refuse_to_overwrite(path, source)
+    if is_model_file(path):
+        raise InputError(Text.OUTPUT_IS_MODEL(name=path.name))
+    if path.suffix.lower() not in ("", ".csv", ".txt"):
+        raise InputError(Text.OUTPUT_NOT_CSV(name=path.name))
+    refuse_to_replace_data(path, data_name, target)
 
 
 @contextmanager
@@ -40,8 +77,9 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
-def write_whole(path: Path, content: bytes, source: Path | None) -> None:
-    """Write `content`, which was made from the file `source`."""
-    refuse_to_overwrite(path, source)
+def write_whole(path: Path, content: bytes, table: Table, target: str) -> None:
+    """Write `content`, which was made from a fit of `target` in `table`."""
+    refuse_to_overwrite(path, table.path)
+    refuse_to_replace_data(path, table.name, target)
     with atomic_file(path) as file:
         file.write(content)

@@ -1,13 +1,15 @@
 """A run on a dataset as it stands at one iteration, and the model and report that it gives."""
 
 import math
+import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from msgspec.structs import asdict
 
-from gd_visualizer.common.errors import DivergenceError
+from gd_visualizer.common.errors import ConvergenceWarning, DataWarning, DivergenceError
+from gd_visualizer.common.messages import Note
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import count, number
 from gd_visualizer.data.levels import GapMark
@@ -17,7 +19,8 @@ from gd_visualizer.engine.run import Run, Status
 from gd_visualizer.engine.tuning import start_run
 from gd_visualizer.engine.verdict import Verdict, judge
 from gd_visualizer.model.dataset import Dataset, prepare
-from gd_visualizer.model.model import EXACT, FORMAT, VERSION, Model, Parameters, Scores, Training
+from gd_visualizer.model.files import MODEL_FORMAT
+from gd_visualizer.model.model import EXACT, VERSION, Model, Parameters, Scores, Training
 from gd_visualizer.settings import DescentSettings, ReadSettings, Settings
 
 
@@ -58,8 +61,12 @@ class Fit:
         )
 
     @property
-    def notes(self) -> list[str]:
+    def messages(self) -> list[Note]:
         return [*self.dataset.notes, *self.run.plan.notes]
+
+    @property
+    def notes(self) -> list[str]:
+        return [*map(str, self.messages)]
 
     @cached_property
     def model(self) -> Model:
@@ -67,7 +74,7 @@ class Fit:
         if self.status is Status.DIVERGED:
             raise DivergenceError(self.verdict.sentence)
         return self._model(
-            self.theta, self.status.value, self.verdict.sentence, self.notes, self._method
+            self.theta, self.status.value, self.verdict.sentence, self.messages, self._method
         )
 
     @cached_property
@@ -82,12 +89,12 @@ class Fit:
         return self.exact_model if exact else self.model
 
     def _model(
-        self, theta: Floats, status: str, verdict: str, notes: list[str], method: dict[str, Any]
+        self, theta: Floats, status: str, verdict: str, notes: list[Note], method: dict[str, Any]
     ) -> Model:
         dataset, problem = self.dataset, self.dataset.problem
         metrics, raw = problem.metrics(theta), self._named(dataset.coefficients(theta))
         return Model(
-            format=FORMAT,
+            format=MODEL_FORMAT,
             version=VERSION,
             target=dataset.roles.target.name,
             intercept=raw.intercept,
@@ -96,6 +103,7 @@ class Fit:
             features=dataset.features,
             theta=tuple(problem.to_data_units(theta).tolist()),
             gaps=_gap_marks(dataset.table.reading),
+            missing=dataset.missing,
             training=Training(
                 status=status,
                 verdict=verdict,
@@ -108,7 +116,7 @@ class Fit:
                 cost=metrics.cost,
                 r2=metrics.r2,
                 validation=self._validation_scores(theta),
-                notes=tuple(notes),
+                notes=tuple(map(str, notes)),
             ),
         )
 
@@ -180,11 +188,22 @@ class Fit:
 def fit_table(table: Any, settings: Settings | None = None) -> Fit:
     """Fit a file, a data frame or a dict of columns, as the command line and the window do.
 
+    A doubt about the data gives a `DataWarning`, and a failed run a `ConvergenceWarning`.
+
     >>> fit = fit_table({"x": [1, 2, 3], "y": [3, 5, 7]})
     >>> round(fit.model.coefficients["x"], 6)
     2.0
     """
-    settings = settings or Settings()
+    fit = run_fit(table, settings or Settings())
+    for warning in fit.dataset.warnings:
+        warnings.warn(warning, DataWarning, stacklevel=2)
+    if fit.has_failed:
+        warnings.warn(fit.verdict.sentence, ConvergenceWarning, stacklevel=2)
+    return fit
+
+
+def run_fit(table: Any, settings: Settings) -> Fit:
+    """`fit_table` for callers that show the warnings themselves."""
     dataset = prepare(to_table(table, settings.reading), settings)
     run = start_run(dataset.problem, settings.descent, dataset.training).finish()
     return Fit(dataset, settings.descent, run, run.last)
@@ -193,9 +212,13 @@ def fit_table(table: Any, settings: Settings | None = None) -> Fit:
 def _gap_marks(reading: ReadSettings) -> tuple[GapMark, ...]:
     if not reading.gaps:  # and Polars need not be imported
         return ()
-    from gd_visualizer.data.casting import gap_marks
+    from gd_visualizer.data.reading.values.spelling import gap_numbers
 
-    return gap_marks(reading)
+    marks: list[GapMark] = []  # free of the file's dialect: a number, else text in lower case
+    for mark in reading.gaps:
+        numbers = gap_numbers((mark,), reading.decimal or ".").tolist()
+        marks += [n for n in numbers if math.isfinite(n)] or [mark.strip().lower()]
+    return tuple(dict.fromkeys(marks))
 
 
 def _scores(metrics: Metrics) -> dict[str, float | None]:

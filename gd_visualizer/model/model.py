@@ -1,22 +1,22 @@
 """The fitted model: all that is needed to predict from raw columns. Saved as it stands."""
 
 import os
+import warnings
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
-from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.errors import DataWarning, InputError
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import count, number
 from gd_visualizer.data.encoding import Feature, NumberFeature, feature_names
 from gd_visualizer.data.levels import GapMark
+from gd_visualizer.model.prediction import predict_table
 from gd_visualizer.model.versions import Header, decoded
 from gd_visualizer.settings import ReadSettings
 
-FORMAT = "gd-visualizer model"
-VERSION = 1
-INTERCEPT = "(intercept)"
+VERSION = 2
 EXACT = "exact"
 
 
@@ -70,11 +70,21 @@ class Model(Header, frozen=True, kw_only=True):
     features: tuple[Feature, ...]
     theta: tuple[float, ...]  # for `features` as they are encoded, intercept first
     gaps: tuple[GapMark, ...] = ()  # the user's own marks for "no value"
+    missing: Literal["fill", "drop"] = "fill"  # with "drop", a row with a gap has no prediction
     training: Training
 
     def __repr__(self) -> str:
         features = count(len(self.coefficients), "feature")
         return f"<Model of “{self.target}” from {features}. {self.origin}>"
+
+    @property
+    def data_name(self) -> str:
+        return self.training.data
+
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        """What anyone who predicts with this model should be told."""
+        return (self.origin,) if self.training.status == "unfinished" else ()
 
     @property
     def origin(self) -> str:
@@ -97,19 +107,13 @@ class Model(Header, frozen=True, kw_only=True):
     def predict(self, table: Any, reading: ReadSettings | None = None) -> Floats:
         """One prediction for each row of a file, a data frame, a dict of columns or an array.
 
-        Columns match by name; an array's match by position. A row with a category that training
-        never saw gets NaN. `predict_table` also gives the notes.
+        Columns match by name; an array's match by position. A row that cannot be predicted gets
+        NaN, and a `DataWarning` says why. `predict_table` also gives each row's remark.
         """
-        from gd_visualizer.model.prediction import predict_table  # which imports this module
-
-        return predict_table(self, table, reading).values
-
-
-def is_model_file(path: Path) -> bool:
-    if not (path.is_file() and os.access(path, os.R_OK)):
-        return False
-    with path.open("rb") as file:
-        return f'"{FORMAT}"'.encode() in file.read(256)
+        prediction = predict_table(self, table, reading)
+        for note in prediction.notes:
+            warnings.warn(note, DataWarning, stacklevel=2)
+        return prediction.values
 
 
 def load_model(path: str | os.PathLike[str]) -> Model:

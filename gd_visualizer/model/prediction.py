@@ -1,173 +1,162 @@
 """A model's predictions for a table, and what it had to assume to make them."""
 
 import codecs
-import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.common.types import Floats, Progress, no_progress, part_of
-from gd_visualizer.common.wording import listing, quoted
-from gd_visualizer.data.encoding import CategoryFeature, NumberFeature, split_weights
-from gd_visualizer.data.levels import is_gap_mark
+from gd_visualizer.common.messages import Note
+from gd_visualizer.common.types import Floats, Indices, Mask, Progress, no_progress, part_of
+from gd_visualizer.common.wording import quoted
+from gd_visualizer.data import reading as readers
+from gd_visualizer.data.encoding import Feature, NumberFeature, split_weights
+from gd_visualizer.data.levels import GapMark
 from gd_visualizer.data.sources import as_frame
-from gd_visualizer.data.table import Column, NumberColumn, Table
-from gd_visualizer.model.caveats import Caveats
-from gd_visualizer.model.files import atomic_file, refuse_to_overwrite
-from gd_visualizer.model.inert import inert
-from gd_visualizer.model.model import Model, is_model_file
+from gd_visualizer.data.table import Schema, Table
+from gd_visualizer.model.caveats import Caveat, Kind, caveats_of, notes_of, remarks_of, rows_with
+from gd_visualizer.model.files import atomic_file, check_predictions_file
+from gd_visualizer.model.messages import Text
 from gd_visualizer.settings import ReadSettings
 
 if TYPE_CHECKING:
-    from gd_visualizer.data.cells import Cells
+    from gd_visualizer.data.reading.pipeline import Reading
+
+
+class Predictor(Protocol):
+    """What predicting needs of a `Model`."""
+
+    @property
+    def target(self) -> str: ...
+    @property
+    def features(self) -> tuple[Feature, ...]: ...
+    @property
+    def theta(self) -> tuple[float, ...]: ...
+    @property
+    def gaps(self) -> tuple[GapMark, ...]: ...
+    @property
+    def missing(self) -> str: ...
+    @property
+    def data_name(self) -> str: ...
+    @property
+    def cautions(self) -> tuple[str, ...]: ...
 
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
-    model: Model
+    model: Predictor
     values: Floats  # NaN where there is none
-    _cells: "Cells"
-    _typed: Mapping[str, Column]  # the model's columns, as it read them
-    _given: Table | None = None
+    reading: "Reading"  # every input row, in order
+    caveats: Sequence[Caveat]
 
-    @cached_property
+    def __repr__(self) -> str:
+        return f"<Prediction of “{self.model.target}”: {self.values!r}>"
+
+    @property
     def table(self) -> Table:
-        """Every input row, in order."""
-        from gd_visualizer.data.casting import as_table
-
-        return self._given or as_table(self._cells, self._typed)
+        """The model's columns, as it read them."""
+        return self.reading.table
 
     @property
-    def heading(self) -> str:
-        """The name of the predictions' column."""
-        heading = f"predicted {self.model.target}"
-        while heading in self._cells.columns:
-            heading += "′"
-        return heading
-
-    @property
-    def is_outside(self) -> NDArray[np.bool_]:
+    def is_outside(self) -> Mask:
         """For each row, whether some value is outside the training range."""
-        return self._caveats.is_outside
+        return rows_with([c for c in self.caveats if c.kind is Kind.OUTSIDE], len(self.values))
 
     @cached_property
+    def messages(self) -> list[Note]:
+        table = self.table
+        of_columns = (note for column in table.columns for note in column.notes)
+        of_rows = notes_of(self.caveats, np.asarray(table.lines))
+        return [*self.model.cautions, *table.notes, *of_columns, *of_rows]
+
+    @property
     def notes(self) -> list[str]:
-        return [*self._cells.notes, *self._caveats.notes()]
+        return [*map(str, self.messages)]
+
+    @cached_property
+    def remarks(self) -> tuple[list[str], Indices]:
+        return remarks_of(self.caveats, len(self.values))
 
     def remark(self, row: int) -> str:
         """Why a row has no prediction or a doubtful one; "" for an ordinary row."""
-        return " ".join(self._caveats.remarks(row))
+        texts, codes = self.remarks
+        return texts[int(codes[row])]
 
     def write_csv(self, binary_file: BinaryIO, progress: Progress = no_progress) -> None:
-        """The input's cells in UTF-8, with the predictions as the last column."""
+        """The input's cells in UTF-8, then each row's remark, and its prediction last."""
         binary_file.writelines(self._pieces(progress))
 
     def save(self, path: str | PathLike[str], progress: Progress = no_progress) -> None:
-        check_destination(Path(path), self._cells.path)
+        model = self.model
+        check_predictions_file(Path(path), self.table.path, model.data_name, model.target)
         with atomic_file(Path(path)) as file:
-            for piece in self._pieces(progress):
-                if not piece.isascii():  # start again, with the mark by which Excel knows UTF-8
-                    file.seek(0)
-                    file.write(codecs.BOM_UTF8)
-                    self.write_csv(file, progress)
-                    break
-                file.write(piece)
+            texts = (*self.reading.header, model.target, *self.remarks[0])
+            if all(map(str.isascii, texts)):
+                for piece in self._pieces(progress):
+                    if not piece.isascii():
+                        break
+                    file.write(piece)
+                else:
+                    return
+            file.seek(0)  # start again, with the mark by which Excel knows UTF-8
+            file.write(codecs.BOM_UTF8)
+            self.write_csv(file, progress)
 
     def _pieces(self, progress: Progress) -> Iterator[bytes]:
         from gd_visualizer.model.prediction_csv import csv_pieces
 
-        marks = (*self.model.gaps, *self._cells.reading.gaps)
-        can_tell = all(inert(str(mark)) == str(mark) for mark in marks)
-        harmless = {name for name, c in self._typed.items() if can_tell and _is_harmless(c)}
-        return csv_pieces(self._cells, harmless, self.heading, self.values, progress)
-
-    @cached_property
-    def _caveats(self) -> Caveats:
-        return Caveats(self.model.features, self._cells, self._typed, self.values)
-
-
-def _is_harmless(column: Column) -> bool:
-    """Whether reading a column has shown that no cell is like a formula, gap marks aside."""
-    if isinstance(column, NumberColumn):
-        return not column.notes  # which would tell of any stray word
-    return all(inert(level) == level for level in column.levels)
-
-
-def check_destination(path: Path, source: Path | None) -> None:
-    refuse_to_overwrite(path, source)
-    if is_model_file(path):
-        raise InputError(f"“{path.name}” is a model. Choose another name for the predictions.")
-    if path.suffix.lower() not in ("", ".csv", ".txt"):
-        raise InputError(f"Predictions are written as CSV, so end “{path.name}” in .csv.")
+        return csv_pieces(self.reading, self.model.target, self.remarks, self.values, progress)
 
 
 def predict_table(
-    model: Model, source: Any, reading: ReadSettings | None = None, progress: Progress = no_progress
+    model: Predictor,
+    source: Any,
+    reading: ReadSettings | None = None,
+    progress: Progress = no_progress,
 ) -> Prediction:
-    """Predict each row of a file, a `Table`, a data frame, a dict of columns or an array."""
-    from gd_visualizer.data.casting import cast_columns
-    from gd_visualizer.data.cells import file_cells, frame_cells, table_cells
-    from gd_visualizer.data.conforming import conformed
+    """Predict each row of a file, a data frame, a dict of columns or an array.
 
-    reading = reading or ReadSettings()
-    wanted = [feature.column for feature in model.features]
-    if isinstance(source, Table):
-        cells = table_cells(source)
-    elif isinstance(source, str | PathLike):
-        cells = file_cells(Path(source), reading, wanted, part_of(progress, 0, 0.6))
-    else:
-        cells = frame_cells(as_frame(source, wanted), reading)
-    cells = cells.with_names(wanted)
-    if missing := [name for name in wanted if name not in cells.columns]:
-        raise InputError(
-            f"The model needs {listing(missing)}, which “{cells.name}” lacks. "
-            f"It has {listing(list(cells.columns))}."
-        )
-    levels = {f.column: f.known_levels for f in model.features if isinstance(f, CategoryFeature)}
-    typed = cast_columns(cells, [name for name in wanted if name not in levels], levels, model.gaps)
-    originals = (
-        dict(zip(cells.columns, source.columns, strict=True)) if isinstance(source, Table) else {}
-    )
-    for feature in model.features:
-        column = typed[feature.column]
-        if isinstance(feature, NumberFeature) and isinstance(column, NumberColumn):
-            given = originals.get(column.name)
-            if isinstance(given, NumberColumn):  # its cells are bare, as it has been read already
-                column = replace(column, unit=given.unit, is_abbreviated=given.is_abbreviated)
-            typed[column.name] = conformed(column, feature, cells)
+    It is an error if no row can be predicted.
+    """
+    units = {f.column: f.unit if isinstance(f, NumberFeature) else None for f in model.features}
+    if not isinstance(source, str | PathLike | Table):
+        source = as_frame(source, [*units])
+    schema = Schema(units, model.gaps)
+    found = readers.read(source, reading or ReadSettings(), part_of(progress, 0, 0.8), schema)
 
-    values = np.full(len(cells.lines), model.theta[0])
+    table, caveats = found.table, list[Caveat]()
+    values = np.full(table.rows, model.theta[0])
     parts = split_weights(model.features, np.array(model.theta[1:]))
     with np.errstate(all="ignore"):
-        for done, (feature, weights) in enumerate(parts):
+        for done, ((feature, weights), column) in enumerate(zip(parts, table.columns, strict=True)):
             progress(0.8 + 0.2 * done / len(parts))
-            values += feature.contribution(typed[feature.column], weights)
-    values[np.isinf(values)] = np.nan
+            values += feature.contribution(column, weights)
+            caveats += caveats_of(feature, column, fills_gaps=model.missing == "fill")
+    is_refused = rows_with([each for each in caveats if each.kind.prevents_prediction], table.rows)
+    caveats.append(Caveat(Kind.OVERFLOW, np.flatnonzero(~(np.isfinite(values) | is_refused))))
+    caveats = [caveat for caveat in caveats if len(caveat.rows)]
+    values[is_refused | np.isinf(values)] = np.nan
+    if np.isnan(values).all():
+        remark = next(c.remark for c in caveats if c.kind.prevents_prediction and not c.rows[0])
+        if table.rows == 1:
+            raise InputError(remark)
+        raise InputError(Text.NOTHING_PREDICTED(line=table.lines[0], remark=remark))
     progress(1.0)
-    return Prediction(model, values, cells, typed, source if isinstance(source, Table) else None)
+    return Prediction(model, values, found, caveats)
 
 
-def predict_typed(model: Model, cells: Mapping[str, str]) -> Prediction:
+def predict_typed(model: Predictor, cells: Mapping[str, str]) -> Prediction:
     """Predict one row as a person typed it. A blank is a gap, and a non-number is refused."""
     row = {name: [cell.strip() or None] for name, cell in cells.items()}
-    prediction = predict_table(model, row, ReadSettings(decimal="."))
-    for feature in model.features:
-        name, column = feature.column, prediction._typed[feature.column]
-        if not (isinstance(feature, NumberFeature) and isinstance(column, NumberColumn)):
-            continue
-        text = prediction._cells.text(name, 0)
+    numeric = {f.column: f for f in model.features if isinstance(f, NumberFeature)}
+    prediction = predict_table(model, row, ReadSettings(decimal=".", numbers=tuple(numeric)))
+    for name, feature in numeric.items():
         # A file's reader would take “3 apples” for 3, with a unit.
-        has_unit = column.unit != feature.unit and re.search(r"\w", column.unit)
-        is_unread = text and column.gaps
-        if (has_unit or is_unread) and not is_gap_mark(text, model.gaps):
-            raise InputError(
-                f"{quoted(name)} needs a number, not {quoted(text)}. Leave it blank for a gap."
-            )
+        if not feature.unit and any(map(str.isalpha, cells[name].partition(" ")[2])):
+            raise InputError(Text.TYPED_WORD(name=quoted(name), text=quoted(cells[name])))
     return prediction

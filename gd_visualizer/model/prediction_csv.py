@@ -1,38 +1,54 @@
 """The user's cells as CSV, with the predictions beside them. Imports Polars: import it late."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from io import BytesIO
 
 import polars as pl
 
 from gd_visualizer.common.threads import map_ahead
-from gd_visualizer.common.types import Floats, Progress
-from gd_visualizer.data.cells import Cells
-from gd_visualizer.data.reading.spelling import as_text
+from gd_visualizer.common.types import Floats, Indices, Progress
+from gd_visualizer.data.reading.pipeline import Reading
+from gd_visualizer.data.reading.values.spelling import as_text
+from gd_visualizer.model.files import prediction_heading
 from gd_visualizer.model.inert import FORMULA, HARMLESS, csv_text
 
 _BLOCK_CELLS = 1_000_000
 
 
 def csv_pieces(
-    cells: Cells, harmless: Collection[str], heading: str, values: Floats, progress: Progress
+    reading: Reading,
+    target: str,
+    remarks: tuple[list[str], Indices],
+    values: Floats,
+    progress: Progress,
 ) -> Iterator[bytes]:
-    """`harmless` names the columns that are known to hold nothing like a formula."""
-    columns = [*cells.columns.values(), pl.Series(values, nan_to_null=True)]
+    texts, codes = remarks
+    added = (
+        pl.Series([None, *texts[1:]], dtype=pl.String).gather(codes),
+        pl.Series(values, nan_to_null=True),
+    )
+    columns = [*reading.written, *added]
     frame = pl.DataFrame([column.alias(str(at)) for at, column in enumerate(columns)])
+    # Where the reader has listed a column's distinct text, only that need be searched.
+    may_run = [cells is None or not _inert(cells).equals(cells) for cells in reading.distinct]
     step = max(_BLOCK_CELLS // frame.width, 1)
 
     def piece(start: int) -> bytes:
         part, text = frame.slice(start, step), BytesIO()
         changes = [
-            as_text(pl.col(column.name)) if column.dtype == pl.Float64 else _inert(column)
-            for name, column in zip(cells.columns, part, strict=False)
-            if name not in harmless or column.dtype == pl.Float64
+            as_text(column) if column.dtype == pl.Float64 else _inert(column)
+            for column, is_suspect in zip(part, may_run, strict=False)
+            if is_suspect or column.dtype == pl.Float64
         ]
         part.with_columns(changes).write_csv(text, include_header=False)
         return text.getvalue()
 
-    yield csv_text([[*cells.header, heading]], "\n").encode()
+    header = [*reading.header]
+    for heading in ("remark", prediction_heading(target)):
+        while heading in header:
+            heading += "′"
+        header.append(heading)
+    yield csv_text([header], "\n").encode()
     # The next pieces are made while the caller writes this one.
     for done, text in enumerate(map_ahead(piece, range(0, frame.height, step))):
         progress(done * step / frame.height)

@@ -17,6 +17,7 @@ from msgspec import Struct
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.file_names import readable
 from gd_visualizer.common.limits import MAX_UNPACKED_BYTES, check_cells
+from gd_visualizer.common.messages import Note, for_window
 from gd_visualizer.data.edits import Edit
 from gd_visualizer.data.table import (
     GAP_CODE,
@@ -85,7 +86,6 @@ class _ColumnRecord(Struct, frozen=True):
     is_date: bool = False
     is_boolean: bool = False
     unit: str = ""
-    is_abbreviated: bool = False
 
 
 class _Description(Header, frozen=True, kw_only=True):
@@ -110,7 +110,7 @@ def save_project(project: Project, path: Path) -> None:
         name=readable(table.name),
         rows=table.rows,
         columns=tuple(map(_record_of, table.columns)),
-        notes=tuple(map(readable, table.notes)),
+        notes=_sentences(table.notes),
         has_row_labels=table.has_row_labels,
         gaps=table.reading.gaps,
         categories=table.reading.categories,
@@ -156,11 +156,17 @@ def load_project(path: Path) -> Project:
         raise InputError(f"“{path.name}” is damaged, or is not a project: {error}.") from error
 
 
+def _sentences(notes: Sequence[Note]) -> tuple[str, ...]:
+    return tuple(readable(for_window(note)) for note in notes)
+
+
 def _record_of(column: Column) -> _ColumnRecord:
     if isinstance(column, NumberColumn):
-        spelling = column.is_boolean, column.unit, column.is_abbreviated
-        return _ColumnRecord(column.name, column.notes, None, False, *spelling)
-    return _ColumnRecord(column.name, column.notes, tuple(column.levels), column.is_date)
+        spelling = column.is_boolean, column.unit
+        return _ColumnRecord(column.name, _sentences(column.notes), None, False, *spelling)
+    return _ColumnRecord(
+        column.name, _sentences(column.notes), tuple(column.levels), column.is_date
+    )
 
 
 def _table_in(archive: zipfile.ZipFile, described: _Description) -> Table:
@@ -171,7 +177,7 @@ def _table_in(archive: zipfile.ZipFile, described: _Description) -> Table:
     for position, record in enumerate(described.columns):
         if record.levels is None:
             values = cells(f"columns/{position}", "<f8")
-            spelling = record.is_boolean, record.unit, record.is_abbreviated
+            spelling = record.is_boolean, record.unit
             columns.append(NumberColumn(record.name, values, record.notes, *spelling))
             continue
         codes = cells(f"columns/{position}", "<i4")

@@ -17,7 +17,7 @@ import msgspec
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.file_names import readable
 from gd_visualizer.data.table import Table
-from gd_visualizer.model.files import write_whole
+from gd_visualizer.model.files import atomic_file
 from gd_visualizer.model.project import ENDING, Project, State, load_project, save_project
 from gd_visualizer.model.versions import Header, decoded
 
@@ -71,7 +71,8 @@ class RecoveryCopy:
             if work.key not in self._failures
         )
         index = _Index(format=f"gd-visualizer {_NOUN}", version=_VERSION, entries=entries)
-        write_whole(self.folder / _INDEX, gzip.compress(msgspec.json.encode(index), 1), None)
+        with atomic_file(self.folder / _INDEX) as file:
+            file.write(gzip.compress(msgspec.json.encode(index), 1))
         for key in self._numbers.keys() - keys:
             self._table_path(self._numbers.pop(key)).unlink(missing_ok=True)
         if self._failures:

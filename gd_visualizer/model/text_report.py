@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from gd_visualizer.common.wording import count, number
 from gd_visualizer.engine.schedules import SCHEDULES
+from gd_visualizer.model.files import INTERCEPT
 from gd_visualizer.model.fit import Fit
-from gd_visualizer.model.model import INTERCEPT
 
 _SCORES = {"cost": "cost", "rmse": "RMSE", "mae": "MAE", "r2": "R²"}
 

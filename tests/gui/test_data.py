@@ -154,7 +154,7 @@ def test_a_gap_mark_is_pointed_out_and_mended_with_a_click(user, tmp_path):
     (tmp_path / "air.csv").write_text("x,y\n" + rows)
     user.open(tmp_path / "air.csv")
     assert "-200" in user.message
-    user.click(user.window.banner.action)
+    user.click(user.window.banner.choices.buttons[0])
     assert coefficients(user) == pytest.approx({"x": 3})
 
 
@@ -202,8 +202,41 @@ def test_the_data_view_shows_the_table_and_overrides_roles_and_types(user, tmp_p
 def test_an_ambiguous_file_is_settled_from_its_message(user, tmp_path):
     (tmp_path / "t.csv").write_text("x;y\n1;1.250\n2;2.500\n3;3.750\n")
     user.open(tmp_path / "t.csv")
-    assert "decimal" in user.message
-    user.click(user.window.banner.action)
+    assert "Decimal mark" in user.message
+    answer(user, user.window.banner.choices, "Adjust…")
     user.choose(user.window.data_view.reading.decimal, "comma")
     user.window.data_view.close()
     assert coefficients(user) == pytest.approx({"x": 1250})
+
+
+def answer(user, buttons, label):
+    user.click(next(each for each in buttons.buttons if each.text() == label))
+
+
+def test_a_question_has_its_readings_as_buttons(user, tmp_path):
+    (tmp_path / "t.csv").write_text("x;size;y\n1;5 kg;1.250\n2;9 lb;2.500\n4;1 kg;5.000\n")
+    user.open(tmp_path / "t.csv")
+    assert "“9 lb” on line 3" in user.message
+    answer(user, user.window.banner.choices, "Leave it out")
+    assert "“1.250” on line 2" in user.message
+    assert "--" not in user.message
+    answer(user, user.window.banner.choices, "It is 1250")
+    assert coefficients(user) == pytest.approx({"x": 1250})
+
+
+def test_a_question_about_rows_to_predict_has_buttons_too(user, sales, tmp_path):
+    user.open(sales)
+    user.run_to_end()
+    (tmp_path / "new.csv").write_text("area;age\n1.250;1\n")
+    user.press("Ctrl+P")
+    dialog = user.window.predictor
+    user.click(dialog.open_table)
+    user.answer_file_dialog(tmp_path / "new.csv")
+    answer(user, dialog.answers, "It is 1250")
+    assert dialog.predictions.prediction.values == pytest.approx([2507])
+
+
+def test_json_records_open_as_a_table(user, tmp_path):
+    (tmp_path / "t.json").write_text('[{"x": 1, "y": 3}, {"x": 2, "y": 5}]')
+    user.open(tmp_path / "t.json")
+    assert coefficients(user) == pytest.approx({"x": 2})

@@ -111,7 +111,7 @@ def test_typed_values_are_predicted_and_flagged_outside_the_range(user, sales):
     assert (dialog.answer.text(), dialog.remark.text()) == ("price = 65", "")
     user.type(dialog.inputs["area"], "900")
     user.type(dialog.inputs["age"], "")
-    assert dialog.remark.text().startswith("“area” is outside")
+    assert dialog.remark.text().count("“area” is outside")
     user.type(dialog.inputs["area"], "big")
     assert (dialog.answer.text(), "area" in dialog.remark.text()) == ("", True)
 

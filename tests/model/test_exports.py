@@ -12,6 +12,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from gd_visualizer import (
+    ConvergenceWarning,
     DescentSettings,
     DesignSettings,
     DivergenceError,
@@ -50,7 +51,7 @@ def test_the_python_file_agrees_and_needs_only_the_standard_library(tmp_path):
     export(awkward_fit(), tmp_path / "m.py")
     nodes = list(ast.walk(ast.parse((tmp_path / "m.py").read_bytes())))
     imported = {alias.name for n in nodes if isinstance(n, ast.Import) for alias in n.names}
-    imported |= {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+    imported |= {node.module.split(".")[0] for node in nodes if isinstance(node, ast.ImportFrom)}
     assert imported <= sys.stdlib_module_names
 
     predict = runpy.run_path(str(tmp_path / "m.py"))["predict"]
@@ -184,7 +185,8 @@ def test_every_export_names_its_run_its_iteration_and_its_status():
 
 @pytest.mark.parametrize("ending", FORMATS)
 def test_only_the_exact_solution_leaves_a_diverged_run(tmp_path, ending):
-    fit = fit_table(LINE, Settings(descent=DescentSettings(alpha=9)))
+    with pytest.warns(ConvergenceWarning, match="Diverged"):
+        fit = fit_table(LINE, Settings(descent=DescentSettings(alpha=9)))
     with pytest.raises(DivergenceError):
         export(fit, tmp_path / f"m{ending}")
     assert not list(tmp_path.iterdir())
@@ -200,3 +202,10 @@ def test_a_wide_model_has_short_previews_and_no_single_formula():
     assert all(form.preview(fit, True).count("\n") <= 300 for form in FORMATS.values())
     with pytest.raises(InputError, match=r"8,192.*\.xlsx"):
         CLIPBOARD["Spreadsheet formula"](fit, True)
+
+
+def test_a_model_of_format_2_still_opens():
+    model = load_model(Path(__file__).with_name("model-format-2.json"))
+    rows = {"area": [60, None], "lift": ["yes", "no"]}
+    assert_allclose(model.predict(rows), [10 + 120 + 25, np.nan], rtol=1e-7)
+    assert model.training.validation.rows == 2

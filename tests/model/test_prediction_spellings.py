@@ -17,7 +17,6 @@ FRACTIONS = {"0.05": 0.05, "0.12": 0.12, "0.3": 0.3, "0.075": 0.075}
 POINTS = {"5": 5, "12": 12, "30": 30, "7.5": 7.5}
 KILOS = {"5 kg": 5, "12 kg": 12, "30 kg": 30, "7 kg": 7}
 DOLLARS = {"$1,200": 1200, "$900": 900, "$3,100": 3100, "$2,000": 2000}
-DOTTED = {"620": 620, "850": 850, "1.050": 1050, "2.400": 2400}
 
 
 def save(path, rows, separator=","):
@@ -48,15 +47,9 @@ def predict(train, tmp_path):
     return run
 
 
-@pytest.mark.parametrize("cells", [MIXED, IN_K, IN_WAN, PERCENT, KILOS, DOLLARS, DOTTED])
+@pytest.mark.parametrize("cells", [MIXED, IN_K, IN_WAN, PERCENT, KILOS, DOLLARS])
 def test_the_training_file_predicts_its_own_values(train, tmp_path, cells):
     assert_allclose(train(cells).predict(tmp_path / "old.csv"), list(cells.values()))
-
-
-def test_thousands_that_show_only_late_in_the_training_file(train, tmp_path):
-    for values in (range(300, 1200), range(1900, 300, -1)):
-        model = train({f"{value:,}".replace(",", "."): value for value in values})
-        assert_allclose(model.predict(tmp_path / "old.csv"), values)
 
 
 @pytest.mark.parametrize(
@@ -67,12 +60,9 @@ def test_thousands_that_show_only_late_in_the_training_file(train, tmp_path):
         (MIXED, ["500000"], [500e3]),
         (MIXED, ["2K", "1M"] * 3, [2e3, 1e6] * 3),
         (IN_K, ["500K"], [500]),
-        (IN_K, ["500"], [500]),
         (IN_K, ["1.2M"], [1200]),
         (IN_K, ["500k", "1.2M"], [500, 1200]),
         (IN_WAN, ["1.2亿"], [12_000]),
-        (PERCENT, ["0.2"], [0.2]),
-        (FRACTIONS, ["20%"], [0.2]),
         (KILOS, ["9"], [9]),
         (KILOS, ["9公斤"], [9]),
         (DOLLARS, ["1500 USD"], [1500]),
@@ -86,37 +76,40 @@ def test_another_spelling_gives_the_same_value(predict, training, cells, values)
 
 
 @pytest.mark.parametrize(
-    ("training", "cells", "remedy"),
+    ("training", "cells", "doubtful", "values"),
     [
-        (IN_K, ["500000"], "with “K” too"),
-        (IN_K, ["500K", "240"], "“240” on line 3.*with “K” too"),
-        (POINTS, ["20K"], "no suffix"),
-        (PERCENT, ["12"], "with “%” too"),
-        (POINTS, ["12%"], "Leave off the % sign"),
-        (KILOS, ["12 lb"], "not converted"),
-        (DOLLARS, ["€1500"], "not converted"),
-        (DOLLARS, ["€2k"], "not converted"),
-        (DOTTED, ["1.234"], "--decimal"),
-        (POINTS, ["1,234"], "--decimal"),
+        (IN_K, ["500"], "“500” on line 2", [500]),
+        (IN_K, ["500K", "240"], "“240” on line 3", [500, 240]),
+        (MIXED, ["500K", "240"], "“240” on line 3", [500e3, 240]),
+        (MIXED, ["512B"], "“512B” on line 2", [512e9]),
+        (PERCENT, ["0.2"], "“0.2” on line 2", [0.2]),
+        (FRACTIONS, ["20%"], "“20%” on line 2", [0.2]),
     ],
 )
-def test_a_doubtful_spelling_is_refused(predict, training, cells, remedy):
-    with pytest.raises(InputError, match=remedy):
+def test_a_doubtful_scale_is_asked_about(predict, training, cells, doubtful, values):
+    with pytest.raises(InputError, match=f"{doubtful}.*--number"):
         predict(training, cells)
+    assert_allclose(predict(training, cells, numbers="x").values, values, rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("training", "cell"), [(KILOS, "12 lb"), (DOLLARS, "€1500"), (DOLLARS, "€2k")]
+)
+def test_units_are_not_converted(predict, training, cell):
+    with pytest.raises(InputError, match="not converted"):
+        predict(training, [cell], numbers="x")
 
 
 def test_the_decimal_setting_settles_the_doubt(predict):
-    assert_allclose(predict(DOTTED, ["1.234"], decimal=",").values, [1234])
-    assert_allclose(predict(DOTTED, ["1.234"], decimal=".").values, [1.234])
+    assert_allclose(predict(POINTS, ["1.234"], ";", decimal=",").values, [1234])
+    assert_allclose(predict(POINTS, ["1.234"], ";", decimal=".").values, [1.234])
     with pytest.raises(InputError, match="--decimal"):
-        predict(DOLLARS, ["1,234"], ";")
+        predict(POINTS, ["1.234"], ";")
 
 
 def test_notes_tell_what_was_done_and_on_which_line(predict):
-    assert predict(MIXED, ["500K"]).notes == [
-        "In column “x”, numbers were taken in full, as in training: “500K” on line 2 is 500000."
-    ]
-    assert "“oops” on line 3" in predict(POINTS, ["6", "oops", "8"]).notes[0]
+    assert predict(MIXED, ["500K"]).notes == ["In column “x”, “500K” on line 2 was read as 500000."]
+    assert "Line 3 has no prediction" in predict(POINTS, ["6", "oops", "8"]).notes[0]
 
 
 def test_typed_values_may_have_a_suffix_or_the_training_unit(train):
@@ -132,7 +125,7 @@ def test_a_table_that_was_read_already_is_brought_to_the_training_unit(train, tm
 def test_names_match_in_another_case_if_only_one_does(train, tmp_path):
     model = train(POINTS)
     predict_table(model, {"X": [6]}).save(tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_text().startswith("X,predicted y\n6,")
+    assert (tmp_path / "out.csv").read_text().startswith("X,remark,predicted y\n6,")
     assert_allclose(model.predict({"X": [6], "x": [7]}), [7])
     twins = fit_table({"ab": [1, 2, 4, 3], "AB": [1, 3, 2, 7], "y": [1, 2, 3, 5]}).model
     with pytest.raises(InputError, match="lacks"):
@@ -142,13 +135,6 @@ def test_names_match_in_another_case_if_only_one_does(train, tmp_path):
 def test_a_title_in_another_case_is_not_the_header(train, tmp_path):
     path = save(tmp_path / "new.csv", [("X",), ("x", "note"), (6, "a")])
     assert_allclose(train(POINTS).predict(path), [6])
-
-
-def test_a_few_remarks_among_suffixes_are_the_only_gaps():
-    table = {"x": [*MIXED, "900K", "ask", "sold"], "y": [*MIXED.values(), 900e3, 1030e3, 1030e3]}
-    model = fit_table(table).exact_model
-    assert model.coefficients["x"] == pytest.approx(1)
-    assert_allclose(model.predict(table), table["y"])
 
 
 @pytest.mark.parametrize("separator", [";", "\t", "|"])

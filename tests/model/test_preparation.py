@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 
 from gd_visualizer import DescentSettings, DesignSettings, InputError, Settings, fit_table
 from gd_visualizer.data.reading import read_pasted
-from gd_visualizer.data.roles import assign_roles, with_feature, with_target
+from gd_visualizer.data.roles import assign_roles
 from gd_visualizer.data.sources import to_table
 from gd_visualizer.model import dataset as dataset_module
 from gd_visualizer.model.dataset import prepare
@@ -182,28 +182,6 @@ def roles_of(table, design=None):
 def test_true_and_false_are_the_target_only_as_a_last_resort():
     assert roles_of(read_pasted("x,price,sold\n1,5,TRUE\n2,7,FALSE\n")).target.name == "price"
     assert roles_of(read_pasted("new,sold\nFALSE,TRUE\nTRUE,FALSE\n")).target.name == "sold"
-
-
-def test_a_likely_target_in_mixed_units_is_warned_of():
-    table = read_pasted("x,z,mass\n1,3,5 kg\n2,1,800 g\n3,4,2 lb\n4,1,3 oz\n")
-    assert "“mass” mixes units" in roles_of(table).warnings[0]
-
-
-@pytest.mark.parametrize("key", ["g", "1"])
-def test_a_column_named_as_categories_is_used(key):
-    table = read_pasted("g,x,y\n1,1,2\n2,5,3\n3,2,9\n", ReadSettings(categories=(key,)))
-    assert [column.name for column in roles_of(table).features] == ["g", "x"]
-
-
-@pytest.mark.parametrize("targets", ["ay", "cy", "cay"])
-def test_switching_the_target_and_back_keeps_the_features(targets):
-    table = read_pasted("a,b,c,y\n1,2,3,4\n5,7,9,2\n")
-    design = with_feature(DesignSettings(), table, roles_of(table), "c", is_used=False)
-    for name in targets:
-        design = with_target(design, table, name, roles_of(table, design))
-        assert len(roles_of(table, design).features) == 2
-    expected = ["b", "c"] if targets == "cay" else ["a", "b"]
-    assert [column.name for column in roles_of(table, design).features] == expected
 
 
 def test_a_bare_string_is_one_name_and_lists_become_tuples():

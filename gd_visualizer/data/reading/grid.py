@@ -1,101 +1,96 @@
-"""What every format is reduced to: rows of cells, with nothing yet decided about them."""
+"""What every format is reduced to: cells in rows and columns, with nothing yet decided."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from gd_visualizer.common.limits import check_cells
-from gd_visualizer.common.types import Indices
-from gd_visualizer.data.reading.spelling import as_text
+from gd_visualizer.common.messages import Message
+from gd_visualizer.common.types import Indices, Mask, Progress
+from gd_visualizer.data.reading.cells import Cells
 from gd_visualizer.settings import ReadSettings
 
-HEAD_ROWS = 500
+_HEAD_ROWS = 500
 _HEAD_CELLS = 10_000
 _FEWEST_HEAD_ROWS = 20
-_BLOCK_CELLS = 2_000_000
 
 
 class Row(NamedTuple):
     line: int
     cells: list[str]  # trimmed; "" for an empty cell
+    height: int = 1  # in lines, as a quoted cell may have line breaks
 
 
-@dataclass(frozen=True)
-class Block:
-    """A run of rows small enough to handle between two reports of progress."""
+@dataclass(eq=False)
+class Body:
+    """The rows below the header."""
 
-    cells: pl.DataFrame  # String or Float64 columns; null for an empty cell
+    columns: dict[int, Cells]  # by position in the grid
     lines: Indices
-    done: float  # the share of the source read so far
-    cell_counts: Indices | None = None  # of each line, unless all fit the table
+    cell_counts: Indices  # of each row's line
+    written: dict[int, pl.Series] = field(default_factory=dict)  # the text as it was, if asked for
+
+    def keep(self, is_kept: Mask) -> None:
+        if not is_kept.all():
+            for cells in self.columns.values():
+                cells.keep(is_kept)
+            self.written = {at: cells.filter(is_kept) for at, cells in self.written.items()}
+            self.lines, self.cell_counts = self.lines[is_kept], self.cell_counts[is_kept]
+
+    def drop_empty(self, names: Sequence[str]) -> None:
+        """Drop the empty rows, and the empty columns that have no name."""
+        self.columns = {at: c for at, c in self.columns.items() if names[at] or c.filled.any()}
+        is_filled = np.zeros(len(self.lines), bool)
+        for cells in self.columns.values():
+            if (is_filled := is_filled | cells.filled).all():
+                return
+        self.keep(is_filled)
 
 
-class Numeric(NamedTuple):
-    """Columns that a source may hand over as numbers, where it can parse them faster."""
+class Extraction(NamedTuple):
+    """Which cells of a grid to take, and how. A grid in memory needs only `first_line`."""
 
-    mark: str  # their decimal mark
-    gaps: Mapping[int, str]  # by position, each one's usual gap mark, or ""
-
-
-NOT_NUMERIC = Numeric(".", {})
+    first_line: int
+    width: int
+    # By position, the decimal mark of each column's plain numbers: "" if only whole numbers are
+    # plain, and None if the column may be text, whose spelling must be kept.
+    marks: dict[int, str | None]
+    usual_gaps: dict[int, str]  # a gap mark seen in a column, which need not be kept
+    keeps_written: bool
 
 
 class Grid:
-    """A source of cells, which can be gone through more than once."""
-
-    head: list[Row]  # the first rows that are not empty, from which the layout is guessed
-    reading: ReadSettings  # with the format's own guesses filled in
-    names: list[str] | None = None  # where the format stores them apart from the cells
+    head: list[Row]  # the first rows that are not empty, from which the layout is found
+    reading: ReadSettings  # with what the format itself tells filled in
+    names: list[str] | None = None  # a typed source stores them, and then has no layout to find
+    has_row_labels = False  # the first column of a typed source is an index
     sheets: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
-    line_word = "line"
+    notes: tuple[Message, ...] = ()
     first_column = 0  # a sheet is loaded without the empty columns at its left
     quotes_first_cells = False  # as R does with row names
 
-    def blocks(self, first_line: int, width: int, numeric: Numeric) -> Iterator[Block]:
-        """The rows from `first_line` on."""
+    def body(self, wanted: Extraction, progress: Progress) -> Body:
         raise NotImplementedError
 
 
-class FrameGrid(Grid):
-    """Cells that are in memory: a sheet, an array or a data frame."""
-
-    line_word = "row"
+class MemoryGrid(Grid):
+    """A sheet, an array or a data frame. Its numbers are stored as numbers, with no spelling."""
 
     def __init__(
-        self,
-        cells: pl.DataFrame,
-        reading: ReadSettings,
-        names: list[str] | None = None,
-        lines: Indices | None = None,  # where the rows stood, if they were taken from a file
+        self, columns: Sequence[Cells], reading: ReadSettings, lines: Indices | None = None
     ) -> None:
-        check_cells(*cells.shape)
-        self._cells, self._lines = cells, lines
-        self.reading = reading
-        self.names = names
-        rows = (
-            Row(start + offset, [(cell or "").strip() for cell in row])
-            for start in range(1, cells.height + 1, _FEWEST_HEAD_ROWS * 5)
-            for offset, row in enumerate(self._text_rows(start, _FEWEST_HEAD_ROWS * 5))
-        )
-        self.head = take_head(rows, reading.header_row)
+        rows = len(columns[0].values) if columns else 0
+        check_cells(rows, len(columns))
+        self.reading, self.head = reading, []
+        lines = np.arange(1, rows + 1) if lines is None else lines
+        self._body = Body(dict(enumerate(columns)), lines, np.full(rows, len(columns)))
 
-    def _text_rows(self, first_line: int, count: int) -> Iterator[tuple[str | None, ...]]:
-        part = self._cells.slice(first_line - 1, count)
-        return part.select(as_text(pl.col(pl.Float64)), pl.exclude(pl.Float64))[
-            part.columns
-        ].iter_rows()
-
-    def blocks(self, first_line: int, width: int, numeric: Numeric) -> Iterator[Block]:
-        height = self._cells.height
-        step = max(_BLOCK_CELLS // width, 1)
-        for start in range(first_line - 1, height, step):
-            stop = min(start + step, height)
-            lines = np.arange(start, stop) + 1 if self._lines is None else self._lines[start:stop]
-            yield Block(self._cells[start:stop], lines, stop / height)
+    def body(self, wanted: Extraction, progress: Progress) -> Body:
+        self._body.keep(self._body.lines >= wanted.first_line)
+        return self._body
 
 
 def take_head(rows: Iterable[Row], header_row: int | None) -> list[Row]:
@@ -107,6 +102,6 @@ def take_head(rows: Iterable[Row], header_row: int | None) -> list[Row]:
             head.append(row)
             cells += len(row.cells)
             below_header += row.line > (header_row or 0)
-        if below_header >= _FEWEST_HEAD_ROWS and (len(head) >= HEAD_ROWS or cells >= _HEAD_CELLS):
+        if below_header >= _FEWEST_HEAD_ROWS and (len(head) >= _HEAD_ROWS or cells >= _HEAD_CELLS):
             break
     return head

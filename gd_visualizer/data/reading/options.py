@@ -4,6 +4,7 @@ import codecs
 from dataclasses import replace
 
 from gd_visualizer.common.errors import InputError
+from gd_visualizer.data.reading.messages import Text
 from gd_visualizer.settings import ReadSettings
 
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "bar": "|"}
@@ -12,10 +13,7 @@ _DECIMAL_MARKS = {".": ".", "point": ".", "dot": ".", ",": ",", "comma": ","}
 
 def checked(settings: ReadSettings) -> ReadSettings:
     if settings.header_row is not None and settings.header_row < 0:
-        raise InputError(
-            f"The header row (--header-row) cannot be {settings.header_row}. "
-            "Give the line that holds the names, from 1, or 0 if there is none."
-        )
+        raise InputError(Text.NEGATIVE_HEADER_ROW(line=settings.header_row))
     return replace(
         settings,
         encoding=None if settings.encoding is None else _encoding(settings.encoding),
@@ -29,23 +27,17 @@ def _encoding(name: str) -> str:
         "a".encode(name)  # unlike `lookup`, this refuses codecs that are not for text
         return codecs.lookup(name).name
     except (LookupError, ValueError):
-        raise InputError(
-            f"“{name}” is not a known encoding. "
-            "Set the encoding (--encoding) to one such as utf-8, utf-16, gbk or cp1252."
-        ) from None
+        raise InputError(Text.UNKNOWN_ENCODING(name=name)) from None
 
 
 def _separator(name: str) -> str:
     separator = _SEPARATORS.get(name.lower(), name)
     if len(separator) != 1 or separator.isalnum() or separator in '"\r\n\0':
-        raise InputError(
-            f"“{name}” cannot separate cells. Set the separator (--separator) to one punctuation "
-            "mark, or to tab, space, comma, semicolon or bar."
-        )
+        raise InputError(Text.BAD_SEPARATOR(name=name))
     return separator
 
 
 def _decimal(name: str) -> str:
     if name.lower() not in _DECIMAL_MARKS:
-        raise InputError(f"The decimal mark (--decimal) must be “.” or “,”, not “{name}”.")
+        raise InputError(Text.BAD_DECIMAL_MARK(name=name))
     return _DECIMAL_MARKS[name.lower()]

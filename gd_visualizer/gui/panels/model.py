@@ -74,7 +74,7 @@ class ModelPanel(QFrame):
 
     def _show_notes(self) -> None:
         assert self._session.frame
-        notes = self._session.frame.fit.notes
+        notes = self._session.frame.fit.messages
         self.notes.show_notes(notes)
         self.tabs.setTabText(1, f"Notes ({len(notes)})" if notes else "Notes")
         if (source := self._session.frame.stage.request.source) is not self._noted:

@@ -22,7 +22,7 @@ class WeightsPlot(HistoryPlot):
 
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__(session, theme)
-        self.intercept = self.add_switch("intercept", "Show b too. It often dwarfs the weights.")
+        self.intercept = self.add_switch("intercept", "Show b too. It is often far larger.")
         self._exact = Pool(self.add_curve)
         self._curves = Pool(lambda: self.add_curve(wide=True))
         self._labels = Pool(lambda: self.add(pg.TextItem(anchor=(0, 0.5))))

@@ -11,10 +11,10 @@ log = logging.getLogger("gd_visualizer")
 
 
 @dataclass(frozen=True)
-class Message:
+class Announcement:
     text: str
     tone: Literal["error", "warning", "success"] = "error"
-    action: tuple[str, Callable[[], None]] | None = None  # a button's label, and what it does
+    actions: tuple[tuple[str, Callable[[], object]], ...] = ()  # each button's label and command
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", readable(self.text))

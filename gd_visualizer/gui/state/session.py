@@ -16,7 +16,7 @@ from gd_visualizer.data.edits import Edit
 from gd_visualizer.engine.run import Status
 from gd_visualizer.gui.state import playback
 from gd_visualizer.gui.state.intents import Command, FollowUps, Intent, Play, Seek, Step
-from gd_visualizer.gui.state.messages import Message, logged
+from gd_visualizer.gui.state.messages import Announcement, logged
 from gd_visualizer.gui.state.request import Request, pinned, with_alpha_from
 from gd_visualizer.gui.state.scene import Frame
 from gd_visualizer.gui.state.staging import Failure, set_stage
@@ -41,7 +41,7 @@ class Session(QObject):
     state_changed = Signal()  # the settings, the phase, or whether work is pending
     progressed = Signal(float)
     failed = Signal(object)  # a Failure
-    announced = Signal(object)  # a Message, or None to clear it
+    announced = Signal(object)  # a Announcement, or None to clear it
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -141,7 +141,7 @@ class Session(QObject):
     def _shown_opening(self) -> int | None:
         return self.frame.stage.request.opening if self.frame else None
 
-    def change(self, group: str, **changes: Any) -> None:
+    def change(self, group: str, /, **changes: Any) -> None:
         """Change settings in the group "reading", "design" or "descent"."""
         try:
             changed = replace(getattr(self.settings, group), **changes)
@@ -341,7 +341,7 @@ class Session(QObject):
     # Messages
 
     def complain(self, text: str) -> None:
-        self.announced.emit(Message(text))
+        self.announced.emit(Announcement(text))
         self.state_changed.emit()  # puts the controls back to the settings in force
 
     @Slot(object)

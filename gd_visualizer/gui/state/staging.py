@@ -26,7 +26,7 @@ class Failure:
     """A request that could not be met, kept so that the user can mend it."""
 
     request: Request
-    message: str
+    error: InputError
     table: Table | None  # if the reading itself went well
 
 
@@ -42,9 +42,9 @@ def set_stage(
         scene = _scene_for(request, table, previous, part_of(progress, _READING, _PREPARING))
         stage = _stage_for(request, scene, previous, part_of(progress, _PREPARING, 1))
     except InputError as error:
-        yield Failure(request, str(error), table)
+        yield Failure(request, error, table)
     except MemoryError:
-        yield Failure(request, "There is not enough free memory for this table.", None)
+        yield Failure(request, InputError("There is not enough free memory for this table."), None)
     else:
         yield frame_at(stage, min(iteration, stage.reached), judged=iteration > 0)
 

@@ -37,6 +37,11 @@ class _Fraction:
     done: float
 
 
+@dataclass(frozen=True)
+class _Fault:
+    error: BaseException  # raised by the job, unlike one that it yields as its result
+
+
 class _Thread(QThread):
     posted = Signal(object, object)
 
@@ -51,7 +56,7 @@ class _Thread(QThread):
             except _Cancelled:
                 continue
             except BaseException as error:  # a panic in Polars is not an Exception
-                self.posted.emit(ticket, error)
+                self.posted.emit(ticket, _Fault(error))
 
     def _serve(self, ticket: _Ticket) -> None:
         woken = time.monotonic()
@@ -132,9 +137,9 @@ class Worker(QObject):
         elif isinstance(value, _Fraction):
             self._turn.start(0)
             self.progressed.emit(value.done)
-        elif isinstance(value, BaseException):
+        elif isinstance(value, _Fault):
             self._ticket = None
-            self.failed.emit(value)
+            self.failed.emit(value.error)
         else:
             self._turn.start(_TURN_MS)
             self.produced.emit(value)

@@ -6,18 +6,15 @@ from collections.abc import Iterable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit
 
+from gd_visualizer.common.messages import Note, for_window
 from gd_visualizer.gui.widgets.basics import described
 
 _FLAGS = re.compile(r" \(--[a-z][^)]*\)")
 
 
-def names_a_setting(message: str) -> bool:
-    return bool(_FLAGS.search(message))
-
-
-def without_flags(message: str) -> str:
+def without_flags(message: Note) -> str:
     """Messages name each setting in words, and then its flag, which means nothing here."""
-    return _FLAGS.sub("", message)
+    return _FLAGS.sub("", for_window(message))
 
 
 class Notes(QPlainTextEdit):
@@ -26,7 +23,7 @@ class Notes(QPlainTextEdit):
         described(self, "Notes", "What was assumed, filled in or left out.")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
-    def show_notes(self, notes: Iterable[str]) -> None:
+    def show_notes(self, notes: Iterable[Note]) -> None:
         text = "\n".join(f"• {without_flags(note)}" for note in notes)
         if text != self.toPlainText():  # else keep the scroll
             self.setPlainText(text)

@@ -11,9 +11,9 @@ from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.wording import count, shortened
 from gd_visualizer.model.exports import archive, equations, formulas, script, tables, workbook
 from gd_visualizer.model.exports.tables import cost_history
-from gd_visualizer.model.files import write_whole
+from gd_visualizer.model.files import INTERCEPT, write_whole
 from gd_visualizer.model.fit import Fit
-from gd_visualizer.model.model import INTERCEPT, Model
+from gd_visualizer.model.model import Model
 
 __all__ = ["CLIPBOARD", "FORMATS", "INTERCEPT", "Format", "cost_history", "export", "format_of"]
 
@@ -73,4 +73,6 @@ def export(fit: Fit, path: str | PathLike[str], *, exact: bool = False) -> None:
     A diverged run is refused. With `exact`, the direct solution is saved instead of the run's.
     """
     path = Path(path)
-    write_whole(path, format_of(path).render(fit, exact), fit.dataset.table.path)
+    write_whole(
+        path, format_of(path).render(fit, exact), fit.dataset.table, fit.dataset.roles.target.name
+    )

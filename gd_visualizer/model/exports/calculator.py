@@ -10,7 +10,7 @@ import numpy as np
 from gd_visualizer.common.wording import joined, shortened
 from gd_visualizer.data.encoding import CategoryFeature, NumberFeature, split_weights
 from gd_visualizer.model.caveats import span
-from gd_visualizer.model.exports.formulas import level_tests, number_or
+from gd_visualizer.model.exports.formulas import is_gap, level_tests, number_in
 from gd_visualizer.model.exports.sheet import Formula, Sheet
 from gd_visualizer.model.model import Model
 
@@ -49,17 +49,17 @@ class Calculator:
             start = feature.low
         self._working.put(self._row, 4, feature.centre)
         self._working.put(self._row, 5, feature.fill)
-        x = f"{number_or(f'{PREDICT}!{cell}', f'F{first}', gaps)}-E{first}"
+        x = f"{number_in(f'{PREDICT}!{cell}', f'F{first}', self._model)}-E{first}"
         for power, weight in enumerate(weights, 1):
             text = x if power == 1 else f"D{first}^{power}"
             term = ("(x − centre)" if feature.centre else "x") + (f"^{power}" if power > 1 else "")
             value = Formula(text, (start - feature.centre) ** power)
             self._add_term(feature.column, term, weight, value)
-        is_gap = f"ISTEXT({number_or(cell, 'T(0)', gaps)})"
+        used = "the training mean is used" if self._model.missing == "fill" else "no prediction"
         is_outside = f"OR({cell}+0<{feature.low!r},{cell}+0>{feature.high!r})"
         remark = (
-            f'IF({is_gap},"A gap: the training mean is used",'
-            f'IF({is_outside},"Outside the training range",""))'
+            f'IF({is_gap(cell, gaps)},"A gap: {used}",'
+            f'IFERROR(IF({is_outside},"Outside the training range",""),"Not a number"))'
         )
         self._front.put(row, 1, start, "number input")
         self._explain(row, span(feature), remark)

@@ -4,21 +4,23 @@ Text is compared by EXACT, because = ignores case and the lookup functions obey 
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 import numpy as np
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.common.wording import shortened
-from gd_visualizer.data.encoding import GAP_LEVEL, CategoryFeature, NumberFeature, split_weights
-from gd_visualizer.data.levels import GapMark, by_meaning
+from gd_visualizer.data.encoding import CategoryFeature, NumberFeature, split_weights
+from gd_visualizer.data.levels import GapMark, match_levels, meaning, word_key
 from gd_visualizer.data.table import Placement
 from gd_visualizer.model.exports.equations import one_line
 from gd_visualizer.model.fit import Fit
+from gd_visualizer.model.model import Model
 
 LONGEST_FORMULA = 8192
 _LONGEST_TEXT = 120  # Excel allows 255 in quotes, and counts some letters twice
+_USUAL_GAPS = ("", "na", "n/a", "nan", "null", "none", "?", "-")  # a formula has little room
 _DIGITS = 15  # all that Excel keeps
 
 
@@ -39,29 +41,44 @@ def text_literal(text: str) -> str:
     )
 
 
-def number_or(cell: str, fill: str, gaps: Sequence[GapMark]) -> str:
-    """The cell's number; or `fill` for a blank, a gap mark, a word or an error."""
-    tests = [f'{cell}=""', *(f"{cell}+0={mark!r}" for mark in gaps if not isinstance(mark, str))]
-    return f"IFERROR(IF({_any(tests)},{fill},{cell}+0),{fill})"
+def is_gap(cell: str, gaps: Sequence[GapMark]) -> str:
+    """Whether a cell among numbers is blank, a gap mark or an error."""
+    tests = [_is_one_of(f"TRIM({cell})", _USUAL_GAPS), *(_holds(cell, mark) for mark in gaps)]
+    return f"IFERROR({_any(tests)},TRUE)"
+
+
+def number_in(cell: str, fill: str, model: Model) -> str:
+    """The cell's number, or `fill` for a gap. A word, or a gap that is not filled, is an error."""
+    return f"IF({is_gap(cell, model.gaps)},{fill if model.missing == 'fill' else 'NA()'},{cell}+0)"
 
 
 def level_tests(
     feature: CategoryFeature, cell: str, spellings: Sequence[str], gaps: Sequence[GapMark]
 ) -> Iterator[str]:
     """For each known level, whether `cell` holds it. `spellings` are expressions for their text."""
-    meanings = {level: key for key, level in by_meaning(feature.known_levels).items()}
+    levels = feature.known_levels
+    keys = Counter(map(meaning, levels))
+    stand_ins = dict(zip(_USUAL_GAPS, match_levels(_USUAL_GAPS, levels), strict=True))
     # TRIM would also close up a run of spaces within a level.
-    text = cell if any("  " in level for level in feature.known_levels) else f"TRIM({cell})"
-    for level, spelling in zip(feature.known_levels, spellings, strict=True):
-        key = meanings.get(level)
-        if level == GAP_LEVEL:
-            yield _any([f'TRIM({cell})=""', *(_holds(cell, mark) for mark in gaps)])
-        elif isinstance(key, Decimal) and _is_storable(key):
-            yield _any([f"EXACT({text},{spelling})", _holds(cell, float(key))])
-        elif key in ("TRUE", "FALSE"):
-            yield _any([_holds(cell, str(key).lower()), f"AND(ISLOGICAL({cell}),{cell}={key})"])
-        else:
-            yield f"EXACT({text},{spelling})"
+    text = cell if any("  " in level for level in levels) else f"TRIM({cell})"
+    for level, spelling in zip(levels, spellings, strict=True):
+        key, tests = meaning(level), [f"EXACT({text},{spelling})"]
+        word = level.lower().replace(" ", "").removesuffix(".") if keys[key] == 1 else ""
+        if word and isinstance(key, Decimal) and _is_storable(key):
+            tests.append(_holds(cell, float(key)))
+        elif word in ("true", "false"):
+            tests = [_holds(cell, word), f"AND(ISLOGICAL({cell}),{cell}={word.upper()})"]
+        elif (
+            word == key == word_key(word.upper())
+            and word.isprintable()
+            and 0 < len(word) < _LONGEST_TEXT
+        ):
+            tests = [_is_one_of(f'SUBSTITUTE({cell}," ","")', (word, f"{word}."))]
+        if marks := [mark for mark, stand_in in stand_ins.items() if stand_in == level]:
+            tests.append(_is_one_of(f"TRIM({cell})", marks))
+        if "" in marks:
+            tests += [_holds(cell, mark) for mark in gaps]
+        yield _any(tests)
 
 
 def whole_formula(fit: Fit, exact: bool) -> str:
@@ -73,7 +90,7 @@ def whole_formula(fit: Fit, exact: bool) -> str:
     for feature, part in split_weights(model.features, np.array(model.theta[1:])):
         cell, weights = address(row, positions[feature.column]), list(map(repr, part.tolist()))
         if isinstance(feature, NumberFeature):
-            x = number_or(cell, repr(feature.fill), model.gaps)
+            x = number_in(cell, repr(feature.fill), model)
             x = f"({x}-{feature.centre!r})" if feature.centre else x
             is_linear = feature.degree == 1
             terms.append(
@@ -87,7 +104,7 @@ def whole_formula(fit: Fit, exact: bool) -> str:
             known = ",".join(str(at + 1) for at in range(len(spellings)))
             # An unseen level has the position 0, for which LOOKUP gives #N/A.
             terms.append(f"LOOKUP({position},{{{known}}},{{{','.join(['0', *weights])}}})")
-    terms.append(f"N({text_literal(shortened(one_line(model.origin), 240))})")  # N of text is 0
+    terms.append(f"N({text_literal(one_line(model.origin))})")  # N of text is 0
     formula = "=" + "+".join(terms)
     if (length := len(formula.encode("utf-16-le")) // 2) > LONGEST_FORMULA:
         raise InputError(
@@ -107,5 +124,9 @@ def _holds(cell: str, value: GapMark) -> str:
     return f'IFERROR(AND({cell}<>"",{cell}+0={value!r}),FALSE)'
 
 
+def _is_one_of(text: str, lower_case: Sequence[str]) -> str:
+    return f"OR(EXACT(LOWER({text}),{{{','.join(map(text_literal, lower_case))}}}))"
+
+
 def _any(tests: Sequence[str]) -> str:
-    return f"OR({','.join(tests)})" if len(tests) > 1 else f"({tests[0]})"
+    return f"OR({','.join(tests)})" if len(tests) > 1 else tests[0]

@@ -4,12 +4,12 @@ The user's text enters it only by `repr`, never as a name or a comment.
 """
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from gd_visualizer.data import levels
 from gd_visualizer.data.encoding import NumberFeature, split_weights
-from gd_visualizer.data.levels import meaning
 from gd_visualizer.model.model import Model
 
 _OPENING = '''\
@@ -20,13 +20,11 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from decimal import Decimal
 '''
 
 _CODE = '''\
-# What else means "no value" in a column of numbers.
-USUAL_GAPS = r"|n[./]?a\\.?|nan|<na>|null|none|nil|missing|[-–—?.…]+|#n/a|#\\S+[!?]"
-
 
 def predict(row):
     """The prediction for one row. Raises ValueError rather than guess."""
@@ -39,46 +37,46 @@ def predict(row):
         x = number(name, tidy(cells[name]), column["fill"]) - column["centre"]
         total += sum(weight * x**power for power, weight in enumerate(column["weights"], 1))
     for name, weights in CATEGORIES.items():
-        total += weights[level(name, tidy(cells[name]), weights)]
+        total += weights[level(name, tidy(cells[name]), list(weights))]
     return total
 
 
 def number(name, text, fill):
-    if is_marked(text) or re.fullmatch(USUAL_GAPS, text.lower()):
+    is_gap = is_usual_gap(text) or is_gap_mark(text, OWN_GAP_MARKS)
+    if is_gap and fill is not None:
         return fill
-    value = meaning(text)
-    value = {"TRUE": 1, "FALSE": 0}.get(value, value)
-    if isinstance(value, str) or not math.isfinite(value):
+    value = {"true": 1, "false": 0}.get(text.lower(), meaning(text))
+    if is_gap or isinstance(value, str) or not math.isfinite(value):
         raise ValueError(f"The column {name!r} needs a number, not {text!r}.")
     return float(value)
 
 
 def level(name, text, levels):
-    text = "" if is_marked(text) else text
-    if text in levels:
-        return text
-    alike = [known for known in levels if meaning(known) == meaning(text)]
-    if len(alike) != 1:
+    (found,) = match_levels(["" if is_gap_mark(text, OWN_GAP_MARKS) else text], levels)
+    if found is None:
         raise ValueError(f"Training never saw {text!r} in the column {name!r}.")
-    return alike[0]
+    return found
 
 
 def tidy(cell):
     """A cell as trimmed text. None and NaN are empty."""
-    if cell is None or (not isinstance(cell, str) and str(cell) in ("nan", "<NA>")):
+    if cell is None or (not isinstance(cell, str) and str(cell) in ("nan", "<NA>", "NaT")):
         return ""
     return unicodedata.normalize("NFC", str(cell)).replace("\\xa0", " ").strip()
 
-
-def is_marked(text):
-    value = meaning(text)
-    return text.lower() in GAP_MARKS or (isinstance(value, Decimal) and float(value) in GAP_MARKS)
-
 '''
+_SHARED: tuple[Callable[..., object], ...] = (
+    levels.is_usual_gap,
+    levels.is_gap_mark,
+    levels.word_key,
+    levels.meaning,
+    levels.match_levels,
+)
 
 
 def source(model: Model) -> str:
-    return "\n".join([_OPENING, *_constants(model), _CODE, inspect.getsource(meaning)])
+    shared = "\n\n".join(inspect.getsource(function) for function in _SHARED)
+    return "\n".join([_OPENING, *_constants(model), _CODE, shared])
 
 
 def _constants(model: Model) -> Iterator[str]:
@@ -88,7 +86,8 @@ def _constants(model: Model) -> Iterator[str]:
         weights = part.tolist()
         if isinstance(feature, NumberFeature):
             lines = numbers
-            entries = {"weights": weights, "centre": feature.centre, "fill": feature.fill}
+            fill = feature.fill if model.missing == "fill" else None
+            entries = {"weights": weights, "centre": feature.centre, "fill": fill}
         else:
             lines = categories
             entries = {feature.baseline: 0.0, **dict(zip(feature.levels, weights, strict=True))}
@@ -99,9 +98,11 @@ def _constants(model: Model) -> Iterator[str]:
     yield f"TARGET = {model.target!r}\n"
     yield f"CONSTANT = {model.theta[0]!r}\n"
     yield "# Each adds weights[0] * (x - centre) + weights[1] * (x - centre)**2 + ..."
-    yield "# In a gap, x is fill, the training mean."
+    yield "# In a gap, x is fill, the training mean. With a fill of None, a gap is refused."
     yield from ("NUMBERS = {", *numbers, "}\n")
     yield "# Each adds its level's weight. A gap is the level ''."
     yield from ("CATEGORIES = {", *categories, "}\n")
     yield '# The marks for "no value" that were given in training.'
-    yield f"GAP_MARKS = {list(model.gaps)!r}"
+    yield f"OWN_GAP_MARKS = {list(model.gaps)!r}"
+    yield '# What else means "no value" in a column of numbers.'
+    yield f"GAP_MARKS = {levels.GAP_MARKS!r}\n"

@@ -24,7 +24,10 @@ def cells():
 
 @pytest.fixture(scope="session")
 def read(tmp_path_factory):
-    """Read text, bytes or a path, and check that the reported settings give the same table."""
+    """Read text, bytes or a path, as if to use every column.
+
+    Checks that the reported settings give the same table.
+    """
     scratch = tmp_path_factory.mktemp("reading") / "table.csv"
 
     def read(source, **settings):
@@ -32,9 +35,11 @@ def read(tmp_path_factory):
             scratch.write_bytes(source.encode() if isinstance(source, str) else source)
             source = scratch
         table = read_table(source, ReadSettings(**settings))
+        for column in table.columns:
+            if question := getattr(column, "question", None):
+                raise question
         again = read_table(source, table.reading)
-        assert _cells(again) == _cells(table)
-        assert (again.notes, again.reading) == (table.notes, table.reading)
+        assert (_cells(again), again.reading) == (_cells(table), table.reading)
         return table
 
     return read

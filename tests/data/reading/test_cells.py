@@ -17,13 +17,20 @@ def column_of(*texts):
         (["1'234.5", "1,23,456"], [1234.5, 123456]),
         (["−3", "4-", "１２", "1.5D+02"], [-3, -4, 12, 150]),
         (["1.1%", "50 %", "0"], [0.011, 0.5, 0]),
-        (["12%", "15", "14%"], [0.12, None, 0.14]),
+        (
+            ["29.48 p", "17.9*", "5 †", "2.5[1]", "7 (e)", ": c", "3"],
+            [29.48, 17.9, 5, 2.5, 7, None, 3],
+        ),
+        (["1 year", "2 years"], [1, 2]),
         (["12 kg", "7kg"], [12, 7]),
         (["1", "NA", "?", "-", "#DIV/0!", "nan", ""], [1, *[None] * 6]),
         (["1", "N.A.", "<NA>", "\\N", "nil", "missing", "k.A.", "…", "Err:502"], [1, *[None] * 8]),
         (["TRUE", "false", "NA"], [1, 0, None]),
         (["1", "2", "oops"], [1, 2, None]),
-        (["1", "2", "3+", "1", "3+", "2"], ["1", "2", "3+", "1", "3+", "2"]),
+        (["Golf", "Polo", "500"], ["Golf", "Polo", "500"]),
+        (["north", "NORTH", "north", "No rth.", "ｎｏｒｔｈ"], ["north"] * 5),
+        (["Yes", "yes", "yes", "no", "no", "NO"], ["yes"] * 3 + ["no"] * 3),
+        (["AA", "Aa", "aa", "A", "a"], ["AA", "Aa", "aa", "A", "a"]),
         (["1Fam", "1Fam", "Duplex"], ["1Fam", "1Fam", "Duplex"]),
         (["red", " None ", "NA", "", "007", "blue"], ["red", "None", "NA", None, "007", "blue"]),
         (["é", "e\u0301"], ["é", "é"]),
@@ -35,8 +42,8 @@ def test_spellings(read, cells, texts, values):
 
 
 def test_a_stray_word_is_named(read):
-    (note,) = read(column_of("1", "about 2", "3")).column("v").notes
-    assert all(part in note for part in ("“v”", "line 3", "about 2"))
+    (note,) = read(column_of("1", "oops", "3")).column("v").notes
+    assert all(part in str(note) for part in ("“v”", "line 3", "oops"))
 
 
 @pytest.mark.parametrize(
@@ -48,6 +55,8 @@ def test_dates_stay_text(read, text):
 
 def test_cells_past_the_first_rows_count(read, cells):
     assert cells(read(column_of(*["1"] * 600, "2,5")))["v"][-1] == 2.5
+    late = cells(read(column_of(*["1.250"] * 600, *["2,5"] * 200)))["v"]
+    assert (late[0], late[-1]) == (1250, 2.5)
     codes = cells(read(column_of(*["01"] * 600, *(f"c{row}" for row in range(900)))))["v"]
     assert (codes[0], codes[-1]) == ("01", "c899")
 
@@ -66,6 +75,6 @@ def test_many_levels(read, cells):
     assert cells(read(column_of(*labels)))["v"] == labels
 
 
-def test_levels_that_look_alike_are_pointed_out(read):
+def test_merged_levels_are_pointed_out(read):
     (note,) = read(column_of("north", "south", "North.")).column("v").notes
-    assert "“north” and “North.”" in note
+    assert "“North.” → “north”" in str(note)

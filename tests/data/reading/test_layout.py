@@ -46,7 +46,7 @@ def test_plain_tables_need_no_notes(read, cells, text, ending):
 def test_rows_that_are_not_data_are_left_out_with_a_note(read, cells, text, said, lines):
     table = read(text)
     assert cells(table) == XY
-    assert said in " ".join(table.notes)
+    assert said in " ".join(map(str, table.notes))
     assert list(table.lines) == lines
 
 
@@ -60,8 +60,13 @@ def test_rows_that_are_not_data_are_left_out_with_a_note(read, cells, text, said
         ("land,2019,2020\nA,1,2\nB,3,5\n", ["land", "2019", "2020"], 2),
         ("area,2020,2021\n50,2,300\n70,3,500\n", ["area", "2020", "2021"], 2),
         ("oops,1990,1991\n5,1985,1999\n7,2001,2003\n", ["column 1", "column 2", "column 3"], 3),
-        ("x,1,2\n" + "5,2,300\n" * 5, ["x", "1", "2"], 5),
-        ("0,1,2\n.5,.1,.2\n.3,.9,.4\n", ["0", "1", "2"], 2),
+        (",0,1\n0,.5,.1\n1,.3,.9\n", ["column 1", "0", "1"], 2),
+        ("# Bench test\n# second run\n1 2\n4 5\n", ["column 1", "column 2"], 2),
+        ("# second run\n1 2 3\n4 5 7\n", ["column 1", "column 2", "column 3"], 2),
+        ("#  decimal mean\n#  date level\n1 2\n4 5\n", ["column 1", "column 2"], 2),
+        ('# From "Wear of\n# belts" (2nd ed.)\nx,y\n1,2\n4,5\n', ["x", "y"], 2),
+        ("Inputs,,wear\nload,speed,\n1,2,3\n4,5,7\n", ["load", "speed", "wear"], 2),
+        ("x,y\n1,2.5,3\n2,4.5,1\n", ["column 1", "x", "y"], 2),
         ("a,a,a (2),\n1,2,3,4\n", ["a", "a (3)", "a (2)", "column 4"], 1),
         ("#,a,b\n1,2,3\n2,5,6\n", ["#", "a", "b"], 2),
         ("Lot,Size,\nid,w,h\n1,2,3\n2,5,6\n", ["id", "w", "h"], 2),
@@ -88,13 +93,15 @@ def test_row_labels(read, text):
 def test_row_names_under_a_short_header_are_stated(read, cells, text):
     table = read(text)
     assert (cells(table)["x"], cells(table)["y"]) == ([1, 3], [2, 5])
-    assert "row names" in table.notes[0]
+    assert "row names" in str(table.notes[0])
 
 
-def test_a_worded_gap_where_a_name_could_be_is_pointed_out(read):
-    table = read("1,missing\n2,5\n3,7\n")
-    assert table.rows == 3
-    assert "“missing”" in table.notes[0]
+def test_a_full_row_is_data_whatever_it_starts_with(read):
+    labels = ["# 5 special", "Alder", "#1", "*Star", "// x", "% off", "Note: B", "*"]
+    assert (
+        read("act,x,y\n" + "".join(f"{a},{n},{n * n % 7}\n" for n, a in enumerate(labels))).rows
+        == 8
+    )
 
 
 def test_the_header_row_can_be_set(read, cells):
@@ -106,7 +113,9 @@ def test_totals_are_checked_against_the_figures(read):
     grouped = "k,y\na,1\nb,2\nSubtotal,3\nc,4\nd,6\nSubtotal,10\nTotal,13\n"
     assert list(read(grouped).lines) == [2, 3, 5, 6]
     assert read(grouped, keep_totals=True).rows == 7
-    assert read("brand,y\nShell,5\nEsso,7\nTotal,6\n").rows == 3
+    assert read("brand,y\nShell,5\nTotal,6\nEsso,7\n").rows == 3
+    assert read("brand,y\nTotal,4\nShell,5\nEsso,7\nTotal,6\n").rows == 4
+    assert list(read("k,y\nAll,9\na,2\nb,3\nc,4\n").lines) == [3, 4, 5]
 
 
 def test_lines_count_breaks_inside_cells(read, cells):
@@ -116,4 +125,4 @@ def test_lines_count_breaks_inside_cells(read, cells):
 
 
 def test_a_short_line_is_pointed_out(read):
-    assert "line 3" in read("a,b,y\n1,2,3\n4,5").notes[0]
+    assert "Line 3" in str(read("a,b,y\n1,2,3\n4,5").notes[0])

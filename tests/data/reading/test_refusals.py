@@ -1,7 +1,9 @@
 """Bad input gives one message that names the cause."""
 
+import bz2
 import gzip
 import io
+import lzma
 import os
 import subprocess
 import sys
@@ -10,6 +12,7 @@ import numpy as np
 import polars as pl
 import pytest
 import xlsxwriter
+from scipy.io import savemat
 
 from gd_visualizer.common import limits
 from gd_visualizer.common.errors import InputError
@@ -35,6 +38,9 @@ def workbook_with(*places):
 
 PACKED = {
     "gzip": gzip.compress(GOOD.encode()),
+    "bzip2": bz2.compress(GOOD.encode()),
+    "xz": lzma.compress(GOOD.encode()),
+    "mat": saved(lambda data: savemat(data, {"X": np.eye(2)})),
     "workbook": workbook_with((0, 0), (1, 1)),
     "parquet": saved(pl.DataFrame({"a": [1, 2], "y": [3, 5]}).write_parquet),
     "npy": saved(lambda data: np.save(data, np.eye(2))),
@@ -59,14 +65,22 @@ PACKED = {
         ("x\ty\n50\t2\t5\n70\t4\t1\n", {}, "Line 2 has 3 cells"),
         ('a,y\n1,"2"\n3,"5', {}, "Line 3 opens a quote.*cut short"),
         ("a,y\n1,价".encode()[:-1], {"encoding": "utf8"}, "cut short"),
-        ("Ђ,Ѓ,y\n1,2,3\n".encode("cp1251"), {}, "^The text is not in.*--encoding"),
-        ("a,y\n~1,2\n~3,5\n", {"numbers": ("a",)}, "“a” cannot be read as numbers.*“~1”"),
-        (saved(lambda data: np.save(data, np.eye(2) * 1j)), {}, "“1” holds complex"),
+        ("Ђ,Ѓ,y\n1,2,3\n".encode("cp1251"), {}, "not text in UTF-8.*--encoding"),
+        ("a,y\n~1,2\n~3,5\n", {"numbers": ("a",)}, "“a” must hold numbers.*“~1”"),
+        (saved(lambda data: np.save(data, np.eye(2) * 1j)), {}, "“1” and “2”.*real number"),
         ("a b y\n1 2 3\n4 5\n6 7 8\n", {}, "Line 3 has 2 cells"),
         ('a,y\n1,2\n"3,4\n5,6\n', {}, "Line 3 opens a quote"),
         (saved(lambda data: np.save(data, np.array([{}]))), {}, "pickled"),
         (saved(lambda data: np.save(data, np.zeros((2, 2, 2)))), {}, "3 dimensions"),
-        (workbook_with((0, 0), (1_000_000, 16_000)), {}, "limit"),
+        (workbook_with((0, 0), (1_000_000, 16_000)), {}, "WQK1000001"),
+        (workbook_with((0, 0), (1, 1), (1_048_575, 80)), {}, "as far as CC1048576"),
+        (b"<stata_dta><header>", {}, "Stata"),
+        (b"\x72\x02\x01\x00\x03\x00" + bytes(99), {}, "Stata"),
+        (b"$FL2@(#) SPSS DATA FILE", {}, "SPSS"),
+        (b"MATLAB 7.3 MAT-file", {}, "MATLAB 7.3"),
+        ("1.5 2:8.9\n-2 1:7 2:1e-3\n", {}, "libsvm"),
+        ('[{"a": 1}, {"a"', {}, "JSON"),
+        ("@relation r\n@attribute s string\n@data\nabc\n", {}, "ARFF"),
         (PACKED["workbook"], {"sheet": "Prices"}, "no sheet “Prices”"),
         (b"\xe9,y\n1,2\n", {"encoding": "utf8"}, "--encoding"),
         (GOOD, {"encoding": "hex"}, "--encoding"),
@@ -136,7 +150,7 @@ def test_the_cell_limit(read, monkeypatch, kind):
         read(PACKED[kind])
 
 
-@pytest.mark.parametrize("kind", ["gzip", "workbook", "npz"])
+@pytest.mark.parametrize("kind", ["gzip", "bzip2", "xz", "workbook", "npz"])
 def test_the_unpacked_limit(read, monkeypatch, kind):
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 5)
     with pytest.raises(InputError, match="unpacked"):

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
+from gd_visualizer.common.messages import for_window
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import count, number
 from gd_visualizer.data.roles import Roles
@@ -48,7 +49,7 @@ class ColumnTable(TableModel):
             return count(len(cells.levels), "level")
         if column == REMARK:
             why = self._roles.left_out.get(cells.name) if self._roles else None
-            return " ".join([f"Left out: {why}."] * bool(why) + [*cells.notes])
+            return " ".join([f"Left out: {why}."] * bool(why) + [*map(for_window, cells.notes)])
         return cells.name if column == NAME else ""
 
     def is_number(self, column: int) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QModelIndex, QSize, Qt
 from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
+from gd_visualizer.common.messages import Note
 from gd_visualizer.common.wording import count
 from gd_visualizer.data.roles import with_feature, with_target
 from gd_visualizer.data.sources import MadeSource
@@ -91,7 +92,7 @@ class DataView(QDialog):
             self._show(failure.request, failure.table, None)
         elif frame:
             self._show(frame.stage.request, frame.fit.dataset.table, frame.fit.dataset)
-        self._complain(failure.message if failure else "")
+        self._complain(failure.error.message if failure else "")
 
     def _show(self, request: Request | None, table: Table | None, dataset: Dataset | None) -> None:
         is_same_source = self._request and request and self._request.source is request.source
@@ -118,7 +119,7 @@ class DataView(QDialog):
         self.reading.show_settings(request.settings.reading, table, self._sheets, is_made=is_made)
         self.notes.show_notes(dataset.notes if dataset else table.notes if table else ())
 
-    def _complain(self, text: str) -> None:
+    def _complain(self, text: Note) -> None:
         self.error.setText(without_flags(text))
         self.error.setVisible(bool(text))
 
@@ -147,7 +148,7 @@ class DataView(QDialog):
         reading, design = replace(settings.reading, **{key: value}), settings.design
         if key in _RENAMING:
             reading = replace(reading, categories=(), numbers=())
-            design = replace(design, target=None, features=None, ignore=())
+            design = replace(design, target=None, features=None, ignore=(), group=None)
             self._request = replace(self._request, edits=())
         self._ask(reading=reading, design=design)
 
@@ -184,6 +185,6 @@ class DataView(QDialog):
         readings = {
             "Numbers": replace(reading, numbers=(*numbers, name), categories=categories),
             "Categories": replace(reading, numbers=numbers, categories=(*categories, name)),
-            "As guessed": replace(reading, numbers=numbers, categories=categories),
+            "Automatic": replace(reading, numbers=numbers, categories=categories),
         }
         return {text: partial(self._ask, reading=reading) for text, reading in readings.items()}

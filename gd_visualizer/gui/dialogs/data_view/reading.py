@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from gd_visualizer.common.wording import parse_count
 from gd_visualizer.data.table import Table
@@ -42,12 +42,9 @@ class ReadingControls(QWidget):
         self.gaps = self._field(
             "gaps", "Gap marks", "More cells that mean “no value”, such as -200; n.d.", _parse_marks
         )
-        self.keep_totals = described(
-            QCheckBox("Keep totals"), "Keep totals", "Keep rows that look like sums of the others."
-        )
-        self.keep_totals.clicked.connect(
-            lambda: self.changed.emit("keep_totals", self.keep_totals.isChecked())
-        )
+        totals = [("auto", None), ("Keep totals", True), ("Leave totals out", False)]
+        self.keep_totals = described(Choice(totals), "Totals", "Rows that may be sums of others.")
+        self.keep_totals.on_chosen(partial(self.changed.emit, "keep_totals"))
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(2)
@@ -58,12 +55,12 @@ class ReadingControls(QWidget):
             self.decimal,
             self.header_row,
             self.gaps,
+            self.keep_totals,
         )
         for position, control in enumerate(controls):
             grid.addWidget(label(control.accessibleName(), "muted"), 0, position)
             grid.addWidget(control, 1, position)
             grid.setColumnStretch(position, 1)
-        grid.addWidget(self.keep_totals, 1, len(controls))
 
     def _field(self, key: str, name: str, tip: str, parse: Callable[[str], object]) -> Field:
         field = Field(parse, empty=getattr(ReadSettings(), key))
@@ -86,7 +83,7 @@ class ReadingControls(QWidget):
         is_text = table is None or used.separator is not None
         for field in (self.encoding, self.separator):
             field.setEnabled(is_text and not is_made)
-        for control in (self.decimal, self.header_row, self.keep_totals):
+        for control in (self.header_row, self.keep_totals):
             control.setEnabled(not is_made)
         self.encoding.show_value(chosen.encoding, hint(used.encoding))
         separator = _MARKS.get(chosen.separator or "", chosen.separator)
@@ -97,4 +94,4 @@ class ReadingControls(QWidget):
         self.header_row.show_value(chosen.header_row, hint(used.header_row))
         spent = f"besides {'; '.join(used.gaps)}" if used.gaps else "such as -200"
         self.gaps.show_value("; ".join(chosen.gaps), spent)
-        self.keep_totals.setChecked(chosen.keep_totals)
+        self.keep_totals.show_value(chosen.keep_totals)

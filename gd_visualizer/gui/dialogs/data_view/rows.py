@@ -17,7 +17,7 @@ _MOST_ROWS = 50_000_000  # Qt counts a view's pixels in 32 bits
 _GAP = "–"
 
 
-def cell_text(cells: Column, row: int) -> str:
+def _cell_text(cells: Column, row: int) -> str:
     if isinstance(cells, NumberColumn):
         return _GAP if math.isnan(value := cells.values[row]) else f"{value:.15g}"
     return _GAP if (code := int(cells.codes[row])) == GAP_CODE else cells.levels[code]
@@ -39,7 +39,7 @@ class RowTable(TableModel):
     def text(self, row: int, column: int) -> str:
         if column < len(_LEADING):
             return self._use_of(row) if column else f"{self._lines[row]:,}"
-        return cell_text(self._columns[column - len(_LEADING)], row)
+        return _cell_text(self._columns[column - len(_LEADING)], row)
 
     def is_number(self, column: int) -> bool:
         if column < len(_LEADING):

@@ -18,7 +18,7 @@ from gd_visualizer.gui.dialogs.export.offers import OFFERS, Kind, Offer
 from gd_visualizer.gui.dialogs.files import Folder, stem_of
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.chores import Chores
-from gd_visualizer.gui.state.messages import Message
+from gd_visualizer.gui.state.messages import Announcement
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.state.shelf import Shelf
 from gd_visualizer.gui.widgets.basics import Choice, button, column, described, label, row
@@ -189,7 +189,8 @@ class ExportDialog(QDialog):
             )
 
         def write(make: Callable[[], bytes]) -> None:
-            attempt(lambda: write_whole(path, make(), fit.dataset.table.path))
+            table, target = fit.dataset.table, fit.dataset.roles.target.name
+            attempt(lambda: write_whole(path, make(), table, target))
 
         def save_model() -> None:
             with lock:
@@ -224,12 +225,14 @@ class ExportDialog(QDialog):
     def _conclude(self, deed: str, offer: Offer) -> None:
         run = f"{deed}, from a run of {count(self._fit.iteration, 'iteration')} that"
         if offer.kind in (Kind.FIGURE, Kind.HISTORY):
-            message = Message(f"{deed}.", "success")
+            message = Announcement(f"{deed}.", "success")
         elif self.exact.isChecked():
-            message = Message(f"{deed}: the exact solution.", "success")
+            message = Announcement(f"{deed}: the exact solution.", "success")
         elif self._fit.status is Status.CONVERGED:
-            message = Message(f"{run} converged.", "success")
+            message = Announcement(f"{run} converged.", "success")
         else:
-            message = Message(f"{run} is unfinished: these are not the best parameters.", "warning")
+            message = Announcement(
+                f"{run} is unfinished: these are not the best parameters.", "warning"
+            )
         self._session.announced.emit(message)
         self.accept()

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
+from gd_visualizer.common.wording import number
 from gd_visualizer.gui.plots.key import paint_key
 from gd_visualizer.gui.plots.painting import translucent
 from gd_visualizer.gui.plots.plot import Plot
@@ -22,7 +23,9 @@ _FRAME_MS, _LAST_FRAME_MS = 90, 1800
 def provenance(frame: Frame, name: str) -> str:
     """Which data, run and iteration a figure shows."""
     fit = frame.fit
-    return f"{fit.dataset.table.name}; {name}; iteration {frame.iteration:,}, {fit.status}"
+    footer = f"{fit.dataset.table.name}; {name}; iteration {frame.iteration:,}, {fit.status}"
+    held = frame.validation_metrics
+    return f"{footer}; validation RMSE {number(held.rmse)}" if held else footer
 
 
 def image_of(plots: Sequence[Plot], footer: str, size: QSize, scale: float = 1) -> QImage:

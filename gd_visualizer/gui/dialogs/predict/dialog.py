@@ -8,6 +8,7 @@ from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QDialog, QWidget
 
 from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.messages import Answer, Note, for_window
 from gd_visualizer.common.types import Progress
 from gd_visualizer.common.wording import count
 from gd_visualizer.data.reading import EXTENSIONS
@@ -24,19 +25,25 @@ from gd_visualizer.gui.widgets.basics import (
     label,
     row,
 )
+from gd_visualizer.gui.widgets.buttons import Buttons
 from gd_visualizer.gui.widgets.notes import Notes, without_flags
 from gd_visualizer.gui.widgets.table_model import table_view
 from gd_visualizer.model.files import refuse_to_overwrite
 from gd_visualizer.model.model import Model, load_model
 from gd_visualizer.model.prediction import Prediction, predict_table
+from gd_visualizer.settings import ReadSettings, Settings
 
 
-def _predict(model: Model, source: Path | Table, progress: Progress) -> Iterator[Prediction | str]:
+def _predict(
+    model: Model, source: Path | Table, reading: ReadSettings, progress: Progress
+) -> Iterator[Prediction | InputError]:
     try:
-        outcome: Prediction | str = predict_table(model, source, progress=progress)
+        prediction = predict_table(model, source, reading, progress)
+        _ = prediction.remarks, prediction.messages  # worked out here, off the GUI thread
     except InputError as error:
-        outcome = str(error)
-    yield outcome
+        yield error
+    else:
+        yield prediction
 
 
 class PredictDialog(QDialog):
@@ -49,6 +56,8 @@ class PredictDialog(QDialog):
         self._model: Model | None = None
         self._training: Table | None = None
         self.origin, self.status = label(style="muted", wrap=True), label(style="muted", wrap=True)
+        self._source: Path | Table | None = None
+        self._settings, self.answers = Settings(), Buttons()
         self.typed = TypedRow(session)
         self.predictions = PredictionTable(theme)
         self.table = table_view(self.predictions, "Predictions", "One for every row, in order.")
@@ -73,7 +82,12 @@ class PredictDialog(QDialog):
         layout = column(
             row((self.origin, 1), self.open_model),
             (row(self.typed, (rows, 1), spacing=16), 1),
-            row((self.status, 1), button("Close", "Close this window.", self.reject), self.save),
+            row(
+                (self.status, 1),
+                self.answers,
+                button("Close", "Close this window.", self.reject),
+                self.save,
+            ),
             spacing=10,
         )
         layout.setContentsMargins(12, 12, 12, 12)
@@ -110,7 +124,7 @@ class PredictDialog(QDialog):
     def _use(self, model: Model | None, training: Table | None = None) -> None:
         self._model, self._training = model, training
         self._worker.cancel()
-        self._show_prediction("")
+        self._show_prediction(None)
         self.open_table.setEnabled(model is not None)
         self.use_training.setEnabled(training is not None)
         self.typed.use(model)
@@ -127,21 +141,27 @@ class PredictDialog(QDialog):
     def _choose_table(self) -> None:
         self._folder.ask_to_open("Open a table", "Tables", EXTENSIONS, self._predict)
 
-    def _predict(self, source: Path | Table | None) -> None:
+    def _predict(self, source: Path | Table | None, answer: Answer | None = None) -> None:
+        self._settings = self._settings.answered(answer) if answer else Settings()
+        self._source = source
         if self._model and source:
-            self._worker.submit(partial(_predict, self._model, source))
+            self._worker.submit(partial(_predict, self._model, source, self._settings.reading))
 
     @Slot(object)
-    def _show_prediction(self, outcome: Prediction | str) -> None:
-        prediction = None if isinstance(outcome, str) else outcome
+    def _show_prediction(self, outcome: Prediction | InputError | None) -> None:
+        prediction = outcome if isinstance(outcome, Prediction) else None
         self.predictions.show_prediction(prediction)
         self.table.setColumnWidth(1, 190)
-        self.notes.show_notes(prediction.notes if prediction else ())
+        self.notes.show_notes(prediction.messages if prediction else ())
         self.save.setEnabled(prediction is not None)
-        if isinstance(outcome, str):
-            self._complain(outcome)
+        answers = outcome.answers if isinstance(outcome, InputError) else ()
+        self.answers.offer(
+            [(for_window(a.label), partial(self._predict, self._source, a)) for a in answers]
+        )
+        if prediction:
+            self._say(f"{prediction.table.name}: {count(prediction.table.rows, 'row')}.", "muted")
         else:
-            self._say(f"{outcome.table.name}: {count(outcome.table.rows, 'row')}.", "muted")
+            self._complain(outcome.message if isinstance(outcome, InputError) else "")
 
     def _choose_output(self) -> None:
         if prediction := self.predictions.prediction:
@@ -160,7 +180,7 @@ class PredictDialog(QDialog):
         self._say("Saving…", "muted")
         self._chores.do(save, lambda _: self._say(f"Saved “{path.name}”.", "muted"), self._complain)
 
-    def _complain(self, message: str) -> None:
+    def _complain(self, message: Note) -> None:
         self._say(without_flags(message), "error")
 
     def _say(self, text: str, style: str) -> None:

@@ -6,8 +6,6 @@ from typing import Any
 from PySide6.QtGui import QColor
 
 from gd_visualizer.common.wording import number
-from gd_visualizer.data.table import NumberColumn
-from gd_visualizer.gui.dialogs.data_view.rows import cell_text
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.table_model import TableModel
 from gd_visualizer.model.prediction import Prediction
@@ -22,20 +20,21 @@ class PredictionTable(TableModel):
     def show_prediction(self, prediction: Prediction | None) -> None:
         self.beginResetModel()
         self.prediction, self.rows = prediction, prediction.table.rows if prediction else 0
-        self.headers = ("Prediction", "Remark", *prediction.table.names) if prediction else ()
+        self.headers = ("Prediction", "Remark", *prediction.reading.header) if prediction else ()
         self.endResetModel()
 
     def text(self, row: int, column: int) -> str:
         assert self.prediction
         if column > 1:
-            return cell_text(self.prediction.table.columns[column - 2], row)
+            cell = self.prediction.reading.written[column - 2][row]
+            return f"{cell:.15g}" if isinstance(cell, float) else cell or "–"
         value = float(self.prediction.values[row])
         return self.prediction.remark(row) if column else number(value, 6) * math.isfinite(value)
 
     def is_number(self, column: int) -> bool:
         assert self.prediction
         return not column or (
-            column > 1 and isinstance(self.prediction.table.columns[column - 2], NumberColumn)
+            column > 1 and self.prediction.reading.written[column - 2].dtype.is_float()
         )
 
     def colour(self, row: int, column: int) -> Any:

@@ -32,7 +32,7 @@ def _answer(model: Model, cells: dict[str, str], progress: Progress) -> Iterator
         answer = f"{shortened(model.target, 18)} = {number(prediction.values[0], 6)}"
         outcome = answer, prediction.remark(0)
     except InputError as error:
-        outcome = "", without_flags(str(error))
+        outcome = "", without_flags(error.message)
     yield outcome
 
 

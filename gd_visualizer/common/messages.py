@@ -1,0 +1,110 @@
+"""Notes, errors and verdicts as data. Each becomes a sentence only where it is shown.
+
+The command line, the Python API and saved files get English, which names a setting by its flag.
+The window gets the user's language, and the names of its own controls.
+"""
+
+import gettext
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+from typing import Any, NamedTuple
+
+SHOWN = 3  # examples in a list
+
+_ENGLISH = gettext.NullTranslations()
+_LOCALES = Path(__file__).parents[1] / "locale"
+language = gettext.translation("gd_visualizer", _LOCALES, fallback=True)
+
+
+class Setting(Enum):
+    """A setting that a sentence can name, as in "Set {DECIMAL}": its flag, field and control."""
+
+    SHEET = "--sheet", "sheet", "Sheet"
+    ENCODING = "--encoding", "encoding", "Encoding"
+    SEPARATOR = "--separator", "separator", "Separator"
+    DECIMAL = "--decimal", "decimal", "Decimal mark"
+    HEADER_ROW = "--header-row", "header_row", "Header line"
+    GAP = "--gap", "gaps", "Gap marks"
+    CATEGORY = "--category", "categories", "Categories"
+    NUMBER = "--number", "numbers", "Numbers"
+    KEEP_TOTALS = "--keep-totals", "keep_totals", "Keep totals"
+    NO_KEEP_TOTALS = "--no-keep-totals", "keep_totals", "Leave totals out"
+    IGNORE = "--ignore", "ignore", "Leave it out"
+
+    def __init__(self, flag: str, field: str, control: str) -> None:
+        self.flag, self.field, self.control = flag, field, control
+
+
+class Catalog(Enum):
+    """A package's messages. Each member's name is a code, and calling it makes a `Message`.
+
+    Its value is a whole sentence for `str.format`, or a singular and a plural chosen by `count`.
+    """
+
+    def __call__(self, /, **values: object) -> "Message":
+        return Message(self, values)
+
+    @property
+    def forms(self) -> tuple[str, ...]:
+        return (self.value,) if isinstance(self.value, str) else tuple(self.value)
+
+
+@dataclass(frozen=True)
+class Message:
+    code: Catalog
+    values: Mapping[str, Any]  # each may be a `Message` too
+
+    @property
+    def settings(self) -> list[Setting]:
+        """The settings that would settle the matter."""
+        return [setting for setting in Setting if f"{{{setting.name}}}" in self.code.forms[-1]]
+
+    def sentence(self, *, in_window: bool = False) -> str:
+        words, (first, *plural) = language if in_window else _ENGLISH, self.code.forms
+        count = self.values.get("count", 0)
+        form = words.ngettext(first, plural[0], int(count)) if plural else words.gettext(first)
+        values = {
+            key: value.sentence(in_window=in_window) if isinstance(value, Message) else value
+            for key, value in self.values.items()
+        }
+        for setting in self.settings:
+            values[setting.name] = (
+                f"“{words.gettext(setting.control)}”" if in_window else setting.flag
+            )
+        return form.format_map(values)
+
+    def __str__(self) -> str:
+        return self.sentence()
+
+
+Note = Message | str  # text is the user's own, or a sentence from a saved file
+
+
+class Answer(NamedTuple):
+    """One reading of something ambiguous, and the setting that chooses it."""
+
+    label: Message
+    setting: Setting
+    value: object  # for a setting that lists columns, one more column
+
+
+class _Lists(Catalog):
+    NEXT = "{items}, {item}"
+    LAST = "{items} and {item}"
+    MORE = "{items} and {count:,} more"
+
+
+def listed(items: Iterable[Note], total: int | None = None, most: int = SHOWN) -> Note:
+    """“a, b, c and 4 more”. There may be a larger `total` than are given."""
+    parts = list(items)
+    more = (total or len(parts)) - len(parts := parts[:most])
+    whole = parts[0] if parts else ""
+    for at, item in enumerate(parts[1:], 2):
+        whole = (_Lists.NEXT if more or at < len(parts) else _Lists.LAST)(items=whole, item=item)
+    return _Lists.MORE(items=whole, count=more) if more else whole
+
+
+def for_window(note: Note) -> str:
+    return note if isinstance(note, str) else note.sentence(in_window=True)

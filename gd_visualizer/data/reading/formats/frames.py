@@ -1,0 +1,208 @@
+"""Sources that store each column's name and type: data frames, dicts, Parquet, JSON and ARFF."""
+
+import io
+import json
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.limits import check_cells
+from gd_visualizer.common.messages import listed
+from gd_visualizer.common.types import Indices
+from gd_visualizer.common.wording import quoted
+from gd_visualizer.data.reading.cells import Cells
+from gd_visualizer.data.reading.formats.refusals import damaged, unreadable
+from gd_visualizer.data.reading.grid import MemoryGrid
+from gd_visualizer.data.reading.messages import Text
+from gd_visualizer.data.table import GAP_CODE, Column, NumberColumn, Table
+from gd_visualizer.settings import ReadSettings
+
+_EXACT_WHOLE = 2**53  # a longer number, such as an identifier, keeps its digits as text
+
+
+def frame_grid(frame: Any, reading: ReadSettings) -> MemoryGrid:
+    if isinstance(frame, Table):
+        cells = [(column.name, _of_column(column)) for column in frame.columns]
+        return _grid(cells, reading, np.asarray(frame.lines, np.int64))
+    if isinstance(frame, pl.DataFrame):
+        return columns_grid(((column.name, column) for column in frame), reading)
+    if isinstance(frame, Mapping) or (hasattr(frame, "items") and hasattr(frame, "columns")):
+        return columns_grid(((str(name), column) for name, column in frame.items()), reading)
+    raise InputError(Text.NOT_A_TABLE(kind=type(frame).__name__))
+
+
+def columns_grid(columns: Iterable[tuple[str, Any]], reading: ReadSettings) -> MemoryGrid:
+    """A grid of named columns, each a list, an array or a series. A name may be ""."""
+    return _grid([(name, _cells_of(column)) for name, column in columns], reading)
+
+
+def parquet_grid(path: Path, reading: ReadSettings) -> MemoryGrid:
+    # Polars panics at a zone such as +05:30, which pandas writes.
+    os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
+    try:
+        with path.open("rb") as file:  # Polars cannot open a name that is not UTF-8
+            about = json.loads(pl.read_parquet_metadata(file).get("pandas", "{}"))
+            file.seek(0)
+            scan = pl.scan_parquet(file)
+            check_cells(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
+            frame = scan.collect()
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, json.JSONDecodeError):
+        raise damaged() from None
+    # pandas stores its index last, where it would be taken for the target.
+    index = [name for name in about.get("index_columns", ()) if name in frame.columns]
+    named = [name for name in index if not name.startswith("__index_level_")]
+    grid = frame_grid(frame[[*named, *(n for n in frame.columns if n not in index)]], reading)
+    grid.has_row_labels = bool(named and grid.names and grid.names[0] == named[0])
+    return grid
+
+
+def json_grid(text: bytes, reading: ReadSettings) -> MemoryGrid:
+    """A list of records, or one record on each line."""
+    read = pl.read_json if text.lstrip().startswith(b"[") else pl.read_ndjson
+    try:
+        frame = read(io.BytesIO(text), infer_schema_length=None)
+    except pl.exceptions.PolarsError:
+        frame = pl.DataFrame()
+    if frame.is_empty() or (any(kind.is_nested() for kind in frame.dtypes) and frame.height == 1):
+        raise InputError(Text.JSON_NOT_RECORDS())
+    return frame_grid(frame, reading)
+
+
+def arff_grid(text: bytes, reading: ReadSettings) -> MemoryGrid:
+    from scipy.io import arff
+
+    try:
+        rows, about = arff.loadarff(io.StringIO(text.decode(), newline=None))
+    except (ValueError, NotImplementedError, IndexError, StopIteration, arff.ArffError) as error:
+        raise unreadable("ARFF", error) from None
+    columns = {name: rows[name] for name in about.names()}
+    for name in (name for name in columns if about[name][0] == "nominal"):
+        levels = pl.Series(rows[name].astype(str)).replace("?", None)
+        columns[name] = levels.cast(pl.Enum(levels.drop_nulls().unique(maintain_order=True)))
+    return frame_grid(columns, reading)
+
+
+def cells_of_objects(objects: Sequence[Any]) -> Cells:
+    """Python's own values, as in a list or a sheet. Numbers are kept apart from all the rest."""
+    is_number = [
+        isinstance(cell, float) or (type(cell) is int and abs(cell) < _EXACT_WHOLE) or cell is None
+        for cell in objects
+    ]
+    if all(is_number):
+        return Cells(np.array(objects, np.float64))
+    numbers = [cell if is_it else None for cell, is_it in zip(objects, is_number, strict=True)]
+    rows = np.flatnonzero(~np.array(is_number))
+    texts = pl.Series([spelled(objects[row]) for row in rows.tolist()], dtype=pl.String)
+    return Cells.of(np.array(numbers, np.float64), rows, texts)
+
+
+def spelled(cell: object) -> str:
+    if isinstance(cell, bool | np.bool_):
+        return str(cell).upper()
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace")
+    return str(cell).encode(errors="replace").decode().removesuffix(" 00:00:00")
+
+
+def _grid(
+    columns: Sequence[tuple[str, Cells | None]], reading: ReadSettings, lines: Indices | None = None
+) -> MemoryGrid:
+    usable = [(name, cells) for name, cells in columns if cells]
+    for name, cells in usable:
+        if len(cells.values) != len(usable[0][1].values):
+            raise InputError(
+                Text.UNEQUAL_COLUMNS(
+                    name=quoted(name),
+                    rows=len(cells.values),
+                    first=quoted(usable[0][0]),
+                    first_rows=len(usable[0][1].values),
+                )
+            )
+    grid = MemoryGrid([cells for _, cells in usable], reading, lines)
+    grid.names = [name.strip() for name, _ in usable]
+    if others := [quoted(name or str(at)) for at, (name, c) in enumerate(columns, 1) if not c]:
+        note = Text.UNUSABLE_TYPE(names=listed(others), count=len(others))
+        if not usable:
+            raise InputError(note)
+        grid.notes = (note,)
+    return grid
+
+
+def _cells_of(column: Any) -> Cells | None:
+    """None for a column of a type that cannot be used."""
+    if isinstance(column, pl.Series):
+        return _of_series(column)
+    kind = str(getattr(column, "dtype", ""))
+    if kind == "category":
+        levels = cells_of_objects(column.dtype.categories.tolist()).spelled()
+        return _of_levels(levels, np.asarray(getattr(column, "cat", column).codes))
+    array = np.asarray(column, dtype=None if kind else object)
+    if array.ndim != 1 or array.dtype.kind in "cV":
+        return None
+    if array.dtype.kind == "f":
+        return Cells(array.astype(np.float64, copy=False))
+    if array.dtype.kind in "biu":
+        return _of_series(pl.Series(array.astype(array.dtype.newbyteorder("="), copy=False)))
+    if array.dtype.kind in "Mm":
+        return _of_series(pl.Series(array.astype(f"{array.dtype.kind}8[us]")))
+    if hasattr(column, "isna"):  # pandas has several kinds of missing value
+        array = np.where(column.isna(), np.array(None), array)
+    objects = array.tolist()
+    if any(
+        issubclass(each, list | dict | tuple | set | np.ndarray) for each in {*map(type, objects)}
+    ):
+        return None
+    is_declared = kind.startswith(("str", "large_string"))
+    return replace(cells_of_objects(objects), stored_as="text" if is_declared else "any")
+
+
+def _of_series(series: pl.Series) -> Cells | None:
+    kind = series.dtype
+    if kind.is_nested() or isinstance(kind, pl.Binary | pl.Object | pl.BaseExtension):
+        return None
+    if isinstance(kind, pl.Categorical | pl.Enum):
+        levels = series.drop_nulls().unique(maintain_order=True)
+        codes = series.to_physical().replace_strict(
+            levels.to_physical(), range(len(levels)), default=GAP_CODE, return_dtype=pl.Int64
+        )
+        return _of_levels(levels.cast(pl.String), codes.to_numpy())
+    if kind == pl.Duration:
+        series = series.dt.total_microseconds() / 1e6
+    elif isinstance(kind, pl.Datetime):
+        times = series.cast(pl.Int64).cast(pl.Datetime(kind.time_unit))  # in UTC, if it has a zone
+        series = times.cast(pl.String).str.replace(r"( 00:00:00)?\.0+$", "")
+    elif kind.is_decimal():  # by way of text, it is correctly rounded
+        series = series.cast(pl.String).cast(pl.Float64)
+    elif kind == pl.Boolean:
+        series = series.cast(pl.String).str.to_uppercase()
+    if series.dtype.is_numeric():
+        values = series.cast(pl.Float64).to_numpy()
+        if not kind.is_integer() or not (abs(values) >= _EXACT_WHOLE).any():
+            return Cells(values)
+    cells = Cells.of_text(series.cast(pl.String))
+    return replace(cells, stored_as="text" if kind == pl.String else "any")
+
+
+def _of_column(column: Column) -> Cells:
+    if not isinstance(column, NumberColumn):
+        cells = _of_levels(pl.Series(column.levels[:], dtype=pl.String), column.codes)
+        return replace(cells, stored_as=None) if column.is_date or column.question else cells
+    if column.is_boolean:
+        codes = np.nan_to_num(column.values, nan=GAP_CODE).astype(np.int64)
+        return replace(_of_levels(pl.Series(["FALSE", "TRUE"]), codes), stored_as=None)
+    return Cells(column.values, unit=column.unit)
+
+
+def _of_levels(levels: pl.Series, codes: np.ndarray) -> Cells:
+    """The levels are tidied once each, however many rows they have."""
+    distinct = Cells.of_text(levels)
+    recoding = np.full(len(levels) + 1, GAP_CODE)  # a gap's code, −1, finds the last
+    recoding[distinct.rows] = distinct.codes
+    rows = np.flatnonzero((codes := recoding[codes]) != GAP_CODE)
+    return Cells(np.full(len(codes), np.nan), rows, codes[rows], distinct.levels, "category")
