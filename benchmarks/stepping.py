@@ -12,11 +12,11 @@ from gd_visualizer.common.limits import MAX_ITERATIONS
 from gd_visualizer.common.types import RowSource
 from gd_visualizer.data.sources import to_table
 from gd_visualizer.engine.arrays import ArrayRows
-from gd_visualizer.engine.descent import State
-from gd_visualizer.engine.history import History
-from gd_visualizer.engine.problem import Problem
-from gd_visualizer.engine.summary import summarize
-from gd_visualizer.engine.tuning import start_run
+from gd_visualizer.engine.descent.step import State
+from gd_visualizer.engine.problem.problem import Problem
+from gd_visualizer.engine.problem.summary import summarize
+from gd_visualizer.engine.runs.history import History
+from gd_visualizer.engine.runs.start import start_run
 from gd_visualizer.model.dataset import prepare
 
 ALPHA = 1e-4

@@ -20,7 +20,7 @@ from benchmarks.timing import Result, median_seconds
 from gd_visualizer import DescentSettings, Settings, fit_table
 from gd_visualizer.data.generator import Recipe, generate
 from gd_visualizer.data.sources import MadeSource
-from gd_visualizer.engine.optimizers import OPTIMIZERS
+from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
 from gd_visualizer.gui.plots.landscape import LandscapePlot
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.window import Window

@@ -4,9 +4,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 from gd_visualizer.engine.arrays import ArrayRows
-from gd_visualizer.engine.problem import Problem
-from gd_visualizer.engine.summary import summarize
-from gd_visualizer.engine.tuning import start_run
+from gd_visualizer.engine.problem.problem import Problem
+from gd_visualizer.engine.problem.summary import summarize
+from gd_visualizer.engine.runs.start import start_run
 from gd_visualizer.settings import DescentSettings
 
 HOUSES_X = [[2104, 5, 1, 45], [1416, 3, 2, 40], [852, 2, 1, 35]]

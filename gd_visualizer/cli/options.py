@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.wording import parse_count, parse_number, parse_numbers
-from gd_visualizer.engine.optimizers import OPTIMIZERS
-from gd_visualizer.engine.schedules import SCHEDULES
+from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
+from gd_visualizer.engine.descent.schedules import SCHEDULES
 from gd_visualizer.model.exports import FORMATS
 from gd_visualizer.settings import AUTO, DescentSettings, DesignSettings, ReadSettings, Settings
 

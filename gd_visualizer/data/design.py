@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from gd_visualizer.common.types import Floats, Indices
-from gd_visualizer.data.encoding import Feature, Rows, feature_names
 from gd_visualizer.data.table import Table
+from gd_visualizer.data.terms import Feature, Rows, feature_names
 
 
 class Encoder:

@@ -8,10 +8,10 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from gd_visualizer.data.examples import EXAMPLES
+from gd_visualizer.gui.state.edit_history import Sketch
 from gd_visualizer.gui.state.playback import SPEEDS
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.session import Phase, Session
-from gd_visualizer.gui.state.sketch import Sketch
 from gd_visualizer.gui.theme import SCHEMES, Theme
 from gd_visualizer.gui.widgets.basics import tooltip
 from gd_visualizer.gui.widgets.field import Field

@@ -11,12 +11,12 @@ from gd_visualizer.common.file_names import readable
 from gd_visualizer.common.wording import count
 from gd_visualizer.data.sources import MadeSource
 from gd_visualizer.gui.dialogs.files import Folder, stem_of
-from gd_visualizer.gui.state.chores import Chores
+from gd_visualizer.gui.state.file_jobs import Chores
 from gd_visualizer.gui.state.intents import Command, Play, Seek
 from gd_visualizer.gui.state.messages import Announcement
 from gd_visualizer.gui.state.request import Request
+from gd_visualizer.gui.state.saved_runs import SavedRun, Shelf
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.state.shelf import SavedRun, Shelf
 from gd_visualizer.gui.workspace import Workspace
 from gd_visualizer.model.project import ENDING, Project, State, load_project, save_project
 

@@ -18,13 +18,13 @@ from gd_visualizer.data.sources import FileSource
 from gd_visualizer.data.table import Table
 from gd_visualizer.gui.panels.recovery_bar import RecoveryBar
 from gd_visualizer.gui.projects import Projects, unpacked
-from gd_visualizer.gui.state.chores import Chores
+from gd_visualizer.gui.state.file_jobs import Chores
 from gd_visualizer.gui.state.intents import Command
 from gd_visualizer.gui.state.messages import Announcement
 from gd_visualizer.gui.state.recovery_store import Abandoned, RecoveryStore
 from gd_visualizer.gui.state.request import Request
+from gd_visualizer.gui.state.saved_runs import Shelf
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.state.shelf import Shelf
 from gd_visualizer.model.project import Project, State
 from gd_visualizer.model.recovery import Entry, Work
 

@@ -28,14 +28,14 @@ from gd_visualizer.gui.panels.model import ModelPanel
 from gd_visualizer.gui.panels.status import StatusBar
 from gd_visualizer.gui.projects import Projects
 from gd_visualizer.gui.recovery import Recovery
-from gd_visualizer.gui.state.chores import Chores
+from gd_visualizer.gui.state.edit_history import Sketch
+from gd_visualizer.gui.state.file_jobs import Chores
 from gd_visualizer.gui.state.intents import Play
 from gd_visualizer.gui.state.messages import Announcement
 from gd_visualizer.gui.state.preferences import Preferences
 from gd_visualizer.gui.state.request import Request
+from gd_visualizer.gui.state.saved_runs import Shelf
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.state.shelf import Shelf
-from gd_visualizer.gui.state.sketch import Sketch
 from gd_visualizer.gui.state.staging import Failure
 from gd_visualizer.gui.theme import RESOURCES, Theme
 from gd_visualizer.gui.widgets.basics import GAP, column, holding, splitter

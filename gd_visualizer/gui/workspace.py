@@ -8,9 +8,9 @@ from gd_visualizer.gui.panels.transport import Transport
 from gd_visualizer.gui.panels.views import Views
 from gd_visualizer.gui.plots.cost import CostPlot
 from gd_visualizer.gui.plots.predicted import PredictedPlot
+from gd_visualizer.gui.state.edit_history import Sketch
+from gd_visualizer.gui.state.saved_runs import Shelf
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.state.shelf import Shelf
-from gd_visualizer.gui.state.sketch import Sketch
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import GAP, card, column, splitter
 from gd_visualizer.model.project import View

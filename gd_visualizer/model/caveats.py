@@ -9,8 +9,8 @@ import numpy as np
 from gd_visualizer.common.messages import SHOWN, Message, listed
 from gd_visualizer.common.types import Indices, Mask
 from gd_visualizer.common.wording import number, quoted
-from gd_visualizer.data.encoding import Feature, NumberFeature
 from gd_visualizer.data.table import Column, NumberColumn
+from gd_visualizer.data.terms import Feature, NumberFeature
 from gd_visualizer.model.messages import Text
 
 _MOST_REMARKS = 4  # for one row

@@ -12,10 +12,9 @@ from gd_visualizer.common.messages import Note
 from gd_visualizer.common.types import Floats, Progress, no_progress, part_of
 from gd_visualizer.common.wording import count
 from gd_visualizer.data.design import Design, Encoder
-from gd_visualizer.data.encoding import Feature, in_raw_powers, learn_feature
 from gd_visualizer.data.gap_marks import SuspectMark, find_suspect_marks
 from gd_visualizer.data.roles import Roles, assign_roles
-from gd_visualizer.data.rows import (
+from gd_visualizer.data.splits import (
     Split,
     gap_notes,
     required_columns,
@@ -23,9 +22,10 @@ from gd_visualizer.data.rows import (
     unseen_level_notes,
 )
 from gd_visualizer.data.table import Table
-from gd_visualizer.engine.notes import problem_notes
-from gd_visualizer.engine.problem import Metrics, Problem
-from gd_visualizer.engine.summary import Summary, summarize
+from gd_visualizer.data.terms import Feature, in_raw_powers, learn_feature
+from gd_visualizer.engine.diagnosis.notes import problem_notes
+from gd_visualizer.engine.problem.problem import Metrics, Problem
+from gd_visualizer.engine.problem.summary import Summary, summarize
 from gd_visualizer.settings import Settings
 
 _BLOCK_CELLS = 1 << 18

@@ -11,12 +11,12 @@ from gd_visualizer.common.errors import ConvergenceWarning, DivergenceError, Inp
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import listing
 from gd_visualizer.engine.arrays import ArrayRows, as_features, column_names, require_finite
-from gd_visualizer.engine.notes import problem_notes
-from gd_visualizer.engine.problem import Problem
-from gd_visualizer.engine.run import Run, Status
-from gd_visualizer.engine.summary import summarize
-from gd_visualizer.engine.tuning import start_run
-from gd_visualizer.engine.verdict import judge
+from gd_visualizer.engine.diagnosis.notes import problem_notes
+from gd_visualizer.engine.diagnosis.verdict import judge
+from gd_visualizer.engine.problem.problem import Problem
+from gd_visualizer.engine.problem.summary import summarize
+from gd_visualizer.engine.runs.run import Run, Status
+from gd_visualizer.engine.runs.start import start_run
 from gd_visualizer.model.regressor import NotFittedError, Regressor
 from gd_visualizer.settings import AUTO, Auto, DescentSettings
 

@@ -14,10 +14,10 @@ from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import count, number
 from gd_visualizer.data.levels import GapMark
 from gd_visualizer.data.sources import to_table
-from gd_visualizer.engine.problem import Metrics
-from gd_visualizer.engine.run import Run, Status
-from gd_visualizer.engine.tuning import start_run
-from gd_visualizer.engine.verdict import Verdict, judge
+from gd_visualizer.engine.diagnosis.verdict import Verdict, judge
+from gd_visualizer.engine.problem.problem import Metrics
+from gd_visualizer.engine.runs.run import Run, Status
+from gd_visualizer.engine.runs.start import start_run
 from gd_visualizer.model.dataset import Dataset, prepare
 from gd_visualizer.model.files import MODEL_FORMAT
 from gd_visualizer.model.model import EXACT, VERSION, Model, Parameters, Scores, Training

@@ -10,8 +10,8 @@ from msgspec import Struct
 from gd_visualizer.common.errors import DataWarning, InputError
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import count, number
-from gd_visualizer.data.encoding import Feature, NumberFeature, feature_names
 from gd_visualizer.data.levels import GapMark
+from gd_visualizer.data.terms import Feature, NumberFeature, feature_names
 from gd_visualizer.model.prediction import predict_table
 from gd_visualizer.model.versions import Header, decoded
 from gd_visualizer.settings import ReadSettings

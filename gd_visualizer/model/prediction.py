@@ -15,10 +15,10 @@ from gd_visualizer.common.messages import Note
 from gd_visualizer.common.types import Floats, Indices, Mask, Progress, no_progress, part_of
 from gd_visualizer.common.wording import quoted
 from gd_visualizer.data import reading as readers
-from gd_visualizer.data.encoding import Feature, NumberFeature, split_weights
 from gd_visualizer.data.levels import GapMark
 from gd_visualizer.data.sources import as_frame
 from gd_visualizer.data.table import Schema, Table
+from gd_visualizer.data.terms import Feature, NumberFeature, split_weights
 from gd_visualizer.model.caveats import Caveat, Kind, caveats_of, notes_of, remarks_of, rows_with
 from gd_visualizer.model.files import atomic_file, check_predictions_file
 from gd_visualizer.model.messages import Text

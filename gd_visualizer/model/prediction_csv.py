@@ -10,7 +10,7 @@ from gd_visualizer.common.types import Floats, Indices, Progress
 from gd_visualizer.data.reading.pipeline import Reading
 from gd_visualizer.data.reading.values.spelling import as_text
 from gd_visualizer.model.files import prediction_heading
-from gd_visualizer.model.inert import FORMULA, HARMLESS, csv_text
+from gd_visualizer.model.formula_escaping import FORMULA, HARMLESS, csv_text
 
 _BLOCK_CELLS = 1_000_000
 

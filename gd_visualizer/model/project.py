@@ -28,7 +28,7 @@ from gd_visualizer.data.table import (
     TextColumn,
     Truth,
 )
-from gd_visualizer.engine.run import Status
+from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.model.files import atomic_file, refuse_to_overwrite
 from gd_visualizer.model.versions import Header, decoded
 from gd_visualizer.settings import DescentSettings, DesignSettings, ReadSettings

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from gd_visualizer.common.wording import count, number
-from gd_visualizer.engine.schedules import SCHEDULES
+from gd_visualizer.engine.descent.schedules import SCHEDULES
 from gd_visualizer.model.files import INTERCEPT
 from gd_visualizer.model.fit import Fit
 

@@ -3,10 +3,10 @@
 import re
 from dataclasses import asdict
 
-from gd_visualizer.engine.optimizers import OPTIMIZERS
-from gd_visualizer.engine.run import Status
-from gd_visualizer.engine.schedules import SCHEDULES
-from gd_visualizer.engine.verdict import judge
+from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
+from gd_visualizer.engine.descent.schedules import SCHEDULES
+from gd_visualizer.engine.diagnosis.verdict import judge
+from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.settings import DescentSettings
 from tests.problems import problem_of, run_of
 

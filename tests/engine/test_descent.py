@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from gd_visualizer.engine.batches import FullBatch
-from gd_visualizer.engine.descent import first_state, state_at
-from gd_visualizer.engine.run import Status
+from gd_visualizer.engine.descent.batches import FullBatch
+from gd_visualizer.engine.descent.step import first_state, state_at
+from gd_visualizer.engine.runs.run import Status
 from tests.problems import (
     cost_of,
     design_matrix,

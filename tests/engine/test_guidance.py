@@ -7,11 +7,11 @@ import pytest
 from numpy.testing import assert_allclose
 
 from gd_visualizer import DescentSettings, Settings, fit_table
-from gd_visualizer.engine.alpha_map import alpha_map, best_alphas
-from gd_visualizer.engine.optimizers import OPTIMIZERS
-from gd_visualizer.engine.run import Status
-from gd_visualizer.engine.sweep import alpha_ladder, optimizer_lineup
-from gd_visualizer.engine.verdict import Tone, judge
+from gd_visualizer.engine.automatic.sweep import alpha_ladder, optimizer_lineup
+from gd_visualizer.engine.closed_form.alpha_map import alpha_map, best_alphas
+from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
+from gd_visualizer.engine.diagnosis.verdict import Tone, judge
+from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.settings import DesignSettings
 from tests.engine.remedies import follow_remedies
 from tests.problems import problem_of, random_problem, run_of, started

@@ -3,10 +3,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 from gd_visualizer.engine.arrays import ArrayRows
-from gd_visualizer.engine.landscape import Plane
-from gd_visualizer.engine.problem import Problem
-from gd_visualizer.engine.race import race_gradients
-from gd_visualizer.engine.summary import summarize
+from gd_visualizer.engine.gradient_timing import race_gradients
+from gd_visualizer.engine.problem.landscape import Plane
+from gd_visualizer.engine.problem.problem import Problem
+from gd_visualizer.engine.problem.summary import summarize
 from tests.problems import cost_of, design_matrix, random_problem
 
 X, y = random_problem(0, correlation=0.7)

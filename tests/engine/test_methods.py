@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from gd_visualizer import DescentSettings, InputError, Settings, fit_table
-from gd_visualizer.engine.optimizers import OPTIMIZERS
-from gd_visualizer.engine.run import Status
-from gd_visualizer.engine.schedules import SCHEDULES
+from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
+from gd_visualizer.engine.descent.schedules import SCHEDULES
+from gd_visualizer.engine.runs.run import Status
 from tests.engine.plain import plain_path
 from tests.problems import cost_of, design_matrix, random_problem, run_of, tables
 

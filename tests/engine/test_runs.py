@@ -8,11 +8,11 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from gd_visualizer import DescentSettings
-from gd_visualizer.engine import history
 from gd_visualizer.engine.arrays import ArrayRows
-from gd_visualizer.engine.descent import State
-from gd_visualizer.engine.run import Status
-from gd_visualizer.engine.tuning import start_run
+from gd_visualizer.engine.descent.step import State
+from gd_visualizer.engine.runs import history
+from gd_visualizer.engine.runs.run import Status
+from gd_visualizer.engine.runs.start import start_run
 from tests.problems import problem_of, random_problem, run_of, started
 
 X, y = random_problem(0, correlation=0.5)

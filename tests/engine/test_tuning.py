@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose
 
 from gd_visualizer import DescentSettings, InputError
 from gd_visualizer.common.limits import MAX_ITERATIONS
-from gd_visualizer.engine.run import Status
-from gd_visualizer.engine.verdict import judge
+from gd_visualizer.engine.diagnosis.verdict import judge
+from gd_visualizer.engine.runs.run import Status
 from tests.engine.remedies import follow_remedies
 from tests.problems import (
     HOUSES_X,

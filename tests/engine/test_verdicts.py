@@ -5,12 +5,12 @@ import pytest
 from numpy.testing import assert_allclose
 
 from gd_visualizer import DescentSettings, DesignSettings, Settings, fit_table
-from gd_visualizer.engine import planning
 from gd_visualizer.engine.arrays import ArrayRows
-from gd_visualizer.engine.forecast import shown_limit
-from gd_visualizer.engine.run import Status
-from gd_visualizer.engine.summary import summarize
-from gd_visualizer.engine.verdict import Tone, judge
+from gd_visualizer.engine.automatic import choose as planning
+from gd_visualizer.engine.closed_form.forecast import shown_limit
+from gd_visualizer.engine.diagnosis.verdict import Tone, judge
+from gd_visualizer.engine.problem.summary import summarize
+from gd_visualizer.engine.runs.run import Status
 from tests.engine.remedies import follow_remedies, random_settings, random_table
 from tests.problems import (
     cost_of,

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from gd_visualizer.common.wording import number
 from gd_visualizer.data.examples import EXAMPLES
-from gd_visualizer.engine.optimizers import OPTIMIZERS
+from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
 from gd_visualizer.gui.dialogs.export.offers import OFFERS
 from gd_visualizer.gui.plots.clicks import PendingClick
 from gd_visualizer.gui.state.session import Phase

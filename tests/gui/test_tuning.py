@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QColorDialog, QLineEdit
 
-from gd_visualizer.engine.optimizers import OPTIMIZERS
+from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
 from gd_visualizer.gui.state.session import Phase
 from tests.gui.driver import LEFT, pixels_of, point_on, where
 from tests.problems import cost_of, design_matrix, least_squares, textbook_loop, uniform_problem

@@ -5,11 +5,11 @@ import math
 from PySide6.QtWidgets import QFrame
 
 from gd_visualizer.common.wording import number, parse_count, parse_number
-from gd_visualizer.engine.forecast import shown_limit
-from gd_visualizer.engine.optimizers import OPTIMIZERS
-from gd_visualizer.engine.plan import Plan
-from gd_visualizer.engine.run import Run
-from gd_visualizer.engine.schedules import SCHEDULES
+from gd_visualizer.engine.closed_form.forecast import shown_limit
+from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
+from gd_visualizer.engine.descent.plan import Plan
+from gd_visualizer.engine.descent.schedules import SCHEDULES
+from gd_visualizer.engine.runs.run import Run
 from gd_visualizer.gui.panels.controls import Controls, Fold
 from gd_visualizer.gui.state.request import latest_alpha
 from gd_visualizer.gui.state.session import Session

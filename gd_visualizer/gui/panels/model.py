@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QTabWidget
 from gd_visualizer.gui.actions import Actions
 from gd_visualizer.gui.panels.coefficients import CoefficientTable
 from gd_visualizer.gui.panels.runs import RunList
+from gd_visualizer.gui.state.saved_runs import Shelf
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.state.shelf import Shelf
 from gd_visualizer.gui.widgets.basics import (
     button_for,
     column,

@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor, QIcon, QKeySequence, QPixmap
 from PySide6.QtWidgets import QColorDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from gd_visualizer.common.wording import count, number
-from gd_visualizer.engine.run import Status
+from gd_visualizer.engine.runs.run import Status
+from gd_visualizer.gui.state.saved_runs import SavedRun, Shelf
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.state.shelf import SavedRun, Shelf
 from gd_visualizer.gui.widgets.basics import button, column, described, label, row, tooltip
 
 _TRAINING, _HELD_OUT = 1, 2

@@ -4,8 +4,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from gd_visualizer.common.wording import count
-from gd_visualizer.engine.run import Status
-from gd_visualizer.engine.verdict import Remedy, Tone
+from gd_visualizer.engine.diagnosis.verdict import Remedy, Tone
+from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.state.session import Phase, Session
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import button, label, row, style_as_card

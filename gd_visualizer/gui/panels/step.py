@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 
 from gd_visualizer.common.types import Floats, Progress
 from gd_visualizer.common.wording import count, number, parse_number, parse_numbers
-from gd_visualizer.engine.race import Race, race_gradients
+from gd_visualizer.engine.gradient_timing import Race, race_gradients
+from gd_visualizer.gui.state.edit_history import Sketch
 from gd_visualizer.gui.state.sample import Sample
 from gd_visualizer.gui.state.scene import Frame
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.state.sketch import Sketch
 from gd_visualizer.gui.widgets.basics import Line, button, column, described, label, row, tooltip
 from gd_visualizer.gui.widgets.field import Field, spelled
 from gd_visualizer.gui.widgets.pacer import Pacer

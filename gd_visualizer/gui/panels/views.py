@@ -14,8 +14,8 @@ from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.plots.residuals import ResidualsPlot
 from gd_visualizer.gui.plots.sweep import SweepPlot
 from gd_visualizer.gui.plots.weights import WeightsPlot
+from gd_visualizer.gui.state.edit_history import Sketch
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.state.sketch import Sketch
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import column, holding, tooltip
 

@@ -12,16 +12,16 @@ from PySide6.QtCore import QRectF, Slot
 from gd_visualizer.common.limits import MAX_ITERATIONS
 from gd_visualizer.common.types import Floats, Progress
 from gd_visualizer.common.wording import count, number
-from gd_visualizer.engine.alpha_map import alpha_map, best_alphas
-from gd_visualizer.engine.problem import Problem
-from gd_visualizer.engine.run import Run
+from gd_visualizer.engine.closed_form.alpha_map import alpha_map, best_alphas
+from gd_visualizer.engine.problem.problem import Problem
+from gd_visualizer.engine.runs.run import Run
 from gd_visualizer.gui.plots.markers import Markers
 from gd_visualizer.gui.plots.painting import pen, translucent
 from gd_visualizer.gui.plots.plot import Plot
+from gd_visualizer.gui.state.edit_history import Sketch
 from gd_visualizer.gui.state.sample import Span
 from gd_visualizer.gui.state.scene import Frame
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.state.sketch import Sketch
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import label
 from gd_visualizer.settings import AUTO

@@ -13,9 +13,9 @@ from gd_visualizer.gui.plots.markers import Markers
 from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.plots.plot import Pool
 from gd_visualizer.gui.state.sample import padded
+from gd_visualizer.gui.state.saved_runs import Shelf
 from gd_visualizer.gui.state.scene import Frame, Stage
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.state.shelf import Shelf
 from gd_visualizer.gui.theme import Theme
 
 _HUGE = 1e250

@@ -6,16 +6,16 @@ import numpy as np
 
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
-from gd_visualizer.data.encoding import NumberFeature, split_weights
 from gd_visualizer.data.table import NumberColumn
+from gd_visualizer.data.terms import NumberFeature, split_weights
 from gd_visualizer.gui.plots.cloud import Clouds
 from gd_visualizer.gui.plots.painting import pen
-from gd_visualizer.gui.plots.pencil import Pencil, Points
 from gd_visualizer.gui.plots.plot import Plot
+from gd_visualizer.gui.plots.point_editor import Pencil, Points
+from gd_visualizer.gui.state.edit_history import Sketch
 from gd_visualizer.gui.state.sample import MOST_POINTS, Sample, padded
 from gd_visualizer.gui.state.scene import Frame, Scene
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.state.sketch import Sketch
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import Choice, described
 

@@ -7,16 +7,16 @@ from PySide6.QtWidgets import QWidget
 
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
-from gd_visualizer.engine.landscape import Plane
-from gd_visualizer.engine.problem import Problem
+from gd_visualizer.engine.problem.landscape import Plane
+from gd_visualizer.engine.problem.problem import Problem
 from gd_visualizer.gui.plots.markers import Markers
 from gd_visualizer.gui.plots.painting import pen, translucent
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.plots.surface import Surface
 from gd_visualizer.gui.plots.thinning import thinned_path
+from gd_visualizer.gui.state.edit_history import Sketch
 from gd_visualizer.gui.state.scene import Frame, Stage
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.state.sketch import Sketch
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import Choice, button, described
 

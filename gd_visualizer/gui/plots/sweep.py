@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
 from gd_visualizer.common.wording import number
-from gd_visualizer.engine.run import Status
-from gd_visualizer.engine.sweep import alpha_ladder, optimizer_lineup
+from gd_visualizer.engine.automatic.sweep import alpha_ladder, optimizer_lineup
+from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.plots.history import HistoryPlot
 from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.plots.plot import Pool

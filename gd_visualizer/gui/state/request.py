@@ -5,7 +5,7 @@ from typing import Self
 
 from gd_visualizer.data.edits import Edit
 from gd_visualizer.data.sources import Source
-from gd_visualizer.engine.plan import Plan
+from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.model.project import Setup
 from gd_visualizer.settings import AUTO, Auto, DescentSettings, ReadSettings, Settings
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from gd_visualizer.common.types import Floats, Progress, no_progress
 from gd_visualizer.data.table import Table
-from gd_visualizer.engine.problem import Metrics
-from gd_visualizer.engine.run import Run, Trace
-from gd_visualizer.engine.verdict import Verdict
+from gd_visualizer.engine.diagnosis.verdict import Verdict
+from gd_visualizer.engine.problem.problem import Metrics
+from gd_visualizer.engine.runs.run import Run, Trace
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.sample import (
     MOST_POINTS,

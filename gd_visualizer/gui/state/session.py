@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Signal, Slot
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.limits import MAX_ITERATIONS
 from gd_visualizer.data.edits import Edit
-from gd_visualizer.engine.run import Status
+from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.state import playback
 from gd_visualizer.gui.state.intents import Command, FollowUps, Intent, Play, Seek, Step
 from gd_visualizer.gui.state.messages import Announcement, logged

@@ -10,7 +10,7 @@ from gd_visualizer.common.types import Progress, part_of
 from gd_visualizer.data.edits import edited
 from gd_visualizer.data.roles import assign_roles
 from gd_visualizer.data.table import Table
-from gd_visualizer.engine.tuning import start_run
+from gd_visualizer.engine.runs.start import start_run
 from gd_visualizer.gui.state.playback import SLICE_SECONDS
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.scene import Frame, Scene, Stage, frame_at, scene_of, stage_of

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from gd_visualizer.common.types import Floats, Progress
-from gd_visualizer.engine.run import Run, Status
-from gd_visualizer.engine.sweep import Entry
-from gd_visualizer.engine.tuning import start_run
+from gd_visualizer.engine.automatic.sweep import Entry
+from gd_visualizer.engine.runs.run import Run, Status
+from gd_visualizer.engine.runs.start import start_run
 from gd_visualizer.gui.state.scene import Stage
 from gd_visualizer.gui.theme import SERIES
 from gd_visualizer.settings import DescentSettings

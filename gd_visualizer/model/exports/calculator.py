@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gd_visualizer.common.wording import joined, shortened
-from gd_visualizer.data.encoding import CategoryFeature, NumberFeature, split_weights
+from gd_visualizer.data.terms import CategoryFeature, NumberFeature, split_weights
 from gd_visualizer.model.caveats import span
 from gd_visualizer.model.exports.formulas import is_gap, level_tests, number_in
 from gd_visualizer.model.exports.sheet import Formula, Sheet

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from gd_visualizer.data.encoding import Feature, NumberFeature
+from gd_visualizer.data.terms import Feature, NumberFeature
 from gd_visualizer.model.fit import Fit
-from gd_visualizer.model.inert import inert
+from gd_visualizer.model.formula_escaping import inert
 from gd_visualizer.model.model import Model
 
 _LATEX = str.maketrans(

@@ -11,9 +11,9 @@ from decimal import Decimal
 import numpy as np
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.data.encoding import CategoryFeature, NumberFeature, split_weights
 from gd_visualizer.data.levels import GapMark, match_levels, meaning, word_key
 from gd_visualizer.data.table import Placement
+from gd_visualizer.data.terms import CategoryFeature, NumberFeature, split_weights
 from gd_visualizer.model.exports.equations import one_line
 from gd_visualizer.model.fit import Fit
 from gd_visualizer.model.model import Model

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from gd_visualizer.data import levels
-from gd_visualizer.data.encoding import NumberFeature, split_weights
+from gd_visualizer.data.terms import NumberFeature, split_weights
 from gd_visualizer.model.model import Model
 
 _OPENING = '''\

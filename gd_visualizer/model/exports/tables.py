@@ -5,7 +5,7 @@ from msgspec.structs import asdict
 
 from gd_visualizer.model.files import INTERCEPT
 from gd_visualizer.model.fit import Fit
-from gd_visualizer.model.inert import csv_text
+from gd_visualizer.model.formula_escaping import csv_text
 from gd_visualizer.model.model import Model
 
 FOR_EXCEL = "utf-8-sig"  # without the mark, Excel assumes a local code page

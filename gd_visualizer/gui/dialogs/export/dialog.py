@@ -11,16 +11,16 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QListWidget, QListWidgetItem, 
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.wording import count
-from gd_visualizer.engine.run import Status
+from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.dialogs.export import figures
 from gd_visualizer.gui.dialogs.export.film import Film
 from gd_visualizer.gui.dialogs.export.offers import OFFERS, Kind, Offer
 from gd_visualizer.gui.dialogs.files import Folder, stem_of
 from gd_visualizer.gui.plots.plot import Plot
-from gd_visualizer.gui.state.chores import Chores
+from gd_visualizer.gui.state.file_jobs import Chores
 from gd_visualizer.gui.state.messages import Announcement
+from gd_visualizer.gui.state.saved_runs import Shelf
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.state.shelf import Shelf
 from gd_visualizer.gui.widgets.basics import Choice, button, column, described, label, row
 from gd_visualizer.gui.workspace import Workspace
 from gd_visualizer.model.exports import CLIPBOARD, FORMATS, cost_history, export

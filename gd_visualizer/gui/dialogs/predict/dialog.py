@@ -16,7 +16,7 @@ from gd_visualizer.data.table import Table
 from gd_visualizer.gui.dialogs.files import Folder, stem_of
 from gd_visualizer.gui.dialogs.predict.table import PredictionTable
 from gd_visualizer.gui.dialogs.predict.typed import TypedRow
-from gd_visualizer.gui.state.chores import Chores
+from gd_visualizer.gui.state.file_jobs import Chores
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import (

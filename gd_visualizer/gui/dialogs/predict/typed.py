@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Progress
 from gd_visualizer.common.wording import number, shortened
-from gd_visualizer.data.encoding import Feature, NumberFeature
+from gd_visualizer.data.terms import Feature, NumberFeature
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.widgets.basics import (
     Choice,

@@ -1,0 +1,1 @@
+"""How α, β, the optimizer and the iteration count are chosen when they are left automatic."""

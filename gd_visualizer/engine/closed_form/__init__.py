@@ -1,0 +1,1 @@
+"""Any iterate of full-batch descent by a formula, without taking the steps."""

@@ -1,0 +1,1 @@
+"""One step of gradient descent: the optimizers, schedules and batches."""

@@ -1,0 +1,1 @@
+"""How a run went, why, and which change of settings would mend it."""

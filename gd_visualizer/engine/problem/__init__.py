@@ -1,0 +1,1 @@
+"""The cost to be minimised: the summary of the rows, its gradient and its exact optimum."""

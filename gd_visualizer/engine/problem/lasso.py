@@ -1,0 +1,99 @@
+"""The exact minimiser of ½‖Bw − t‖² + Σ priceⱼ·|wⱼ|: the reference for a run with l1.
+
+With the signs of the weights fixed, the cost is a bowl that one solve gets to the bottom of. So
+guess the signs by a quick descent, solve, drop the weights that cross zero, let in those that
+are worth their price, and repeat. The cost falls each time, so no set of signs comes back.
+"""
+
+import math
+
+import numpy as np
+
+from gd_visualizer.common.types import Floats
+from gd_visualizer.engine.problem.least_squares import Solution, solve
+
+_GUESS_STEPS = 1500
+_MOST_ROUNDS = 200  # only rounding error could keep it going so long
+_ROUNDING = 1e-14
+_LEVEL = 1e-9  # a smaller share of the penalty's slope is rounding error
+
+
+def shrink(weights: Floats, amount: Floats | float) -> Floats:
+    """Move each weight towards zero by `amount`, and stop there: the proximal step of l1."""
+    return weights - np.minimum(np.maximum(weights, -amount), amount)
+
+
+def solve_lasso(
+    matrix: Floats, target: Floats, noise: Floats, prices: Floats, smooth: Solution
+) -> Floats:
+    """`smooth` is the solution at no price, and `noise` is as for `solve`."""
+    if not smooth.singular.size:
+        return np.zeros_like(prices)
+    alpha = 1 / float(smooth.singular[0]) ** 2
+    weights = _guess(matrix, target, prices, alpha)
+    for _ in range(_MOST_ROUNDS):
+        weights = _best_with_signs(matrix, target, noise, prices, weights)
+        gradient = (matrix @ weights - target) @ matrix
+        slack = _ROUNDING * (np.linalg.norm(target) + np.linalg.norm(weights))
+        is_wanted = (weights == 0) & (np.abs(gradient) > prices + slack)
+        if not is_wanted.any():
+            break
+        weights = np.where(is_wanted, shrink(-alpha * gradient, alpha * prices), weights)
+    return weights
+
+
+def _guess(matrix: Floats, target: Floats, prices: Floats, alpha: float) -> Floats:
+    """Accelerated proximal descent, restarted whenever it turns uphill."""
+    hessian, pull = alpha * matrix.T @ matrix, alpha * target @ matrix
+    weights = ahead = np.zeros_like(prices)
+    streak = 0
+    for _ in range(min(10 * len(prices), _GUESS_STEPS)):
+        moved = shrink(ahead - hessian @ ahead + pull, alpha * prices)
+        move = moved - weights
+        streak = 0 if (ahead - moved) @ move > 0 else streak + 1
+        weights, ahead = moved, moved + streak / (streak + 3) * move
+    return weights
+
+
+def _best_with_signs(
+    matrix: Floats, target: Floats, noise: Floats, prices: Floats, weights: Floats
+) -> Floats:
+    """The lowest point at which no weight has changed its sign, though some may be zero."""
+    weights = weights.copy()
+    while (used := np.flatnonzero(weights)).size:
+        columns, now = matrix[:, used], weights[used]
+        bowl, slope = solve(columns, target, noise[used]), prices[used] * np.sign(now)
+        weights[used] = _slide(now, slope, bowl.null)
+        if not weights[used].all():
+            continue
+        bottom = bowl.weights - (bowl.right @ slope / np.square(bowl.singular)) @ bowl.right
+        bottom += bowl.null @ now @ bowl.null
+        crosses = bottom * now <= 0
+        if not crosses.any():
+            weights[used] = bottom
+            break
+        # Try stopping at each crossing on the way, holding at zero all that have crossed.
+        crossings = np.full_like(now, math.inf)
+        crossings[crosses] = now[crosses] / (now - bottom)[crosses]
+        stops = np.append(np.sort(crossings[crosses]), 1.0)[:, None]
+        moves = np.where(crossings <= stops, -now, stops * (bottom - now))
+        changes = moves @ columns.T
+        gains = changes @ (columns @ now - target) + 0.5 * np.vecdot(changes, changes)
+        weights[used] = now + moves[np.argmin(gains + moves @ slope)]
+    return weights
+
+
+def _slide(weights: Floats, slope: Floats, null: Floats) -> Floats:
+    """Lower the penalty along directions that change no prediction, until none does."""
+    for _ in range(len(null)):
+        downhill = -(null @ slope) @ null
+        falling = np.flatnonzero(downhill * weights < 0)
+        if not falling.size or np.linalg.norm(downhill) <= _LEVEL * np.linalg.norm(slope):
+            break
+        times = -weights[falling] / downhill[falling]
+        first = falling[np.argmin(times)]
+        weights = weights + times.min() * downhill
+        share = null[:, first] / np.linalg.norm(null[:, first])
+        null = null - np.outer(share, share @ null)
+        weights[first] = null[:, first] = 0.0
+    return weights

@@ -1,0 +1,236 @@
+"""The bowl that descent goes down: its cost, gradient, optimum and principal directions."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Self
+
+import numpy as np
+
+from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.types import Floats
+from gd_visualizer.engine.problem.distance import Yardstick
+from gd_visualizer.engine.problem.lasso import solve_lasso
+from gd_visualizer.engine.problem.least_squares import solve
+from gd_visualizer.engine.problem.modes import Modes, modes_of, modes_of_centred
+from gd_visualizer.engine.problem.summary import EPSILON, Summary
+from gd_visualizer.settings import DescentSettings
+
+TOLERANCE = 1e-8
+
+
+@dataclass(frozen=True)
+class Metrics:
+    rows: int
+    cost: float
+    rmse: float
+    r2: float | None  # None for a constant target
+
+
+class Problem:
+    """J(θ) = ½‖Aθ − c‖² + l1‖w‖₁, where A and c are a tiny data set with the real one's cost.
+
+    A ridge penalty is a few more rows of A, so the first term is the whole smooth part of J.
+    θ is (b, w) as descent sees it: in standardized units, if the features are standardized.
+    With no intercept, b keeps its place and stays zero.
+    """
+
+    def __init__(
+        self,
+        summary: Summary,
+        *,
+        standardize: bool,
+        intercept: bool,
+        l2: float = 0.0,
+        l1: float = 0.0,
+    ) -> None:
+        self.summary = summary
+        self.standardize = standardize
+        self.intercept = intercept
+        self.l2, self.l1 = float(l2), float(l1)
+        means, spreads = summary.means[:-1], summary.spreads
+        self.target_mean, self.target_spread = float(summary.means[-1]), float(spreads[-1])
+
+        sizes = spreads[:-1] if intercept else np.hypot(means, spreads[:-1])
+        if not (intercept or sizes.any()):
+            raise InputError("Every feature is zero and there is no intercept: nothing can be fit.")
+        zeros, varies = np.zeros(len(means)), sizes > 0
+        self.standard_centres = means if intercept else zeros
+        self.standard_scales = np.where(varies, sizes, 1.0)
+        self.centres = self.standard_centres if standardize else zeros
+        self.scales = self.standard_scales if standardize else zeros + 1
+        self._lengths = self.standard_scales / self.scales
+        self.matrix, self.target = self._data = self.squares_of(summary)
+        if l2:
+            ridge = math.sqrt(l2) * np.eye(len(sizes), len(sizes) + 1, 1)
+            self.matrix = np.vstack((self.matrix, ridge))
+            self.target = np.append(self.target, zeros)
+
+        # The intercept can always zero the first row, which then says nothing about the weights.
+        rows = slice(int(intercept), None)
+        self._units = units = self._lengths if standardize else np.hypot(self._lengths, l2**0.5)
+        noise = 2 * EPSILON * np.abs(means) / (self.scales * units) * varies
+        system = self.matrix[rows, 1:] / units, self.target[rows], noise
+        self._solution = solve(*system, has_axes=summary.has_axes and intercept and not l2)
+        self.smooth_optimum = self.levelled(self._solution.weights / units)
+        if not (self.has_one_optimum or standardize):
+            self.smooth_optimum = self._shortest(self.smooth_optimum)
+        self.smooth_optimum_cost = self._solution.cost
+        self.optimum, self.optimum_cost = self.smooth_optimum, self.smooth_optimum_cost
+        if l1:
+            self.optimum = self.levelled(solve_lasso(*system, l1 / units, self._solution) / units)
+            self.optimum_cost = self.cost(self.optimum)
+
+    @classmethod
+    def of(cls, summary: Summary, settings: DescentSettings) -> Self:
+        return cls(
+            summary,
+            standardize=settings.standardize,
+            intercept=settings.intercept,
+            l2=settings.l2,
+            l1=settings.l1,
+        )
+
+    def levelled(self, weights: Floats) -> Floats:
+        """θ for these weights and the intercept that suits them best."""
+        level = self.target_mean - float(self.matrix[0, 1:] @ weights) if self.intercept else 0.0
+        return np.concatenate(([level], weights))
+
+    def _shortest(self, optimum: Floats) -> Floats:
+        """Of many optima, the one that descent from zero arrives at."""
+        solution = self._solution
+        null = np.zeros((len(solution.null), len(optimum)))
+        null[:, 1:][:, solution.dependent] = (solution.null / self._units)[:, solution.dependent]
+        null[:, 0] = -(null @ self.matrix[0]) * self.intercept
+        basis = np.linalg.qr(null.T)[0]
+        weights = (optimum - basis @ (optimum @ basis))[1:]
+        # Unequal scales magnify the rounding in that step: put the fit right again.
+        drift = solution.right @ (solution.weights - weights * self._units)
+        return self.levelled(weights + drift @ solution.right / self._units)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.summary.names
+
+    def squares_of(self, summary: Summary) -> tuple[Floats, Floats]:
+        """A and c for any rows: the first row is their means, the rest their covariance."""
+        matrix = np.zeros((len(summary.factor) + 1, len(summary.means)))
+        matrix[0, 0] = self.intercept
+        matrix[0, 1:] = (summary.means[:-1] - self.centres) / self.scales
+        matrix[1:, 1:] = summary.factor[:, :-1] / self.scales
+        return matrix, np.concatenate((summary.means[-1:], summary.factor[:, -1]))
+
+    def gradient(self, theta: Floats) -> Floats:
+        """Of the smooth part of J. Works on a stack of θ too."""
+        return (theta @ self.matrix.T - self.target) @ self.matrix
+
+    def cost(self, theta: Floats) -> float:
+        return float(self.costs(theta))
+
+    @np.errstate(all="ignore")  # here and below: a diverged θ may overflow
+    def costs(self, thetas: Floats, rows: Summary | None = None) -> Floats:
+        """J for each of a stack of θ; or, without the penalties, the cost on other `rows`."""
+        matrix, target = (self.matrix, self.target) if rows is None else self.squares_of(rows)
+        residuals = thetas @ matrix.T - target
+        costs = 0.5 * np.vecdot(residuals, residuals)
+        return np.asarray(costs + self.l1 * _l1_norm(thetas) if self.l1 and not rows else costs)
+
+    @np.errstate(all="ignore")
+    def metrics(self, theta: Floats, rows: Summary | None = None) -> Metrics:
+        """How well θ predicts the training rows, or other `rows`. Only J has the penalties."""
+        matrix, target = self._data if rows is None else self.squares_of(rows)
+        residual = matrix @ theta - target
+        error, variance = float(residual @ residual), float(target[1:] @ target[1:])
+        r2 = 1 - error / variance if variance else None
+        cost = self.cost(theta) if rows is None else error / 2
+        return Metrics((rows or self.summary).rows, cost, math.sqrt(error), r2)
+
+    @np.errstate(all="ignore")
+    def to_data_units(self, theta: Floats) -> Floats:
+        weights = theta[1:] / self.scales
+        return np.concatenate(([theta[0] - self.centres @ weights], weights))
+
+    @np.errstate(all="ignore")
+    def to_standard_units(self, theta: Floats) -> Floats:
+        """Works on a stack of θ too."""
+        if self.standardize:
+            return theta
+        standard = np.empty_like(theta)
+        level = self.matrix[0, 1:] * self.intercept
+        standard[..., 0] = theta[..., 0] + theta[..., 1:] @ level
+        standard[..., 1:] = theta[..., 1:] * self._lengths
+        return standard
+
+    @property
+    def has_one_optimum(self) -> bool:
+        return not self._solution.null.size
+
+    @cached_property
+    def dependent_names(self) -> list[str]:
+        return [self.names[column] for column in self._solution.dependent]
+
+    @property
+    def rank(self) -> int:
+        return len(self._solution.singular) + self.intercept
+
+    def distance(self, theta: Floats) -> float:
+        """How far θ is from the nearest optimum, relative to the optimum's size."""
+        distance = float(self.distances(theta))
+        return math.inf if math.isnan(distance) else distance
+
+    @np.errstate(all="ignore")
+    def distances(self, thetas: Floats) -> Floats:
+        distances = self.relative_size(thetas - self.optimum)
+        if self.l1 and not self.has_one_optimum:
+            # Of the weights that predict alike, only those with the least penalty are optimal.
+            least = float(_l1_norm(self.optimum))
+            size = max(least, self._yardstick.weights_size / float(self._lengths.max()))
+            return np.maximum(distances, np.abs(_l1_norm(thetas) - least) / size)
+        return distances
+
+    def relative_size(self, change: Floats, *, strict: bool = False) -> Floats:
+        return self._yardstick.measure(self.to_standard_units(change), strict=strict)
+
+    @cached_property
+    def _yardstick(self) -> Yardstick:
+        optimum = self.to_standard_units(self.optimum)
+        offsets = self.standard_centres / self.standard_scales
+        null = self._solution.null
+        return Yardstick(optimum, offsets, null, self.target_mean, self.target_spread)
+
+    @cached_property
+    def modes(self) -> Modes:
+        if self.standardize and self.intercept:
+            return modes_of_centred(self._solution)
+        return modes_of(self.matrix, self.rank)
+
+    @property
+    def steepest(self) -> float:
+        """λmax."""
+        return self.modes.steepest
+
+    @property
+    def flattest(self) -> float:
+        """λmin, null directions aside."""
+        return self.modes.flattest
+
+    @property
+    def alpha_limit(self) -> float:
+        """The largest stable α for plain batch descent."""
+        return 2 / self.steepest
+
+
+def variant_of(problem: Problem, *, standardize: bool, l2: float, l1: float) -> Problem:
+    """The problem for the same rows with other scaling or penalties."""
+    if (standardize, l2, l1) == (problem.standardize, problem.l2, problem.l1):
+        return problem
+    return _variant(problem.summary, standardize, problem.intercept, l2, l1)
+
+
+@lru_cache(maxsize=1)  # scrubbing asks again and again
+def _variant(summary: Summary, standardize: bool, intercept: bool, l2: float, l1: float) -> Problem:
+    return Problem(summary, standardize=standardize, intercept=intercept, l2=l2, l1=l1)
+
+
+def _l1_norm(thetas: Floats) -> Floats:
+    return np.asarray(np.abs(thetas[..., 1:]).sum(axis=-1))

@@ -1,0 +1,137 @@
+"""One pass over the rows gives a summary that describes the whole cost surface."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.types import Floats, Indices, Progress, RowSource, no_progress
+from gd_visualizer.common.wording import quoted
+from gd_visualizer.engine.arrays import require_finite
+from gd_visualizer.engine.problem.moments import centred, moments
+
+EPSILON = float(np.finfo(np.float64).eps)
+# Squares of values within this range, and sums of them, neither overflow nor underflow.
+_SMALLEST, _LARGEST = 1e-100, 1e100
+# Cross-products lose as many digits as the condition number has; past this, QR takes over.
+_WORST_CONDITION = 1e6
+_QR_ROWS = 2048
+_FEW_CELLS = 1000  # a table this small is quicker to keep than to shrink
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """Means and covariances of the features and, in the last place, the target.
+
+    The covariance is held as a factor, `factor.T @ factor`, which keeps twice the digits.
+    """
+
+    rows: int
+    names: tuple[str, ...]
+    means: Floats
+    factor: Floats
+    # Whether the rows but the last are the principal axes of the standardized features, longest
+    # first. The problem then needs no decomposition of its own.
+    has_axes: bool = False
+
+    @property
+    def spreads(self) -> Floats:
+        """Population standard deviations."""
+        return _lengths(self.factor)
+
+    def select(self, positions: Sequence[int], names: tuple[str, ...]) -> "Summary":
+        """The summary of some of the features, with no new pass over the rows."""
+        kept = [*positions, len(self.names)]
+        factor = _triangle(self.factor[:, kept])
+        return Summary(self.rows, names, self.means[kept], factor)
+
+
+@np.errstate(all="ignore")
+def summarize(source: RowSource, progress: Progress = no_progress) -> Summary:
+    """Summarize `source`, and refuse values that are not finite or cannot be squared."""
+    rows, n = source.rows, len(source.names)
+    if rows * (n + 1) <= _FEW_CELLS:
+        (means, factor), has_axes = centred(source), False
+    else:
+        along_axes = _by_products(source, progress) if rows > n + 1 else None
+        means, factor = along_axes or _by_qr(source, progress)
+        has_axes = along_axes is not None and len(factor) == n + 1
+    sizes, levels = np.abs(factor).max(axis=0, initial=0.0), np.abs(means)
+    # What varies only in its last bit, like 0.3 beside 0.1 + 0.2, is constant.
+    if np.count_nonzero(is_constant := _lengths(factor) <= 2 * EPSILON * levels):
+        factor[:, is_constant], has_axes = 0.0, False
+    for column, size in enumerate((sizes + levels).tolist()):
+        if size and not _SMALLEST < size < _LARGEST:
+            require_finite(source)
+            name = quoted(source.names[column]) if column < n else "the target"
+            raise InputError(
+                f"The values of {name} are too large or too small to square. Rescale them to "
+                f"between {_SMALLEST:g} and {_LARGEST:g} in size."
+            )
+    return Summary(rows, source.names, means, factor, has_axes)
+
+
+def _lengths(columns: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.vecdot(columns.T, columns.T)))
+
+
+def _triangle(matrix: Floats) -> Floats:
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
+def _by_qr(source: RowSource, progress: Progress) -> tuple[Floats, Floats]:
+    """Triangularise [1, X, y] block by block. Accurate at any conditioning."""
+    width = len(source.names) + 2
+    step = max(_QR_ROWS, 4 * width)
+    shift = np.append(*source.block(slice(0, 1))).astype(np.float64)  # exact, as in `centred`
+    triangle: Floats = np.empty((0, width))
+    for start in range(0, source.rows, step):
+        progress(start / source.rows)
+        features, target = source.block(slice(start, start + step))
+        stack = np.empty((len(triangle) + len(target), width), order="F")
+        stack[: len(triangle)] = triangle
+        fresh = stack[len(triangle) :]
+        fresh[:, 0] = 1.0
+        np.subtract(features, shift[:-1], out=fresh[:, 1:-1])
+        np.subtract(target, shift[-1:], out=fresh[:, -1])
+        triangle = _triangle(stack)
+    return shift + triangle[0, 1:] / triangle[0, 0], triangle[1:, 1:] / np.sqrt(source.rows)
+
+
+def _by_products(source: RowSource, progress: Progress) -> tuple[Floats, Floats] | None:
+    """Factor the cross-products: several times faster than QR. None where they lose digits."""
+    means, covariance = moments(source, progress)
+    spreads = np.sqrt(covariance.diagonal())
+    varying: slice | Indices = slice(len(source.names))
+    if not all(_SMALLEST <= spread < math.inf for spread in spreads.tolist()):
+        head = np.column_stack(source.block(slice(0, 256)))
+        underflowed = (spreads < _SMALLEST) & (head != means).any(axis=0)
+        if not np.isfinite(spreads).all() or underflowed.any():
+            return None
+        varying = np.flatnonzero(spreads[:-1])
+
+    scales = spreads[varying]
+    correlation = covariance[varying][:, varying] / scales / scales[:, None]
+    eigenvalues, vectors = np.linalg.eigh(correlation)
+    if not scales.size or eigenvalues[0] * _WORST_CONDITION < eigenvalues[-1]:
+        return None
+    roots, vectors = np.sqrt(eigenvalues[::-1]), vectors[:, ::-1].copy()
+
+    def split_target(covariance: Floats) -> tuple[Floats, float]:
+        explained = vectors.T @ (covariance[varying, -1] / scales) / roots
+        return explained, covariance[-1, -1] - explained @ explained
+
+    explained, unexplained = split_target(covariance)
+    if unexplained * _WORST_CONDITION < covariance[-1, -1]:
+        # A near-perfect fit: the remainder has cancelled, so measure the residuals themselves.
+        weights = np.zeros(len(source.names))
+        weights[varying] = vectors @ (explained / roots) / scales
+        correction, unexplained = split_target(moments(source, progress, weights)[1])
+        explained += correction
+
+    factor = np.zeros((len(scales) + 1, len(means)))
+    factor[:-1, varying] = roots[:, None] * vectors.T * scales
+    factor[:-1, -1], factor[-1, -1] = explained, math.sqrt(max(unexplained, 0.0))
+    return means, factor

@@ -1,0 +1,1 @@
+"""A whole run of descent, from its settings to θ at any iteration."""

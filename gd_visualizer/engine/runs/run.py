@@ -1,0 +1,122 @@
+"""One run of descent: where it ends, and θ and the cost at any iteration on the way."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+
+from gd_visualizer.common.types import Floats, Progress, no_progress
+from gd_visualizer.engine.closed_form.forecast import alpha_limit
+from gd_visualizer.engine.descent.plan import Plan
+from gd_visualizer.engine.problem.problem import TOLERANCE, Problem
+from gd_visualizer.settings import DescentSettings
+
+MOST_TRACE_POINTS = 1500
+_BLOW_UP = 1e6  # times the starting cost
+_SLICE_SECONDS = 0.003
+
+
+class Status(StrEnum):
+    CONVERGED = "converged"
+    UNFINISHED = "unfinished"
+    DIVERGED = "diverged"
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """Every iteration of a short run; of a long one, enough to draw on a linear or a log axis."""
+
+    iterations: Floats
+    costs: Floats
+    _find_thetas: Callable[[], Floats]
+
+    @cached_property
+    def thetas(self) -> Floats:
+        return self._find_thetas()
+
+
+class Run(ABC):
+    is_exact: bool  # known in closed form, and so complete from the start
+
+    def __init__(self, problem: Problem, plan: Plan, settings: DescentSettings) -> None:
+        self.problem, self.plan, self.settings = problem, plan, settings
+        # With l1, the weights that rest at zero take the steepest directions out of play.
+        has_limit = plan.is_steady and not problem.l1
+        self.alpha_limit = alpha_limit(problem, plan) if has_limit else None
+
+    @property
+    @abstractmethod
+    def reached(self) -> int:
+        """The iterations computed so far."""
+
+    @property
+    @abstractmethod
+    def is_complete(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def last(self) -> int:
+        """The final iteration. Until the run is complete, the one expected."""
+
+    @property
+    @abstractmethod
+    def has_blown_up(self) -> bool: ...
+
+    @abstractmethod
+    def advance(self, seconds: float) -> None:
+        """Compute for about this long."""
+
+    @abstractmethod
+    def theta_at(self, iteration: int) -> Floats:
+        """θ at any iteration up to `reached`."""
+
+    @abstractmethod
+    def trace(self) -> Trace:
+        """The run as far as `reached`."""
+
+    def finish(self, progress: Progress = no_progress) -> "Run":
+        while not self.is_complete:
+            progress(self.reached / self.last)
+            self.advance(_SLICE_SECONDS)
+        return self
+
+    @property
+    def is_unstable(self) -> bool:
+        """Whether the run is known to diverge."""
+        return self.has_blown_up or self._ends_past_limit
+
+    @cached_property
+    def _ends_past_limit(self) -> bool:
+        """A mid-run change can rescue an α past the limit, and θ at the optimum needs no rescue."""
+        alpha = self.plan.base_alpha_at(max(self.plan.iterations - 1, 0))
+        if not self.is_past_limit(alpha):
+            return False
+        return self.problem.distance(self.theta_at(self.last)) > TOLERANCE
+
+    @property
+    def safe_alpha(self) -> float:
+        """An α that the steps of this run are sure to bear, unless its optimizer is adaptive."""
+        return alpha_limit(self.problem, self.plan)
+
+    def is_past_limit(self, alpha: float) -> bool:
+        # The margin keeps an α of exactly 2/λmax, which swings for ever, on the stable side.
+        return self.alpha_limit is not None and alpha > self.alpha_limit * (1 + 1e-14)
+
+    def status_of(self, theta: Floats) -> Status:
+        if self.is_unstable:
+            return Status.DIVERGED
+        return Status.CONVERGED if self.problem.distance(theta) <= TOLERANCE else Status.UNFINISHED
+
+    @cached_property
+    def starting_cost(self) -> float:
+        """At least the cost at θ = 0, so that a start at a perfect fit does not make it zero."""
+        start = self.plan.start
+        return max(self.problem.cost(start), self.problem.cost(np.zeros_like(start)))
+
+    @property
+    def _ceiling(self) -> float:
+        """The cost that counts as blown up."""
+        return _BLOW_UP * self.starting_cost

@@ -1,0 +1,112 @@
+"""From settings to a run: settle everything that they leave automatic."""
+
+from dataclasses import replace
+
+from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.types import Progress, RowSource, no_progress, part_of
+from gd_visualizer.engine.automatic.choose import settle, with_count
+from gd_visualizer.engine.descent.batches import Batches, FullBatch
+from gd_visualizer.engine.descent.blocked_rows import can_chain, load_blas
+from gd_visualizer.engine.descent.optimizers import (
+    DEFAULT_BETA,
+    OPTIMIZERS,
+    Optimizer,
+    optimizer_named,
+)
+from gd_visualizer.engine.descent.plan import Plan
+from gd_visualizer.engine.descent.schedules import schedule_named
+from gd_visualizer.engine.problem.problem import Problem
+from gd_visualizer.engine.runs.closed_form_run import ExactRun
+from gd_visualizer.engine.runs.run import Run
+from gd_visualizer.engine.runs.stepped_run import SteppedRun
+from gd_visualizer.settings import AUTO, DescentSettings
+
+
+def start_run(
+    problem: Problem,
+    settings: DescentSettings,
+    rows: RowSource,
+    progress: Progress = no_progress,
+    previous: Run | None = None,
+) -> Run:
+    """Plan a run. It takes over whatever it has in common with `previous`, and no further step."""
+    plan = _as_given(problem, settings)
+    batches: Batches | FullBatch = FullBatch(problem)
+    if plan.batch_size:
+        copying = part_of(progress, 0, 0.3)
+        batches = Batches(problem, rows, plan.batch_size, plan.shuffle_seed, copying)
+    if previous and not _is_same_problem(problem, previous.problem):
+        previous = None
+    if previous and _carries_on(settings, previous):
+        plan = previous.plan
+    else:
+        plan = settle(batches, plan, settings, part_of(progress, 0.3, 1))
+    if plan.alpha_changes != settings.alpha_changes:
+        plan = plan.but(alpha_changes=settings.alpha_changes)
+    plan = with_count(problem, plan, settings)
+
+    if plan.is_steady and not problem.l1:
+        return ExactRun(problem, plan, settings)
+    if can_chain(plan, problem.l1):
+        load_blas()  # load it now, rather than within a timed slice
+    run = SteppedRun(problem, plan, settings, batches)
+    if isinstance(previous, SteppedRun):
+        run.take_over(previous)
+    return run
+
+
+def _is_same_problem(problem: Problem, other: Problem) -> bool:
+    ours, theirs = ((p.summary, p.standardize, p.intercept, p.l2, p.l1) for p in (problem, other))
+    return ours == theirs
+
+
+def _carries_on(settings: DescentSettings, previous: Run) -> bool:
+    """Whether `settings` only change α on the way, or lengthen the run over the same horizon."""
+    earlier = replace(previous.settings, alpha_changes=settings.alpha_changes)
+    if settings.horizon == previous.plan.horizon and settings.iterations != AUTO:
+        earlier = replace(earlier, horizon=settings.horizon, iterations=settings.iterations)
+    return settings == earlier
+
+
+def _as_given(problem: Problem, settings: DescentSettings) -> Plan:
+    """The plan, with stand-ins for what is automatic, and before any change of α."""
+    optimizer = _chosen_optimizer(settings, problem)
+    beta = DEFAULT_BETA if settings.momentum == AUTO else float(settings.momentum)
+    size, notes = settings.batch_size, []
+    initial = settings.initial or (0.0,) * len(problem.optimum)
+    if len(initial) != len(problem.optimum):
+        raise InputError(
+            f"The starting point needs {len(problem.optimum):,} values, b and then a weight for "
+            f"each feature, but has {len(initial):,}."
+        )
+    if initial[0] and not problem.intercept:
+        initial = (0.0, *initial[1:])
+        notes.append("There is no intercept, so the starting b was taken as 0.")
+    iterations = 0 if settings.iterations == AUTO else int(settings.iterations)
+    return Plan(
+        optimizer,
+        alpha=1.0 if settings.alpha == AUTO else float(settings.alpha),
+        beta=beta if optimizer.has_beta else 0.0,
+        iterations=iterations,
+        initial=initial,
+        batch_size=int(size) if size and size < problem.summary.rows else None,
+        shuffle_seed=int(settings.shuffle_seed),
+        schedule=schedule_named(settings.schedule).name,
+        horizon=int(settings.horizon or max(iterations, 1)),
+        notes=tuple(notes),
+    )
+
+
+def _chosen_optimizer(settings: DescentSettings, problem: Problem) -> Optimizer:
+    if settings.optimizer == AUTO:
+        return OPTIMIZERS["gd" if settings.momentum == AUTO else "momentum"]
+    optimizer = optimizer_named(settings.optimizer)
+    if settings.momentum != AUTO and not optimizer.has_beta:
+        raise InputError(f"The optimizer “{optimizer.name}” takes no momentum.")
+    if problem.l1 and not optimizer.takes_l1:
+        able = " or ".join(each.label.lower() for each in OPTIMIZERS.values() if each.takes_l1)
+        raise InputError(
+            f"{optimizer.label} cannot take an l1 penalty: a proximal step after it would miss "
+            f"the optimum. Use {able}, or l2."
+        )
+    return optimizer
