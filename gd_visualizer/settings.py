@@ -8,7 +8,7 @@ from typing import Any, Final, Literal
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.limits import MAX_DEGREE, MAX_ITERATIONS
-from gd_visualizer.common.messages import Answer
+from gd_visualizer.common.messages import Answer, Catalog
 
 AUTO: Final = "auto"
 Auto = Literal["auto"]
@@ -16,12 +16,41 @@ NO_GROUP: Final = "none"
 _HUGE = 1e100  # squares of anything larger may overflow
 
 
+class Text(Catalog):
+    TEXT = "the text “{text}”"
+    SEED = "The seed must be a whole number from 0 and below 2⁶³, not {value}."
+    MISSING = "Gaps are handled by “fill” or “drop”, not {value}."
+    DEGREE = "The degree must be a whole number from 1 to the limit of {limit}, not {value}."
+    VALIDATION = "The validation fraction must be at least 0 and below 1, not {value}."
+    ALPHA = "The learning rate (alpha) must be a number above 0, or “auto”, not {value}."
+    ITERATIONS = "Iterations must be a whole number from 0, or “auto”, not {value}."
+    ITERATION_LIMIT = "{value:,} iterations is past the limit of {limit:,}."
+    MOMENTUM = "Momentum must be at least 0 and below 1, not {value}."
+    BATCH_SIZE = "The batch size must be a whole number from 1, not {value}."
+    HORIZON = "The horizon must be a whole number from 1, not {value}."
+    PENALTY = "The {name} penalty must be at least 0 and below {limit:g}, not {value}."
+    START = (
+        "The starting point must be a list of numbers below {limit:g} in size: b, and then a "
+        "weight for each feature."
+    )
+    CHANGE_NOT_PAIR = "Each change of α must be a pair: an iteration and an α."
+    CHANGE = (
+        "A change of α needs an iteration from 0 to {limit:,} and an α above 0, not {start} and "
+        "{alpha}."
+    )
+
+
 def _is_number(value: object) -> bool:
     return isinstance(value, (float, Real)) and math.isfinite(value)
 
 
-def _shown(value: object) -> str:
-    return f"the text “{value}”" if isinstance(value, str) else str(value)
+def _is_whole(value: object, least: int) -> bool:
+    return isinstance(value, int) and value >= least
+
+
+def _refusal(text: Text, value: object, **others: object) -> InputError:
+    shown = Text.TEXT(text=value) if isinstance(value, str) else value
+    return InputError(text(value=shown, **others))
 
 
 def _make_plain(
@@ -59,9 +88,7 @@ def _plain(value: Any) -> object:
 
 def check_seed(seed: int) -> None:
     if not (isinstance(seed, Integral) and 0 <= seed < 2**63):
-        raise InputError(
-            f"The seed must be a whole number from 0 and below 2⁶³, not {_shown(seed)}."
-        )
+        raise _refusal(Text.SEED, seed)
 
 
 @dataclass(frozen=True)
@@ -103,17 +130,11 @@ class DesignSettings:
     def __post_init__(self) -> None:
         _make_plain(self, names=("target", "group"), name_lists=("features", "ignore"))
         if self.missing not in ("fill", "drop"):
-            raise InputError(f"Gaps are handled by “fill” or “drop”, not “{self.missing}”.")
-        if not (isinstance(self.degree, Integral) and 1 <= self.degree <= MAX_DEGREE):
-            raise InputError(
-                f"The degree must be a whole number from 1 to the limit of {MAX_DEGREE}, "
-                f"not {_shown(self.degree)}."
-            )
+            raise _refusal(Text.MISSING, self.missing)
+        if not (_is_whole(self.degree, 1) and self.degree <= MAX_DEGREE):
+            raise _refusal(Text.DEGREE, self.degree, limit=MAX_DEGREE)
         if not (_is_number(self.validation) and 0 <= self.validation < 1):
-            raise InputError(
-                "The validation fraction must be at least 0 and below 1, "
-                f"not {_shown(self.validation)}."
-            )
+            raise _refusal(Text.VALIDATION, self.validation)
         check_seed(self.seed)
 
 
@@ -139,35 +160,19 @@ class DescentSettings:
     def __post_init__(self) -> None:
         _make_plain(self)
         if self.alpha != AUTO and not (_is_number(self.alpha) and self.alpha > 0):
-            raise InputError(
-                "The learning rate (alpha) must be a number above 0, or “auto”, "
-                f"not {_shown(self.alpha)}."
-            )
-        if self.iterations != AUTO:
-            if not (isinstance(self.iterations, Integral) and self.iterations >= 0):
-                raise InputError(
-                    "Iterations must be a whole number from 0, or “auto”, "
-                    f"not {_shown(self.iterations)}."
-                )
-            if self.iterations > MAX_ITERATIONS:
-                raise InputError(
-                    f"{self.iterations:,} iterations is past the limit of {MAX_ITERATIONS:,}."
-                )
+            raise _refusal(Text.ALPHA, self.alpha)
+        if self.iterations != AUTO and not _is_whole(self.iterations, 0):
+            raise _refusal(Text.ITERATIONS, self.iterations)
+        if self.iterations != AUTO and self.iterations > MAX_ITERATIONS:
+            raise _refusal(Text.ITERATION_LIMIT, self.iterations, limit=MAX_ITERATIONS)
         if self.momentum != AUTO and not (_is_number(self.momentum) and 0 <= self.momentum < 1):
-            raise InputError(
-                f"Momentum must be at least 0 and below 1, not {_shown(self.momentum)}."
-            )
-        for label, amount in (("batch size", self.batch_size), ("horizon", self.horizon)):
-            if amount is not None and not (isinstance(amount, Integral) and amount >= 1):
-                raise InputError(
-                    f"The {label} must be a whole number from 1, not {_shown(amount)}."
-                )
-        for label, strength in (("l2", self.l2), ("l1", self.l1)):
+            raise _refusal(Text.MOMENTUM, self.momentum)
+        for text, amount in ((Text.BATCH_SIZE, self.batch_size), (Text.HORIZON, self.horizon)):
+            if amount is not None and not _is_whole(amount, 1):
+                raise _refusal(text, amount)
+        for name, strength in (("l2", self.l2), ("l1", self.l1)):
             if not (_is_number(strength) and 0 <= strength < _HUGE):
-                raise InputError(
-                    f"The {label} penalty must be at least 0 and below {_HUGE:g}, "
-                    f"not {_shown(strength)}."
-                )
+                raise _refusal(Text.PENALTY, strength, name=name, limit=_HUGE)
         check_seed(self.shuffle_seed)
         # Whatever sequences were given, hold tuples, so that settings compare and hash.
         if self.initial is not None:
@@ -188,10 +193,7 @@ class DescentSettings:
 def _checked_start(initial: Iterable[float]) -> tuple[float, ...]:
     values = tuple(initial) if isinstance(initial, Iterable) else ()
     if not (values and all(_is_number(value) and abs(value) < _HUGE for value in values)):
-        raise InputError(
-            f"The starting point must be a list of numbers below {_HUGE:g} in size: b, and then "
-            "a weight for each feature."
-        )
+        raise InputError(Text.START(limit=_HUGE))
     return tuple(map(float, values))
 
 
@@ -200,14 +202,11 @@ def _checked_changes(changes: Iterable[tuple[int, float]]) -> tuple[tuple[int, f
     try:
         alphas = dict(changes)
     except (TypeError, ValueError) as error:
-        raise InputError("Each change of α must be a pair: an iteration and an α.") from error
+        raise InputError(Text.CHANGE_NOT_PAIR()) from error
     for start, alpha in alphas.items():
         is_in_range = isinstance(start, Integral) and 0 <= start <= MAX_ITERATIONS
         if not (is_in_range and _is_number(alpha) and alpha > 0):
-            raise InputError(
-                f"A change of α needs an iteration from 0 to {MAX_ITERATIONS:,} and an α above 0, "
-                f"not {start} and {alpha}."
-            )
+            raise InputError(Text.CHANGE(start=start, alpha=alpha, limit=MAX_ITERATIONS))
     return tuple(sorted((int(start), float(alpha)) for start, alpha in alphas.items()))
 
 

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from gd_visualizer.cli.messages import Text
 from gd_visualizer.cli.options import (
     fit_parser,
     predict_parser,
@@ -39,7 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _complain(str(error))
         return BAD_INPUT
     except MemoryError:
-        _complain("There is not enough free memory for this table. Use fewer rows or columns.")
+        _complain(str(Text.NO_MEMORY()))
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -49,7 +50,7 @@ def _fit(words: list[str]) -> int:
     options = fit_parser().parse_args(words)
     settings = settings_from(options)
     if options.exact and not options.output:
-        raise InputError("--exact chooses what --output saves, so give --output too.")
+        raise InputError(Text.EXACT_ALONE())
     for path in options.output:  # before the work, so that a slip costs no time
         format_of(path)
         refuse_to_overwrite(path, options.file)
@@ -93,7 +94,7 @@ def _printing() -> Iterator[None]:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             raise
-        raise InputError(f"Cannot write to standard output: {error.strerror}.") from error
+        raise InputError(Text.CANNOT_PRINT(cause=error.strerror)) from error
 
 
 def _open_window(words: list[str]) -> int:

@@ -7,6 +7,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, NoReturn
 
+from gd_visualizer.cli.messages import Text
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.wording import parse_count, parse_number, parse_numbers
 from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
@@ -22,7 +23,7 @@ class _Parser(argparse.ArgumentParser):
         self._negative_number_matcher = re.compile(r"-\.?\d")
 
     def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message.rstrip('.')}. See “{self.prog} --help”.")
+        raise InputError(Text.USAGE(cause=message.rstrip("."), command=self.prog))
 
 
 def window_parser() -> argparse.ArgumentParser:

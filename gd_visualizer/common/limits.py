@@ -1,6 +1,7 @@
 """The stated limits. Input past one is refused before the memory is spent."""
 
 from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.messages import Text
 
 MAX_CELLS = 250_000_000
 MAX_FEATURES = 2_000
@@ -11,16 +12,10 @@ MAX_UNPACKED_BYTES = 2 * 1024**3
 
 def check_cells(rows: int, columns: int) -> None:
     if rows * columns > MAX_CELLS:
-        raise InputError(
-            f"{rows:,} rows × {columns:,} columns is past the limit of {MAX_CELLS:,} cells. "
-            "Use fewer rows or columns."
-        )
+        raise InputError(Text.CELL_LIMIT(rows=rows, columns=columns, limit=MAX_CELLS))
 
 
 def check_design(rows: int, features: int) -> None:
     if features > MAX_FEATURES:
-        raise InputError(
-            f"{features:,} features is past the limit of {MAX_FEATURES:,}, counted after "
-            "categories and powers are expanded. Leave some columns out."
-        )
+        raise InputError(Text.FEATURE_LIMIT(features=features, limit=MAX_FEATURES))
     check_cells(rows, features)

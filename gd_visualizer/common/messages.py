@@ -6,7 +6,7 @@ The window gets the user's language, and the names of its own controls.
 
 import gettext
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -32,6 +32,12 @@ class Setting(Enum):
     KEEP_TOTALS = "--keep-totals", "keep_totals", "Keep totals"
     NO_KEEP_TOTALS = "--no-keep-totals", "keep_totals", "Leave totals out"
     IGNORE = "--ignore", "ignore", "Leave it out"
+    TARGET = "--target", "target", "Target"
+    FEATURE = "--feature", "features", "Features"
+    MISSING = "--missing", "missing", "Gaps"
+    VALIDATION = "--validation", "validation", "Validation"
+    GROUP = "--group", "group", "Group by"
+    NO_GROUP = "--group none", "group", "No grouping"
 
     def __init__(self, flag: str, field: str, control: str) -> None:
         self.flag, self.field, self.control = flag, field, control
@@ -54,7 +60,7 @@ class Catalog(Enum):
 @dataclass(frozen=True)
 class Message:
     code: Catalog
-    values: Mapping[str, Any]  # each may be a `Message` too
+    values: Mapping[str, Any] = field(hash=False)  # each may be a `Message` too
 
     @property
     def settings(self) -> list[Setting]:
@@ -90,10 +96,22 @@ class Answer(NamedTuple):
     value: object  # for a setting that lists columns, one more column
 
 
-class _Lists(Catalog):
+class Text(Catalog):
     NEXT = "{items}, {item}"
     LAST = "{items} and {item}"
     MORE = "{items} and {count:,} more"
+    SENTENCES = "{first} {second}"
+    CELL_LIMIT = (
+        "{rows:,} rows × {columns:,} columns is past the limit of {limit:,} cells. Use fewer rows "
+        "or columns."
+    )
+    FEATURE_LIMIT = (
+        "{features:,} features is past the limit of {limit:,}, counted after categories and powers "
+        "are expanded. Leave some columns out."
+    )
+    AMBIGUOUS_NUMBER = "“{text}” could be {whole} or {decimal}. Write the one that you mean."
+    NOT_A_NUMBER = "“{text}” is not a number. Write it like 0.01 or 5e-7."
+    NOT_WHOLE = "“{text}” is not a whole number."
 
 
 def listed(items: Iterable[Note], total: int | None = None, most: int = SHOWN) -> Note:
@@ -102,8 +120,13 @@ def listed(items: Iterable[Note], total: int | None = None, most: int = SHOWN) -
     more = (total or len(parts)) - len(parts := parts[:most])
     whole = parts[0] if parts else ""
     for at, item in enumerate(parts[1:], 2):
-        whole = (_Lists.NEXT if more or at < len(parts) else _Lists.LAST)(items=whole, item=item)
-    return _Lists.MORE(items=whole, count=more) if more else whole
+        whole = (Text.NEXT if more or at < len(parts) else Text.LAST)(items=whole, item=item)
+    return Text.MORE(items=whole, count=more) if more else whole
+
+
+def sentences(first: Note, second: Note) -> Message:
+    """One whole sentence after another."""
+    return Text.SENTENCES(first=first, second=second)
 
 
 def for_window(note: Note) -> str:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.common.messages import SHOWN
+from gd_visualizer.common.messages import SHOWN, Note, Text, listed
 
 _LONGEST_QUOTE = 40
 
@@ -27,9 +27,9 @@ def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}" + ("" if amount == 1 else "s")
 
 
-def listing(names: Sequence[str], most: int = 6) -> str:
+def listing(names: Sequence[str], most: int = 6) -> Note:
     """“a”, “b” and “c”, cut short after `most` names."""
-    return joined([f"“{name}”" for name in names[:most]], len(names), most)
+    return listed([f"“{name}”" for name in names[:most]], len(names), most)
 
 
 def joined(items: Sequence[str], total: int | None = None, most: int = SHOWN) -> str:
@@ -57,13 +57,13 @@ def parse_number(text: str) -> float:
     """Read `5e-7`, `0.01` or `0,01`, whatever the system's locale."""
     if re.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}", text.strip()):
         whole, decimal = text.replace(",", ""), text.replace(",", ".")
-        raise InputError(f"“{text}” could be {whole} or {decimal}. Write the one that you mean.")
+        raise InputError(Text.AMBIGUOUS_NUMBER(text=text, whole=whole, decimal=decimal))
     try:
         value = float(text.replace("−", "-").replace(",", "."))
     except ValueError:
         value = math.nan
     if not math.isfinite(value):
-        raise InputError(f"“{text}” is not a number. Write it like 0.01 or 5e-7.")
+        raise InputError(Text.NOT_A_NUMBER(text=text))
     return value
 
 
@@ -82,5 +82,5 @@ def parse_count(text: str) -> int:
     except InputError:
         value = math.nan
     if not value.is_integer():
-        raise InputError(f"“{text}” is not a whole number.")
+        raise InputError(Text.NOT_WHOLE(text=text))
     return int(value)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.common.wording import count
+from gd_visualizer.data.messages import Text
 from gd_visualizer.data.table import GAP_CODE, Column, NumberColumn, Table
 
 
@@ -38,8 +38,8 @@ def edited(table: Table, edits: Sequence[Edit]) -> Table:
             if name in columns and columns[name].dtype == np.float64:
                 columns[name][row] = value
     if not is_kept.any():
-        raise InputError("The last point cannot be deleted.")
-    note = f"{count(len({edit.line for edit in edits}), 'row')} drawn, moved or deleted by hand."
+        raise InputError(Text.LAST_POINT())
+    note = Text.EDITED(count=len({edit.line for edit in edits}))
     return replace(
         table,
         columns=tuple(_refilled(each, columns[each.name][is_kept]) for each in table.columns),

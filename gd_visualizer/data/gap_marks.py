@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gd_visualizer.common.wording import count, listing
+from gd_visualizer.common.messages import Message
+from gd_visualizer.common.wording import listing
+from gd_visualizer.data.messages import Text
 from gd_visualizer.data.table import Column, NumberColumn
 
 _TYPICAL_MARK = re.compile(r"-?9{2,}(\.9+)?|-[1-9]0{2,}|-?(8{3,}|7{3,})|-32768|32767|65535")
@@ -19,11 +21,8 @@ class SuspectMark:
     columns: tuple[str, ...]
 
     @property
-    def warning(self) -> str:
-        return (
-            f"{self.mark} fills {count(self.cells, 'cell')} of {listing(self.columns, 3)}, far "
-            f"from the other values. If it means “no reading”, make it a gap (--gap={self.mark})."
-        )
+    def warning(self) -> Message:
+        return Text.SUSPECT_MARK(mark=self.mark, count=self.cells, names=listing(self.columns, 3))
 
 
 def _is_typical_mark(value: float) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.limits import check_cells, check_design
 from gd_visualizer.common.types import Floats, Progress, no_progress
-from gd_visualizer.common.wording import count
+from gd_visualizer.data.messages import Text
 from gd_visualizer.data.table import NumberColumn, Table, Truth
 from gd_visualizer.settings import check_seed
 
@@ -31,29 +31,23 @@ class Recipe:
 
     def __post_init__(self) -> None:
         if self.rows < 2 or self.features < 1:
-            raise InputError("Generate at least two rows and one feature.")
+            raise InputError(Text.TOO_SMALL())
         check_design(self.rows, self.features)
         check_cells(self.rows, self.features + 1)
         check_seed(self.seed)
         if self.weights is not None and len(self.weights) != self.features:
-            raise InputError(
-                f"{count(len(self.weights), 'weight')} for {count(self.features, 'feature')}: "
-                "give one for each, or none to have them drawn."
-            )
+            raise InputError(Text.WEIGHT_COUNT(needed=self.features, given=len(self.weights)))
         lowest = -1 / max(self.features - 1, 1)
         if not lowest <= self.correlation <= 1:
-            raise InputError(
-                f"With {count(self.features, 'feature')}, the correlation must be "
-                f"from {lowest:.3g} to 1."
-            )
+            raise InputError(Text.CORRELATION(lowest=lowest))
         if not all(abs(v) <= 1e30 for v in (*(self.weights or ()), self.intercept, self.noise)):
-            raise InputError("The weights, the intercept and the noise must be within ±1e30.")
+            raise InputError(Text.TOO_LARGE())
         if self.noise < 0:
-            raise InputError("The noise cannot be negative.")
+            raise InputError(Text.NEGATIVE_NOISE())
         if not 1e-30 <= self.scale_ratio <= 1e30:
-            raise InputError("The scale ratio must be from 1e-30 to 1e30.")
+            raise InputError(Text.SCALE_RATIO())
         if not 0 <= self.outliers <= 1:
-            raise InputError("The outliers must be from 0 to 100% of the rows.")
+            raise InputError(Text.OUTLIERS())
 
 
 def generate(recipe: Recipe, progress: Progress = no_progress) -> Table:

@@ -1,18 +1,19 @@
 """Which column is the target, which are features, and why the others are left out."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
 from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.messages import Message, sentences
 from gd_visualizer.common.wording import listing
+from gd_visualizer.data.messages import Reason, Text
 from gd_visualizer.data.table import Column, NumberColumn, Table, TextColumn
 from gd_visualizer.settings import NO_GROUP, DesignSettings
 
-NOT_CHOSEN = "not chosen"
-_GROUPS_ROWS = "used to group the rows"
 _MOST_LEVELS = 100
 _TARGET_NAMES = ("y", "target", "label")
 _ROW_NUMBER = re.compile(r"(?i:idx|index|#|row|row[ _]?(no\.?|number)|unnamed: ?0|序号)")
@@ -25,17 +26,13 @@ _IDENTIFIER = re.compile(
 class Roles:
     target: NumberColumn
     features: tuple[Column, ...]  # in the file's order
-    left_out: Mapping[str, str]  # name: why
-    warnings: tuple[str, ...] = ()
+    left_out: Mapping[str, Reason]  # by name
+    warnings: tuple[Message, ...] = ()
     groups: tuple[Column, ...] = ()  # rows with equal values in these are held out together
 
     @property
-    def notes(self) -> list[str]:
-        by_reason: dict[str, list[str]] = {}
-        for name, reason in self.left_out.items():
-            if reason != NOT_CHOSEN:
-                by_reason.setdefault(reason, []).append(name)
-        return [f"Left out {listing(names, 12)}: {why}." for why, names in by_reason.items()]
+    def notes(self) -> list[Message]:
+        return _explained(self.left_out)
 
 
 def assign_roles(table: Table, settings: DesignSettings, *, intercept: bool) -> Roles:
@@ -46,7 +43,7 @@ def assign_roles(table: Table, settings: DesignSettings, *, intercept: bool) -> 
         column.name: reason
         for column in table.columns
         if column.name not in categories
-        and (reason := why_unsuited(column, table, intercept=intercept))
+        and (reason := _why_unsuited(column, table, intercept=intercept))
     }
     group = _named_group(settings, table)
     _raise_open_question(table, settings, ignored | {group}, named)
@@ -56,32 +53,30 @@ def assign_roles(table: Table, settings: DesignSettings, *, intercept: bool) -> 
     else:
         target = table.column(settings.target)
     if isinstance(target, TextColumn):
-        raise InputError(
-            f"The target “{target.name}” holds text, such as “{next(iter(target.levels), '')}”, "
-            "and regression predicts numbers. Choose a numeric target (--target)."
-        )
+        raise InputError(Text.TEXT_TARGET(name=target.name, cell=next(iter(target.levels), "")))
     if target.gaps == table.rows:
-        raise InputError(f"The target “{target.name}” is empty. Choose another (--target).")
+        raise InputError(Text.EMPTY_TARGET(name=target.name))
     if named is not None and target.name in named:
-        raise InputError(f"“{target.name}” cannot be both the target and a feature.")
+        raise InputError(Text.TARGET_IS_FEATURE(name=target.name))
     if target.name == group:
-        raise InputError(f"“{group}” cannot be both the target and the group (--group).")
+        raise InputError(Text.TARGET_IS_GROUP(name=group))
 
     left_out = {
-        name: NOT_CHOSEN if name in ignored else unsuited.get(name, NOT_CHOSEN)
+        name: Reason.NOT_CHOSEN if name in ignored else unsuited.get(name, Reason.NOT_CHOSEN)
         for name in table.names
         if name != target.name
         and (name in ignored or (name in unsuited if named is None else name not in named))
     }
     if group:
-        left_out[group] = _GROUPS_ROWS
+        left_out[group] = Reason.GROUPS_ROWS
     features = tuple(c for c in table.columns if c is not target and c.name not in left_out)
     if not features:
-        raise InputError(
-            f"There is no feature to predict “{target.name}” from{_reasons(left_out)}. "
-            "Choose at least one (--feature)."
-        )
-    warnings = () if settings.target else tuple(_passed_over(target, left_out))
+        raise InputError(reduce(sentences, _explained(left_out), Text.NO_FEATURE(name=target.name)))
+    warnings = tuple(
+        Text.CONSTANT_TARGET(name=name, target=target.name)
+        for name, reason in left_out.items()
+        if not settings.target and name.lower() in _TARGET_NAMES and reason is Reason.CONSTANT
+    )
     groups = [group] if group else []
     if settings.group is None:
         groups = [name for name in left_out if _names_subjects(table.column(name), table)]
@@ -114,21 +109,14 @@ def _names_subjects(column: Column, table: Table) -> bool:
     return not is_row_number and _is_identifier(column, table)
 
 
-def _passed_over(target: Column, left_out: Mapping[str, str]) -> Iterator[str]:
-    """Warnings of the columns that were more likely meant as the target."""
-    for name, why in left_out.items():
-        if name.lower() in _TARGET_NAMES and why == "constant":
-            yield f"“{name}” is constant, so “{target.name}” is the target instead."
-
-
 def with_target(
     settings: DesignSettings, table: Table, name: str, roles: Roles | None = None
 ) -> DesignSettings:
     """`settings`, which gave `roles`, with another target. It trades places with the old one."""
     settings = _not_grouped_by(name, settings, table)
-    listed = settings.features or ()
-    features, ignore = _named(listed, table, but=name), settings.ignore
-    if roles is not None and len(features) < len(listed):
+    chosen = settings.features or ()
+    features, ignore = _named(chosen, table, but=name), settings.ignore
+    if roles is not None and len(features) < len(chosen):
         features.append(roles.target.name)
         ignore = tuple(_named(ignore, table, but=roles.target.name))
     return replace(settings, target=name, features=tuple(features) or None, ignore=ignore)
@@ -160,21 +148,21 @@ def _named(keys: Iterable[str], table: Table, *, but: str) -> list[str]:
     return [name for key in keys if (name := table.column(key).name) != but]
 
 
-def why_unsuited(column: Column, table: Table, *, intercept: bool) -> str | None:
+def _why_unsuited(column: Column, table: Table, *, intercept: bool) -> Reason | None:
     """Why `column` is used only if it is named."""
     if column.gaps == table.rows:
-        return "empty"
+        return Reason.EMPTY
     if _is_identifier(column, table):
-        return "an identifier"
+        return Reason.IDENTIFIER
     if isinstance(column, NumberColumn):
         low, high = column.extent
-        return "constant" if low == high and (intercept or low != 1) else None
+        return Reason.CONSTANT if low == high and (intercept or low != 1) else None
     if column.is_date:
-        return "dates or times"
+        return Reason.DATES
     if len(column.levels) == 1 and not column.gaps:
-        return "constant"
+        return Reason.CONSTANT
     if len(column.levels) > min(_MOST_LEVELS, table.rows / 2):
-        return "text with too many distinct values"
+        return Reason.MANY_LEVELS
     return None
 
 
@@ -191,7 +179,7 @@ def _is_identifier(column: Column, table: Table) -> bool:
     return isinstance(column, TextColumn) or not (np.mod(column.values[:1000], 1) > 0).any()
 
 
-def _default_target(table: Table, unsuited: Mapping[str, str], passed_over: set[str]) -> Column:
+def _default_target(table: Table, unsuited: Mapping[str, Reason], passed_over: set[str]) -> Column:
     free = [c for c in table.columns if c.name not in unsuited and c.name not in passed_over]
     for name in _TARGET_NAMES:
         for column in free:
@@ -201,16 +189,15 @@ def _default_target(table: Table, unsuited: Mapping[str, str], passed_over: set[
         # TRUE and FALSE are two levels, like yes and no, so they are the last resort.
         return min(numeric, key=lambda column: column.is_boolean)
     if table.rows == 1:
-        raise InputError(
-            "The table has only one row, so every column is constant. To fit it anyway, name the "
-            "target and the features (--target, --feature)."
-        )
-    text = {column.name: "text" for column in free}
-    raise InputError(
-        f"There is no numeric column to use as the target{_reasons({**unsuited, **text})}."
-    )
+        raise InputError(Text.ONE_ROW())
+    reasons = {**unsuited, **{column.name: Reason.TEXT for column in free}}
+    raise InputError(reduce(sentences, _explained(reasons), Text.NO_TARGET()))
 
 
-def _reasons(left_out: Mapping[str, str]) -> str:
-    reasons = [f"“{name}” is {why}" for name, why in left_out.items() if why != NOT_CHOSEN]
-    return f": {', '.join(reasons[:6])}{', …' if len(reasons) > 6 else ''}" if reasons else ""
+def _explained(left_out: Mapping[str, Reason]) -> list[Message]:
+    """One sentence for each reason, except for the columns that the user left out."""
+    names: dict[Reason, list[str]] = {}
+    for name, reason in left_out.items():
+        if reason is not Reason.NOT_CHOSEN:
+            names.setdefault(reason, []).append(name)
+    return [Text.LEFT_OUT(names=listing(names[each], 12), reason=each()) for each in names]

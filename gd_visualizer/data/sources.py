@@ -10,8 +10,10 @@ from typing import Any
 import numpy as np
 
 from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.messages import for_window
 from gd_visualizer.common.types import Progress
 from gd_visualizer.data import reading
+from gd_visualizer.data.messages import Text
 from gd_visualizer.data.table import Table
 from gd_visualizer.settings import ReadSettings
 
@@ -32,7 +34,7 @@ class FileSource:
     def read(self, settings: ReadSettings, progress: Progress) -> Table:
         """An earlier run reads its file again, and must not be given other data."""
         if _stamp_of(self.path) not in (None, self._stamp):
-            raise InputError(f"“{self.name}” has changed since it was opened. Open it again.")
+            raise InputError(Text.FILE_CHANGED(name=self.name))
         return replace(reading.read_table(self.path, settings, progress), name=self.name)
 
 
@@ -47,7 +49,7 @@ def _stamp_of(path: Path) -> tuple[int, int] | None:
 @dataclass(frozen=True, eq=False)
 class PastedSource:
     text: str
-    name: str = "Pasted cells"
+    name: str = field(default_factory=lambda: for_window(Text.PASTED()))
 
     def read(self, settings: ReadSettings, progress: Progress) -> Table:
         return replace(reading.read_pasted(self.text, settings, progress), name=self.name)
@@ -90,10 +92,10 @@ def as_frame(source: Any, names: Sequence[str] | None = None) -> Any:
 def _named_columns(rows: Any, names: Sequence[str] | None) -> dict[str, Any]:
     array = rows if isinstance(rows, np.ndarray) else np.array(rows, dtype=object)
     if array.ndim != 2:
-        raise InputError("Give a file, a data frame, a dict of columns or rows of equal length.")
+        raise InputError(Text.NOT_ROWS())
     names = names or [f"column {position + 1}" for position in range(array.shape[1])]
     if array.shape[1] != len(names):
-        raise InputError(f"The rows have {array.shape[1]} values, but {len(names)} are needed.")
+        raise InputError(Text.ROW_WIDTH(given=array.shape[1], needed=len(names)))
     return {
         name: column.tolist() if array.dtype == object else column
         for name, column in zip(names, array.T, strict=True)

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
 from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.messages import Message, listed, sentences
 from gd_visualizer.common.types import Indices
-from gd_visualizer.common.wording import count, listing
+from gd_visualizer.common.wording import listing
 from gd_visualizer.data.groups import group_rows
+from gd_visualizer.data.messages import Text
 from gd_visualizer.data.roles import Roles
 from gd_visualizer.data.table import Column, NumberColumn
 from gd_visualizer.data.terms import CategoryFeature, Feature
@@ -19,7 +22,7 @@ from gd_visualizer.settings import DesignSettings
 class Split:
     training: Indices | None  # None for every row
     validation: Indices | None  # None for no row
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
 
 
 def required_columns(roles: Roles, settings: DesignSettings) -> list[Column]:
@@ -38,43 +41,34 @@ def split_rows(roles: Roles, settings: DesignSettings) -> Split:
     for column in required:
         lost |= column.is_gap()
     if target.gaps:
-        notes.append(f"Left out {count(target.gaps, 'row')} with no value for “{target.name}”.")
+        notes.append(Text.NO_TARGET_VALUE(count=target.gaps, name=target.name))
     if dropped := int(lost.sum()) - target.gaps:
         holed = listing([column.name for column in required if column is not target])
         if lost.all():
-            raise InputError(
-                f"Every row has a gap in {holed}. Fill the gaps (--missing fill), or leave those "
-                "columns out."
-            )
-        notes.append(f"Left out {count(dropped, 'row')} with gaps in {holed}.")
+            raise InputError(Text.ALL_DROPPED(names=holed))
+        notes.append(Text.DROPPED(count=dropped, names=holed))
     usable = np.flatnonzero(~lost)
     if not settings.validation:
         return Split(usable, None, tuple(notes))
 
     held = max(round(settings.validation * len(usable)), 1)
     if held >= len(usable):
-        raise InputError(
-            f"Holding out {settings.validation:.0%} of {count(len(usable), 'row')} leaves none to "
-            "train on. Lower the validation fraction (--validation)."
-        )
+        raise InputError(Text.ALL_HELD_OUT(share=settings.validation, count=len(usable)))
     # NumPy promises that RandomState's stream never changes, so a seed always means one split.
     generator = np.random.RandomState(np.random.PCG64(settings.seed))
     if groups := group_rows(roles.groups, usable):
         chosen = _choose_groups(groups.sizes, held, generator)
         is_held = np.isin(groups.labels, chosen)
-        together = (
-            f" Rows with the same {listing(groups.columns)} stay together: "
-            f"{len(chosen):,} of {count(len(groups.sizes), 'group')}"
-            f"{'' if settings.group else ' (--group none turns this off)'}."
-        )
+        names, total = listing(groups.columns), len(groups.sizes)
+        details = [Text.GROUPED(names=names, held=len(chosen), groups=total)]
+        details += [] if settings.group else [Text.UNGROUP()]
     else:
         if settings.group:
             _require_two_values(roles.groups, usable)
-        is_held, together = np.zeros(len(usable), dtype=bool), ""
+        is_held, details = np.zeros(len(usable), dtype=bool), []
         is_held[generator.permutation(len(usable))[:held]] = True
-    amount = count(int(is_held.sum()), "row")
-    notes.append(f"Held out {amount} for validation (seed {settings.seed}).{together}")
-    return Split(usable[~is_held], usable[is_held], tuple(notes))
+    note = reduce(sentences, details, Text.HELD_OUT(count=int(is_held.sum()), seed=settings.seed))
+    return Split(usable[~is_held], usable[is_held], (*notes, note))
 
 
 def _choose_groups(sizes: Indices, wanted: int, generator: np.random.RandomState) -> Indices:
@@ -89,15 +83,12 @@ def _require_two_values(columns: Sequence[Column], rows: Indices) -> None:
     for column in columns:
         cells = column.values if isinstance(column, NumberColumn) else column.codes
         if not (column.is_gap()[rows].any() or np.ptp(cells[rows])):
-            raise InputError(
-                f"Every row has the same “{column.name}”, so holding out its group leaves none to "
-                "train on. Group by another column, or by none (--group)."
-            )
+            raise InputError(Text.ONE_GROUP(name=column.name))
 
 
 def unseen_level_notes(
     validation: Indices, columns: Sequence[Column], features: Sequence[Feature]
-) -> list[str]:
+) -> list[Message]:
     """Counts the validation rows with a level that training never saw.
 
     None of their 0/1 features for that column is set, which is how the commonest level is encoded.
@@ -109,27 +100,18 @@ def unseen_level_notes(
             here = feature.is_unseen(column)[validation]
             unseen |= here
             culprits += [column.name] * bool(here.any())
-    if not culprits:
-        return []
-    return [
-        f"Scored {count(int(unseen.sum()), 'validation row')} with the commonest level in place "
-        f"of one that the training rows lack, in {listing(culprits)}."
-    ]
+    count = int(unseen.sum())
+    return [Text.UNSEEN_LEVELS(count=count, names=listing(culprits))] if count else []
 
 
-def gap_notes(columns: Sequence[Column], training: Indices | None) -> list[str]:
+def gap_notes(columns: Sequence[Column], training: Indices | None) -> list[Message]:
     """What became of the gaps in the training rows."""
-    filled: list[str] = []
-    levels: list[str] = []
+    counts: dict[Text, list[Message]] = {Text.GAPS_FILLED: [], Text.GAPS_AS_LEVEL: []}
     for column in columns:
         gaps = column.gaps
         if gaps and training is not None:
             gaps = int(np.count_nonzero(column.is_gap()[training]))
         if gaps:
-            kind = filled if isinstance(column, NumberColumn) else levels
-            kind.append(f"{gaps:,} in “{column.name}”")
-    treatments = (
-        ("Filled gaps with the training mean", filled),
-        ("Gaps in text are a level of their own", levels),
-    )
-    return [f"{treatment}: {', '.join(counts)}." for treatment, counts in treatments if counts]
+            text = Text.GAPS_FILLED if isinstance(column, NumberColumn) else Text.GAPS_AS_LEVEL
+            counts[text].append(Text.GAPS_IN(count=gaps, name=column.name))
+    return [text(counts=listed(each, most=12)) for text, each in counts.items() if each]

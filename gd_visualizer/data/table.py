@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.common.messages import Note
+from gd_visualizer.common.messages import Note, listed, sentences
 from gd_visualizer.common.types import Floats, Indices
 from gd_visualizer.data.levels import GapMark
+from gd_visualizer.data.messages import Text, Unknown
 from gd_visualizer.settings import ReadSettings
 
 GAP_CODE = -1
@@ -125,7 +126,7 @@ class Schema:
         return replace(reading, gaps=(*reading.gaps, *marks))
 
 
-def position_of(key: str, names: Sequence[str], noun: str = "column") -> int:
+def position_of(key: str, names: Sequence[str], kind: Unknown = Unknown.COLUMN) -> int:
     """Find `key` among `names` by name, else by position from 1. Returns an index from 0."""
     if key in names:
         return names.index(key)
@@ -133,7 +134,6 @@ def position_of(key: str, names: Sequence[str], noun: str = "column") -> int:
         return int(key) - 1
     from difflib import get_close_matches
 
-    if close := get_close_matches(key, names, n=1):
-        raise InputError(f"There is no {noun} “{key}”. Did you mean “{close[0]}”?")
-    shown = ", ".join(names[:12]) + (", …" if len(names) > 12 else "")
-    raise InputError(f"There is no {noun} “{key}”. The {noun}s are: {shown}.")
+    close = get_close_matches(key, names, n=1)
+    hint = Text.DID_YOU_MEAN(name=close[0]) if close else Text.CHOICES(names=listed(names, most=12))
+    raise InputError(sentences(kind(key=key), hint))

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Floats, Indices
 from gd_visualizer.data.levels import match_levels
+from gd_visualizer.data.messages import Text
 from gd_visualizer.data.table import Column, NumberColumn, TextColumn
 
 Rows = slice | Indices
@@ -42,7 +43,7 @@ class NumberFeature(Struct, frozen=True, tag="number", tag_field="kind"):
 
     def writer(self, column: Column) -> Writer:
         if not isinstance(column, NumberColumn):
-            raise InputError(f"The column “{self.column}” must hold numbers, but holds text.")
+            raise InputError(Text.NEEDS_NUMBERS(name=self.column))
 
         def write(rows: Rows, out: Floats) -> None:
             first = np.subtract(column.values[rows], self.centre, out=out[0])
@@ -118,7 +119,7 @@ class CategoryFeature(Struct, frozen=True, tag="category", tag_field="kind"):
 
     def _as_text(self, column: Column) -> TextColumn:
         if not isinstance(column, TextColumn):
-            raise InputError(f"The column “{self.column}” must be read as categories.")
+            raise InputError(Text.NEEDS_CATEGORIES(name=self.column))
         return column
 
     def _positions(self, column: TextColumn) -> Indices:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
+from gd_visualizer.common.messages import for_window
 from gd_visualizer.data.examples import EXAMPLES
 from gd_visualizer.gui.state.edit_history import Sketch
 from gd_visualizer.gui.state.playback import SPEEDS
@@ -47,9 +48,15 @@ class Actions(QObject):
         self.examples = file.addMenu("E&xamples")
         self.examples.setToolTipsVisible(True)
         for position, example in enumerate(EXAMPLES, 1):
-            request = Request(example.source, example.settings, example.lesson)
+            request = Request(example.source, example.settings, for_window(example.lesson))
             name, keys = example.source.name, f"Ctrl+{position}"
-            _add(self.examples, name, keys, example.lesson, partial(session.open, request))
+            _add(
+                self.examples,
+                name,
+                keys,
+                for_window(example.lesson),
+                partial(session.open, request),
+            )
         file.addSeparator()
         self.save = _add(file, "&Save project", "Ctrl+S", "Keep the data, settings, runs and view.")
         self.save_as = _add(file, "Save project &as…", "Ctrl+Shift+S", "Keep them in another file.")

@@ -13,6 +13,7 @@ from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QEvent, QStandardPaths
 from PySide6.QtWidgets import QApplication
 
+from gd_visualizer.common.messages import for_window
 from gd_visualizer.data.examples import EXAMPLES
 from gd_visualizer.gui.state.intents import Play
 from gd_visualizer.gui.state.messages import log
@@ -35,7 +36,7 @@ def run(application: QApplication, file: Path | None, settings: Settings, *, sta
         window.open_file(file, settings, start=start)
     else:
         example = EXAMPLES[0]
-        request = Request(example.source, example.settings, example.lesson)
+        request = Request(example.source, example.settings, for_window(example.lesson))
         if settings != Settings():
             request = replace(request, settings=settings, lesson="")
         window.session.open(request, intent=Play() if start else None)

@@ -200,9 +200,11 @@ class Window(QMainWindow):
             gaps = (*self.session.settings.reading.gaps, suspect.mark)
             mend = partial(self.session.change, "reading", gaps=gaps)
             action = f"Treat {suspect.mark} as a gap", mend
-            self.session.announced.emit(Announcement(suspect.warning, "warning", (action,)))
+            self.session.announced.emit(
+                Announcement(for_window(suspect.warning), "warning", (action,))
+            )
         elif dataset.warnings:
-            self.session.announced.emit(Announcement(dataset.warnings[0], "warning"))
+            self.session.announced.emit(Announcement(for_window(dataset.warnings[0]), "warning"))
 
     def _on_failure(self, failure: Failure) -> None:
         request, message = failure.request, failure.error.message

@@ -8,9 +8,8 @@ import numpy as np
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.limits import check_design
-from gd_visualizer.common.messages import Note
+from gd_visualizer.common.messages import Message, Note
 from gd_visualizer.common.types import Floats, Progress, no_progress, part_of
-from gd_visualizer.common.wording import count
 from gd_visualizer.data.design import Design, Encoder
 from gd_visualizer.data.gap_marks import SuspectMark, find_suspect_marks
 from gd_visualizer.data.roles import Roles, assign_roles
@@ -26,10 +25,10 @@ from gd_visualizer.data.terms import Feature, in_raw_powers, learn_feature
 from gd_visualizer.engine.diagnosis.notes import problem_notes
 from gd_visualizer.engine.problem.problem import Metrics, Problem
 from gd_visualizer.engine.problem.summary import Summary, summarize
+from gd_visualizer.model.messages import Text
 from gd_visualizer.settings import Settings
 
 _BLOCK_CELLS = 1 << 18
-_NOTHING_VARIES = "Each chosen feature has a single level in the training rows. Choose others."
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +51,7 @@ class Dataset:
     validation: Design | None
     validation_summary: Summary | None
     suspect_marks: tuple[SuspectMark, ...]
-    preparation_notes: tuple[str, ...]
+    preparation_notes: tuple[Message, ...]
     last_pass: _Pass
     places_in_pass: list[int]  # of the encoded features
     missing: Literal["fill", "drop"]
@@ -64,12 +63,12 @@ class Dataset:
     def description(self) -> str:
         held = f", {self.validation.rows:,} held out" if self.validation else ""
         return (
-            f"“{self.roles.target.name}” from {count(len(self.problem.names), 'feature')} of "
-            f"“{self.table.name}”, {count(self.training.rows, 'training row')}{held}"
+            f"“{self.roles.target.name}” from {Text.FEATURES(count=len(self.problem.names))} of "
+            f"“{self.table.name}”, {self.training.rows:,} training rows{held}"
         )
 
     @property
-    def warnings(self) -> list[str]:
+    def warnings(self) -> list[Message]:
         """The notes that may well mean a wrong model."""
         return [*self.roles.warnings, *(suspect.warning for suspect in self.suspect_marks)]
 
@@ -127,7 +126,7 @@ def prepare(
         # The very same rows, so that runs on them can share their history and their copy.
         training, summary = previous.training, previous.problem.summary
     if not encoder.names:
-        raise InputError(_NOTHING_VARIES)
+        raise InputError(Text.NOTHING_VARIES())
     notes = [*learned.split.notes, *gap_notes(roles.features, learned.split.training)]
 
     validation = None
@@ -169,6 +168,6 @@ def _pass_for(
         features[column.name] = learn_feature(column, rows, degree=design.degree, centred=centred)
     check_design(table.rows, width := sum(feature.width for feature in features.values()))
     if not width:
-        raise InputError(_NOTHING_VARIES)
+        raise InputError(Text.NOTHING_VARIES())
     training = Design(Encoder(table, [*features.values()]), roles.target.values, split.training)
     return _Pass(key, split, features, summarize(training, part_of(progress, 0.3, 1)))

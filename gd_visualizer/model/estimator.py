@@ -17,6 +17,7 @@ from gd_visualizer.engine.problem.problem import Problem
 from gd_visualizer.engine.problem.summary import summarize
 from gd_visualizer.engine.runs.run import Run, Status
 from gd_visualizer.engine.runs.start import start_run
+from gd_visualizer.model.messages import Text
 from gd_visualizer.model.regressor import NotFittedError, Regressor
 from gd_visualizer.settings import AUTO, Auto, DescentSettings
 
@@ -186,23 +187,20 @@ class LinearRegression(Regressor):
     def predict(self, X: ArrayLike) -> Floats:
         """Predictions of shape (m,). A data frame's columns match by name."""
         if not hasattr(self, "theta_"):
-            raise NotFittedError("This LinearRegression is not fitted yet. Call fit first.")
+            raise NotFittedError(Text.NOT_FITTED())
         if self._names and (names := column_names(X)) and names != self._names:
             if missing := [name for name in self._names if name not in names]:
-                raise InputError(f"X lacks {listing(missing)}, which the model was fitted on.")
+                raise InputError(Text.X_LACKS(names=listing(missing)))
             X = X[list(self._names)]  # type: ignore[index, call-overload]
         features = as_features(X, flat_is_row=self.n_features_in_ > 1)
         if features.shape[1] != self.n_features_in_:
-            raise InputError(
-                f"X has {features.shape[1]} features, but LinearRegression is expecting "
-                f"{self.n_features_in_} features as input."
-            )
+            raise InputError(Text.X_WIDTH(given=features.shape[1], needed=self.n_features_in_))
         with np.errstate(all="ignore"):
             predictions: Floats = features @ self.coef_ + self.intercept_
         if not np.isfinite(predictions).all():
             names = self._outcome.feature_names
             require_finite(ArrayRows(features, np.zeros(len(features)), names))
-            raise InputError("X is so large that its predictions overflow.")
+            raise InputError(Text.X_OVERFLOWS())
         return predictions
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:

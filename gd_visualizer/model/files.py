@@ -1,6 +1,5 @@
 """Write a file so that it is either whole and new, or untouched, and never over the data."""
 
-import errno
 import os
 import shutil
 from collections.abc import Iterator
@@ -31,7 +30,7 @@ def is_model_file(path: Path) -> bool:
 
 def refuse_to_overwrite(path: Path, source: Path | None) -> None:
     if source is not None and path.exists() and source.exists() and path.samefile(source):
-        raise InputError(f"“{path.name}” is the input itself. Choose another name for the output.")
+        raise InputError(Text.OUTPUT_IS_INPUT(name=path.name))
 
 
 def refuse_to_replace_data(path: Path, data_name: str, target: str) -> None:
@@ -60,9 +59,9 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
     draft = path.with_name(f".{os.urandom(6).hex()}.part")
     try:
         if path.exists() and not path.is_file():  # renaming would replace a device or a pipe
-            raise OSError(errno.EINVAL, "It is not an ordinary file")
+            raise InputError(Text.NOT_ORDINARY(path=path))
         if path.exists() and not os.access(path, os.W_OK):
-            raise PermissionError(errno.EACCES, "The file is read-only")
+            raise InputError(Text.READ_ONLY(path=path))
         with draft.open("xb") as file:
             if path.is_file():
                 shutil.copymode(path, draft)
@@ -71,7 +70,7 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
-        raise InputError(f"Cannot write “{path}”: {error.strerror or error}.") from error
+        raise InputError(Text.CANNOT_WRITE(path=path, cause=error.strerror or error)) from error
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 from gd_visualizer.common.errors import ConvergenceWarning, DataWarning, DivergenceError
 from gd_visualizer.common.messages import Note
 from gd_visualizer.common.types import Floats
-from gd_visualizer.common.wording import count, number
+from gd_visualizer.common.wording import number
 from gd_visualizer.data.levels import GapMark
 from gd_visualizer.data.sources import to_table
 from gd_visualizer.engine.diagnosis.verdict import Verdict, judge
@@ -20,6 +20,7 @@ from gd_visualizer.engine.runs.run import Run, Status
 from gd_visualizer.engine.runs.start import start_run
 from gd_visualizer.model.dataset import Dataset, prepare
 from gd_visualizer.model.files import MODEL_FORMAT
+from gd_visualizer.model.messages import Text
 from gd_visualizer.model.model import EXACT, VERSION, Model, Parameters, Scores, Training
 from gd_visualizer.settings import DescentSettings, ReadSettings, Settings
 
@@ -37,7 +38,7 @@ class Fit:
         scores = f"RMSE {number(dataset.problem.metrics(self.theta).rmse)}"
         if held := dataset.validation_metrics(self.theta):
             scores += f", validation RMSE {number(held.rmse)}"
-        state = f"{self.status.value} after {count(self.iteration, 'iteration')}"
+        state = f"{self.status.value} after {Text.ITERATIONS(count=self.iteration)}"
         return f"<Fit: {dataset.description}; {state}; {scores}>"
 
     @cached_property
@@ -81,7 +82,7 @@ class Fit:
     def exact_model(self) -> Model:
         """The direct solution of the same problem, whatever became of the run."""
         problem = self.dataset.problem
-        verdict = "Exact: θ is the optimum, computed directly and not by descent."
+        verdict = str(Text.EXACT_VERDICT())
         penalties = {"l2": problem.l2, "l1": problem.l1}
         return self._model(problem.optimum, EXACT, verdict, self.dataset.notes, penalties)
 
@@ -196,7 +197,7 @@ def fit_table(table: Any, settings: Settings | None = None) -> Fit:
     """
     fit = run_fit(table, settings or Settings())
     for warning in fit.dataset.warnings:
-        warnings.warn(warning, DataWarning, stacklevel=2)
+        warnings.warn(str(warning), DataWarning, stacklevel=2)
     if fit.has_failed:
         warnings.warn(fit.verdict.sentence, ConvergenceWarning, stacklevel=2)
     return fit

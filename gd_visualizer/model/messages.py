@@ -3,13 +3,19 @@
 from gd_visualizer.common.messages import Catalog
 
 
-class Text(Catalog):
+class RowText(Catalog):
+    """What can be wrong with a row to predict. A row's remark lists them in this order."""
+
     UNSEEN_LEVEL = "Training never saw this level of {name}."
     NOT_A_NUMBER = "The cell in {name} is not a number."
     UNFILLED_GAP = "There is a gap in {name}, and the model was trained on rows without gaps."
     OVERFLOW = "The result overflows."
     FILLED_GAP = "There is a gap in {name}, so its training mean, {mean}, is used."
     OUTSIDE_RANGE = "{name} is outside the training range, {span}."
+
+
+class Text(Catalog):
+    SPAN = "{low} to {high}"
     NO_PREDICTION = (
         "Line {lines} has no prediction. {remark}",
         "{count:,} rows have no prediction, on lines {lines}. {remark}",
@@ -26,3 +32,63 @@ class Text(Catalog):
     OUTPUT_NOT_CSV = "Predictions are written as CSV, so end “{name}” in .csv."
     NOTHING_PREDICTED = "No row can be predicted. On line {line:,}: {remark}"
     TYPED_WORD = "{name} needs a number, not {text}. Leave it blank for a gap."
+    NOTHING_VARIES = "Each chosen feature has a single level in the training rows. Choose others."
+    EXACT_VERDICT = "Exact: θ is the optimum, computed directly and not by descent."
+    EXACT = "Exact solution for “{data}”, computed directly and not by descent."
+    NAMED_EXACT = "Exact solution for “{run}” on “{data}”, computed directly and not by descent."
+    RUN = "Run on “{data}”, iteration {iteration:,}: {state}."
+    NAMED_RUN = "Run “{run}” on “{data}”, iteration {iteration:,}: {state}."
+    CONVERGED = "converged"
+    UNFINISHED = "unfinished, not converged"
+    VALIDATION_RMSE = (
+        "Validation RMSE {rmse} on {count:,} held-out row.",
+        "Validation RMSE {rmse} on {count:,} held-out rows.",
+    )
+    CANNOT_OPEN = "Cannot open “{name}”: {cause}."
+    CANNOT_WRITE = "Cannot write “{path}”: {cause}."
+    NOT_ORDINARY = "Cannot write “{path}”, because it is not an ordinary file."
+    READ_ONLY = "Cannot write “{path}”, because the file is read-only."
+    OUTPUT_IS_INPUT = "“{name}” is the input itself. Choose another name for the output."
+    OTHER_FORMAT = "“{name}” is not a file of the format “{format}”."
+    NEWER_FORMAT = (
+        "“{name}” was saved by a newer GD Visualizer (format {version}). Upgrade to open it."
+    )
+    DAMAGED = "“{name}” is damaged, or is not of the format “{format}”: {cause}."
+    INCONSISTENT = "“{name}” is damaged: its parameters do not match its features."
+    UNKNOWN_ENDING = "“{name}” must end in one of {endings}."
+    LONG_FORMULA = (
+        "This model needs a formula of {length:,} characters, past Excel's limit of {limit:,}. "
+        "Export it as a workbook (.xlsx) instead."
+    )
+    NOT_FITTED = "This LinearRegression is not fitted yet. Call fit first."
+    UNKNOWN_SETTING = "LinearRegression has no setting {unknown}. Its settings are: {names}."
+    X_LACKS = "X lacks {names}, which the model was fitted on."
+    X_WIDTH = (
+        "X has {given} features, but LinearRegression is expecting {needed} features as input."
+    )
+    X_OVERFLOWS = "X is so large that its predictions overflow."
+    ROWS = "{count:,} row", "{count:,} rows"
+    FEATURES = "{count:,} feature", "{count:,} features"
+    ITERATIONS = "{count:,} iteration", "{count:,} iterations"
+
+
+class Label(Catalog):
+    """What the window calls each export, and says in its preview."""
+
+    JSON = "Model for predicting"
+    CSV = "Coefficients for a spreadsheet"
+    NPZ = "Coefficients for NumPy"
+    PYTHON = "Python file that predicts"
+    WORKBOOK = "Workbook that predicts"
+    TEXT = "Equation as text"
+    LATEX = "Equation as LaTeX"
+    FORMULA = "Spreadsheet formula"
+    NUMPY = "θ as a NumPy array"
+    MORE_LINES = "… and {count:,} more line", "… and {count:,} more lines"
+    PREDICT_SHEET = "Predict: type a value for each column, and live formulas give the prediction."
+    COEFFICIENTS_SHEET = (
+        "Coefficients: the intercept and weights, in the data's units and standardized."
+    )
+    SETTINGS_SHEET = "Settings: how the model was made, its scores and the notes."
+    HISTORY_SHEET = "Cost history: iterations 0 to {last:,}."
+    WORKING_SHEET = "Working: the formulas behind the prediction, a term on each row."

@@ -8,10 +8,12 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from gd_visualizer.common.errors import DataWarning, InputError
+from gd_visualizer.common.messages import Message, sentences
 from gd_visualizer.common.types import Floats
-from gd_visualizer.common.wording import count, number
+from gd_visualizer.common.wording import number
 from gd_visualizer.data.levels import GapMark
 from gd_visualizer.data.terms import Feature, NumberFeature, feature_names
+from gd_visualizer.model.messages import Text
 from gd_visualizer.model.prediction import predict_table
 from gd_visualizer.model.versions import Header, decoded
 from gd_visualizer.settings import ReadSettings
@@ -56,6 +58,18 @@ class Training(Struct, frozen=True, kw_only=True):
     validation: Scores | None = None  # None if no rows were held out
     notes: tuple[str, ...]
 
+    @property
+    def origin(self) -> Message:
+        if self.status == EXACT:
+            text = Text.NAMED_EXACT if self.run else Text.EXACT
+        else:
+            text = Text.NAMED_RUN if self.run else Text.RUN
+        state = Text.CONVERGED() if self.status == "converged" else Text.UNFINISHED()
+        source = text(run=self.run, data=self.data, iteration=self.iterations or 0, state=state)
+        if held := self.validation:
+            return sentences(source, Text.VALIDATION_RMSE(rmse=number(held.rmse), count=held.rows))
+        return source
+
 
 class Parameters(Struct, frozen=True):
     intercept: float
@@ -74,7 +88,7 @@ class Model(Header, frozen=True, kw_only=True):
     training: Training
 
     def __repr__(self) -> str:
-        features = count(len(self.coefficients), "feature")
+        features = Text.FEATURES(count=len(self.coefficients))
         return f"<Model of “{self.target}” from {features}. {self.origin}>"
 
     @property
@@ -82,27 +96,14 @@ class Model(Header, frozen=True, kw_only=True):
         return self.training.data
 
     @property
-    def cautions(self) -> tuple[str, ...]:
+    def cautions(self) -> tuple[Message, ...]:
         """What anyone who predicts with this model should be told."""
-        return (self.origin,) if self.training.status == "unfinished" else ()
+        return (self.training.origin,) if self.training.status == "unfinished" else ()
 
     @property
     def origin(self) -> str:
         """Where the parameters came from, and any held-out error. Every export carries it."""
-        if not (held := self.training.validation):
-            return self._source
-        rows = count(held.rows, "held-out row")
-        return f"{self._source} Validation RMSE {number(held.rmse)} on {rows}."
-
-    @property
-    def _source(self) -> str:
-        training = self.training
-        run = f"“{training.run}” on “{training.data}”" if training.run else f"“{training.data}”"
-        if training.status == EXACT:
-            return f"Exact solution for {run}, computed directly and not by descent."
-        state = "converged" if training.status == "converged" else "unfinished, not converged"
-        run = f"Run {run}" if training.run else f"Run on {run}"
-        return f"{run}, iteration {training.iterations or 0:,}: {state}."
+        return str(self.training.origin)
 
     def predict(self, table: Any, reading: ReadSettings | None = None) -> Floats:
         """One prediction for each row of a file, a data frame, a dict of columns or an array.
@@ -122,9 +123,9 @@ def load_model(path: str | os.PathLike[str]) -> Model:
     try:
         model = decoded(Path(path).read_bytes(), Model, "model", VERSION, name)
     except OSError as error:
-        raise InputError(f"Cannot open “{name}”: {error.strerror}.") from error
+        raise InputError(Text.CANNOT_OPEN(name=name, cause=error.strerror)) from error
     if not _is_consistent(model):
-        raise InputError(f"“{name}” is damaged: its parameters do not match its features.")
+        raise InputError(Text.INCONSISTENT(name=name))
     return model
 
 

@@ -1,7 +1,7 @@
 """A model's predictions for a table, and what it had to assume to make them."""
 
 import codecs
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
@@ -19,9 +19,9 @@ from gd_visualizer.data.levels import GapMark
 from gd_visualizer.data.sources import as_frame
 from gd_visualizer.data.table import Schema, Table
 from gd_visualizer.data.terms import Feature, NumberFeature, split_weights
-from gd_visualizer.model.caveats import Caveat, Kind, caveats_of, notes_of, remarks_of, rows_with
 from gd_visualizer.model.files import atomic_file, check_predictions_file
-from gd_visualizer.model.messages import Text
+from gd_visualizer.model.messages import RowText, Text
+from gd_visualizer.model.remarks import Remark, combinations, notes_of, remarks_on, rows_with
 from gd_visualizer.settings import ReadSettings
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Predictor(Protocol):
     @property
     def data_name(self) -> str: ...
     @property
-    def cautions(self) -> tuple[str, ...]: ...
+    def cautions(self) -> tuple[Note, ...]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,7 @@ class Prediction:
     model: Predictor
     values: Floats  # NaN where there is none
     reading: "Reading"  # every input row, in order
-    caveats: Sequence[Caveat]
+    remarks: Sequence[Remark]
 
     def __repr__(self) -> str:
         return f"<Prediction of “{self.model.target}”: {self.values!r}>"
@@ -65,13 +65,14 @@ class Prediction:
     @property
     def is_outside(self) -> Mask:
         """For each row, whether some value is outside the training range."""
-        return rows_with([c for c in self.caveats if c.kind is Kind.OUTSIDE], len(self.values))
+        outside = [each for each in self.remarks if each.message.code is RowText.OUTSIDE_RANGE]
+        return rows_with(outside, len(self.values))
 
     @cached_property
     def messages(self) -> list[Note]:
         table = self.table
         of_columns = (note for column in table.columns for note in column.notes)
-        of_rows = notes_of(self.caveats, np.asarray(table.lines))
+        of_rows = notes_of(self.remarks, np.asarray(table.lines))
         return [*self.model.cautions, *table.notes, *of_columns, *of_rows]
 
     @property
@@ -79,13 +80,13 @@ class Prediction:
         return [*map(str, self.messages)]
 
     @cached_property
-    def remarks(self) -> tuple[list[str], Indices]:
-        return remarks_of(self.caveats, len(self.values))
+    def remark_sets(self) -> tuple[list[tuple[int, ...]], Indices]:
+        return combinations(self.remarks, len(self.values))
 
-    def remark(self, row: int) -> str:
+    def remark(self, row: int, wording: Callable[[Note], str] = str) -> str:
         """Why a row has no prediction or a doubtful one; "" for an ordinary row."""
-        texts, codes = self.remarks
-        return texts[int(codes[row])]
+        sets, codes = self.remark_sets
+        return " ".join(wording(self.remarks[at].message) for at in sets[codes[row]])
 
     def write_csv(self, binary_file: BinaryIO, progress: Progress = no_progress) -> None:
         """The input's cells in UTF-8, then each row's remark, and its prediction last."""
@@ -95,7 +96,7 @@ class Prediction:
         model = self.model
         check_predictions_file(Path(path), self.table.path, model.data_name, model.target)
         with atomic_file(Path(path)) as file:
-            texts = (*self.reading.header, model.target, *self.remarks[0])
+            texts = (*self.reading.header, model.target, *(str(r.message) for r in self.remarks))
             if all(map(str.isascii, texts)):
                 for piece in self._pieces(progress):
                     if not piece.isascii():
@@ -110,7 +111,10 @@ class Prediction:
     def _pieces(self, progress: Progress) -> Iterator[bytes]:
         from gd_visualizer.model.prediction_csv import csv_pieces
 
-        return csv_pieces(self.reading, self.model.target, self.remarks, self.values, progress)
+        sets, codes = self.remark_sets
+        english = [str(remark.message) for remark in self.remarks]
+        texts = [" ".join(english[at] for at in each) for each in sets]
+        return csv_pieces(self.reading, self.model.target, (texts, codes), self.values, progress)
 
 
 def predict_table(
@@ -129,25 +133,25 @@ def predict_table(
     schema = Schema(units, model.gaps)
     found = readers.read(source, reading or ReadSettings(), part_of(progress, 0, 0.8), schema)
 
-    table, caveats = found.table, list[Caveat]()
+    table, remarks = found.table, list[Remark]()
     values = np.full(table.rows, model.theta[0])
     parts = split_weights(model.features, np.array(model.theta[1:]))
     with np.errstate(all="ignore"):
         for done, ((feature, weights), column) in enumerate(zip(parts, table.columns, strict=True)):
             progress(0.8 + 0.2 * done / len(parts))
             values += feature.contribution(column, weights)
-            caveats += caveats_of(feature, column, fills_gaps=model.missing == "fill")
-    is_refused = rows_with([each for each in caveats if each.kind.prevents_prediction], table.rows)
-    caveats.append(Caveat(Kind.OVERFLOW, np.flatnonzero(~(np.isfinite(values) | is_refused))))
-    caveats = [caveat for caveat in caveats if len(caveat.rows)]
+            remarks += remarks_on(feature, column, fills_gaps=model.missing == "fill")
+    is_refused = rows_with([each for each in remarks if each.prevents_prediction], table.rows)
+    remarks.append(Remark(RowText.OVERFLOW(), np.flatnonzero(~(np.isfinite(values) | is_refused))))
+    remarks = [each for each in remarks if len(each.rows)]
     values[is_refused | np.isinf(values)] = np.nan
     if np.isnan(values).all():
-        remark = next(c.remark for c in caveats if c.kind.prevents_prediction and not c.rows[0])
+        remark = next(c.message for c in remarks if c.prevents_prediction and not c.rows[0])
         if table.rows == 1:
             raise InputError(remark)
         raise InputError(Text.NOTHING_PREDICTED(line=table.lines[0], remark=remark))
     progress(1.0)
-    return Prediction(model, values, found, caveats)
+    return Prediction(model, values, found, remarks)
 
 
 def predict_typed(model: Predictor, cells: Mapping[str, str]) -> Prediction:

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.wording import listing
+from gd_visualizer.model.messages import Text
 
 
 class NotFittedError(InputError, AttributeError):
@@ -26,10 +27,7 @@ class Regressor:
     def set_params(self, **params: Any) -> Self:
         names = list(self._defaults())
         if unknown := [name for name in params if name not in names]:
-            raise InputError(
-                f"{type(self).__name__} has no setting {listing(unknown)}. "
-                f"Its settings are: {', '.join(names)}."
-            )
+            raise InputError(Text.UNKNOWN_SETTING(unknown=listing(unknown), names=", ".join(names)))
         vars(self).update(params)
         return self
 

@@ -3,10 +3,11 @@
 import unicodedata
 from collections.abc import Sequence
 
-from gd_visualizer.common.wording import count, number
+from gd_visualizer.common.wording import number
 from gd_visualizer.engine.descent.schedules import SCHEDULES
 from gd_visualizer.model.files import INTERCEPT
 from gd_visualizer.model.fit import Fit
+from gd_visualizer.model.messages import Text
 
 _SCORES = {"cost": "cost", "rmse": "RMSE", "mae": "MAE", "r2": "R²"}
 
@@ -34,8 +35,8 @@ def describe(fit: Fit) -> str:
     lines = [
         report["verdict"],
         "",
-        f"Target “{report['target']}”, from {count(report['rows'], 'row')} "
-        f"and {count(len(report['coefficients']), 'feature')}.",
+        f"Target “{report['target']}”, from {Text.ROWS(count=report['rows'])} "
+        f"and {Text.FEATURES(count=len(report['coefficients']))}.",
         _method(fit),
         "",
         *_aligned([*parameters, ("", "", "", ""), *scores]),
@@ -58,9 +59,9 @@ def _method(fit: Fit) -> str:
     amounts = (("β", plan.beta), ("l2", problem.l2), ("l1", problem.l1))
     parts += [f"{name} = {number(amount)}" for name, amount in amounts if amount]
     if plan.batch_size:
-        parts.append(f"batches of {count(plan.batch_size, 'row')} (seed {plan.shuffle_seed})")
+        parts.append(f"batches of {Text.ROWS(count=plan.batch_size)} (seed {plan.shuffle_seed})")
     start = " from the given start" if any(plan.initial) else ""
-    return f"{', '.join(parts)}, {count(fit.iteration, 'iteration')}{start}."
+    return f"{', '.join(parts)}, {Text.ITERATIONS(count=fit.iteration)}{start}."
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -5,6 +5,7 @@ from typing import TypeVar
 import msgspec
 
 from gd_visualizer.common.errors import InputError
+from gd_visualizer.model.messages import Text
 
 
 class Header(msgspec.Struct, frozen=True, kw_only=True):
@@ -17,16 +18,14 @@ Saved = TypeVar("Saved", bound=Header)
 
 def decoded(content: bytes, kind: type[Saved], noun: str, version: int, name: str) -> Saved:
     """Read and validate the JSON of a "gd-visualizer `noun`" file called `name`."""
+    expected = f"gd-visualizer {noun}"
     try:
         text = content.decode("utf-8-sig")
         header = msgspec.json.decode(text, type=Header)
-        if header.format != f"gd-visualizer {noun}":
-            raise InputError(f"“{name}” is not a GD Visualizer {noun}.")
+        if header.format != expected:
+            raise InputError(Text.OTHER_FORMAT(name=name, format=expected))
         if header.version > version:
-            raise InputError(
-                f"“{name}” was saved by a newer GD Visualizer ({noun} format {header.version}). "
-                "Upgrade to open it."
-            )
+            raise InputError(Text.NEWER_FORMAT(name=name, version=header.version))
         return msgspec.json.decode(text, type=kind)
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise InputError(f"“{name}” is damaged, or is not a {noun}: {error}.") from error
+        raise InputError(Text.DAMAGED(name=name, format=expected, cause=error)) from error

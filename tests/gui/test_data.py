@@ -99,7 +99,7 @@ def test_generated_data_shows_its_true_weights_and_draws_as_a_density(user):
     for key, text in {"rows": "5e4", "features": "2", "noise": "0"}.items():
         user.type(fields[key], text, enter=False)
     user.type(fields["weights"], "1, 2, 3")
-    assert "3 weights for 2 features" in user.window.generator.error.text()
+    assert "each feature (2, not 3)" in user.window.generator.error.text()
     user.type(fields["weights"], "1,5; -2")
     assert coefficients(user) == pytest.approx({"x1": 1.5, "x2": -2})
     table = user.window.model.coefficients

@@ -153,7 +153,7 @@ def test_a_fit_and_its_parts_print_in_a_line():
 
 
 def test_latex_holds_no_command_from_a_name():
-    comment, equation = CLIPBOARD["Equation as LaTeX"](awkward_fit(), False).split("\n")
+    comment, equation = CLIPBOARD["latex"].render(awkward_fit(), False).split("\n")
     assert comment.startswith("% ")
     assert r"\text{@kind\_\$\%\textasciicircum{}\&\{\}\textasciitilde{}}" in equation
     bare = re.sub(r"\\[#$%&_{}]|\\(text[a-z]*|cdot|times)\b|\^(?=\{-?\d+\})", "", equation)
@@ -163,18 +163,18 @@ def test_latex_holds_no_command_from_a_name():
 
 def test_the_text_equation_and_the_numpy_literal_keep_every_digit():
     fit = fit_table({"x": [1, 2, 3, 5, 9], "y": [3.3, 2, -7, -11.1, -12]})
-    text = CLIPBOARD["Equation as text"](fit, False).splitlines()[0]
+    text = CLIPBOARD["text"].render(fit, False).splitlines()[0]
     assert eval(text.removeprefix("y = "), {"x": 2}) == fit.model.predict([[2]])[0]
-    assert CLIPBOARD["Equation as text"](awkward_fit(), False).startswith("'+price")
+    assert CLIPBOARD["text"].render(awkward_fit(), False).startswith("'+price")
 
-    model, literal = awkward_fit().model, CLIPBOARD["θ as a NumPy array"](awkward_fit(), False)
+    model, literal = awkward_fit().model, CLIPBOARD["numpy"].render(awkward_fit(), False)
     theta = (model.intercept, *model.coefficients.values())
     assert tuple(eval(literal, {"np": np})) == parse_numbers(literal) == theta
 
 
 def every_text(fit, exact):
     previews = [form.preview(fit, exact) for form in FORMATS.values()]
-    return [*previews, *(copy(fit, exact) for copy in CLIPBOARD.values())]
+    return [*previews, *(copy.render(fit, exact) for copy in CLIPBOARD.values())]
 
 
 def test_every_export_names_its_run_its_iteration_and_its_status():
@@ -201,7 +201,7 @@ def test_a_wide_model_has_short_previews_and_no_single_formula():
     fit = fit_table({f"{NAMES[0]}{at}": random.normal(size=20) for at in range(320)})
     assert all(form.preview(fit, True).count("\n") <= 300 for form in FORMATS.values())
     with pytest.raises(InputError, match=r"8,192.*\.xlsx"):
-        CLIPBOARD["Spreadsheet formula"](fit, True)
+        CLIPBOARD["formula"].render(fit, True)
 
 
 def test_a_model_of_format_2_still_opens():

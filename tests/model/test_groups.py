@@ -41,7 +41,7 @@ def test_replicates_of_pure_noise_do_not_score_well():
         for group in (None, "none")
     )
     assert grouped["validation"]["r2"] < 0.5 < mixed["validation"]["r2"]
-    assert "same “id” stay together: 3 of 12 groups (--group none" in " ".join(grouped["notes"])
+    assert "same “id” stay together: 3 of 12 groups. To turn" in " ".join(grouped["notes"])
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -75,7 +75,7 @@ def test_without_groups_a_seed_gives_the_plain_split(columns, design):
 def test_unnamed_row_labels_group_only_if_they_are_names():
     def notes(label):
         lines = (f"{label}{row % 5},{row},{row**2 % 7}" for row in range(20))
-        return " ".join(prepared(read_pasted("\n".join([",x,y", *lines]))).notes)
+        return " ".join(map(str, prepared(read_pasted("\n".join([",x,y", *lines]))).notes))
 
     assert "together" in notes("mouse ")
     assert "together" not in notes("")

@@ -144,7 +144,7 @@ def test_a_calibration_line_is_not_a_copy_of_the_target(degree, standardize, oth
 
 def test_a_constant_target_and_a_single_row():
     table = {"a": [1, 2, 4], "b": [2, 1, 5], "y": [7, 7, 7]}
-    assert "“y” is constant, so “b” is the target" in fitted(table).dataset.warnings[0]
+    assert "“y” is constant, so “b” is the target" in str(fitted(table).dataset.warnings[0])
     report = fitted(table, target="y").report
     assert (report["intercept"], report["r2"]) == (pytest.approx(7), None)
     with pytest.raises(InputError, match="only one row"):

@@ -41,7 +41,7 @@ def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
     ("change", "words"),
     [
         ({"version": 99}, "newer"),
-        ({"format": "other"}, "not a GD Visualizer model"),
+        ({"format": "other"}, "not a file of the format"),
         ({"theta": [1.0]}, "damaged"),
         ({"features": 3}, "damaged"),
     ],

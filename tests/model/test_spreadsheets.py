@@ -60,7 +60,7 @@ def save_filled_in(path, parts, row):
 
 
 def save_formula_filled_down(path):
-    formula = CLIPBOARD["Spreadsheet formula"](awkward_fit(), False)
+    formula = CLIPBOARD["formula"].render(awkward_fit(), False)
     with xlsxwriter.Workbook(path, {"strings_to_formulas": False}) as book:
         sheet = book.add_worksheet()
         for at, row in enumerate(CASES):
@@ -145,7 +145,7 @@ def test_names_and_levels_are_text_and_never_part_of_a_formula():
 
 
 def test_the_formula_keeps_within_excels_limit_on_text():
-    formula = CLIPBOARD["Spreadsheet formula"](awkward_fit(), False)
+    formula = CLIPBOARD["formula"].render(awkward_fit(), False)
     assert "\n" not in formula
     assert max(map(len, re.findall(r'"(?:[^"]|"")*"', formula))) <= 255
 
@@ -163,5 +163,5 @@ def test_the_formula_finds_its_cells_past_titles_and_empty_columns(tmp_path, end
             sheet = book.add_worksheet()
             for at, row in enumerate(rows):
                 sheet.write_row(at, 0, row)
-    formula = CLIPBOARD["Spreadsheet formula"](fit_table(path), False)
+    formula = CLIPBOARD["formula"].render(fit_table(path), False)
     assert re.findall(r"([A-Z]+\d+)\+0", formula) == ["B4", "D4"]

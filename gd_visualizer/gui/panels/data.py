@@ -6,8 +6,10 @@ from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QMenu, QSizePolicy
 
+from gd_visualizer.common.messages import for_window
 from gd_visualizer.common.wording import count, parse_count, parse_number
-from gd_visualizer.data.roles import NOT_CHOSEN, with_feature, with_target
+from gd_visualizer.data.messages import Reason
+from gd_visualizer.data.roles import with_feature, with_target
 from gd_visualizer.data.table import NumberColumn, Table
 from gd_visualizer.gui.actions import Actions
 from gd_visualizer.gui.panels.controls import Controls, Fold
@@ -133,8 +135,8 @@ class DataPanel(QFrame):
                 self.features.clear()
                 self.features.addItems(others)
             for name, item in zip(others, self._items(), strict=True):
-                why = roles.left_out.get(name, NOT_CHOSEN)
-                item.setText(name if why == NOT_CHOSEN else f"{name}  ({why})")
+                why = roles.left_out.get(name, Reason.NOT_CHOSEN)
+                item.setText(name if why == Reason.NOT_CHOSEN else f"{name}  ({for_window(why())})")
                 item.setToolTip(tooltip(item.text()))
                 item.setData(_NAME, name)
 

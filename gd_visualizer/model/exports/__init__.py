@@ -4,15 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.common.wording import count, shortened
+from gd_visualizer.common.messages import Message, for_window
+from gd_visualizer.common.wording import shortened
 from gd_visualizer.model.exports import archive, equations, formulas, script, tables, workbook
 from gd_visualizer.model.exports.tables import cost_history
 from gd_visualizer.model.files import INTERCEPT, write_whole
 from gd_visualizer.model.fit import Fit
+from gd_visualizer.model.messages import Label, Text
 from gd_visualizer.model.model import Model
 
 __all__ = ["CLIPBOARD", "FORMATS", "INTERCEPT", "Format", "cost_history", "export", "format_of"]
@@ -22,7 +25,7 @@ _PREVIEW_LINES, _PREVIEW_WIDTH = 300, 300
 
 @dataclass(frozen=True)
 class Format:
-    label: str
+    label: Message
     render: Callable[[Fit, bool], bytes]
     describe: Callable[[Fit, bool], str] | None = None  # for a format that is not text
 
@@ -33,8 +36,13 @@ class Format:
         lines = text.splitlines()
         shown = [shortened(line, _PREVIEW_WIDTH) for line in lines[:_PREVIEW_LINES]]
         if more := len(lines) - len(shown):
-            shown.append(f"… and {count(more, 'more line')}")
+            shown.append(for_window(Label.MORE_LINES(count=more)))
         return "\n".join(shown)
+
+
+class ClipboardFormat(NamedTuple):
+    label: Message
+    render: Callable[[Fit, bool], str]
 
 
 def _json(model: Model) -> str:
@@ -46,24 +54,24 @@ def _text(write: Callable[[Model], str], encoding: str = "utf-8") -> Callable[[F
 
 
 FORMATS = {
-    ".json": Format("Model for predicting", _text(_json)),
-    ".csv": Format("Coefficients for a spreadsheet", _text(tables.coefficients, tables.FOR_EXCEL)),
-    ".npz": Format("Coefficients for NumPy", archive.render, archive.describe),
-    ".py": Format("Python file that predicts", _text(script.source)),
-    ".xlsx": Format("Workbook that predicts", workbook.render, workbook.describe),
+    ".json": Format(Label.JSON(), _text(_json)),
+    ".csv": Format(Label.CSV(), _text(tables.coefficients, tables.FOR_EXCEL)),
+    ".npz": Format(Label.NPZ(), archive.render, archive.describe),
+    ".py": Format(Label.PYTHON(), _text(script.source)),
+    ".xlsx": Format(Label.WORKBOOK(), workbook.render, workbook.describe),
 }
 
-CLIPBOARD: dict[str, Callable[[Fit, bool], str]] = {
-    "Equation as text": equations.as_text,
-    "Equation as LaTeX": equations.as_latex,
-    "Spreadsheet formula": formulas.whole_formula,
-    "θ as a NumPy array": equations.as_numpy,
+CLIPBOARD = {
+    "text": ClipboardFormat(Label.TEXT(), equations.as_text),
+    "latex": ClipboardFormat(Label.LATEX(), equations.as_latex),
+    "formula": ClipboardFormat(Label.FORMULA(), formulas.whole_formula),
+    "numpy": ClipboardFormat(Label.NUMPY(), equations.as_numpy),
 }
 
 
 def format_of(path: Path) -> Format:
     if path.suffix.lower() not in FORMATS:
-        raise InputError(f"“{path.name}” must end in one of {', '.join(FORMATS)}.")
+        raise InputError(Text.UNKNOWN_ENDING(name=path.name, endings=", ".join(FORMATS)))
     return FORMATS[path.suffix.lower()]
 
 

@@ -7,12 +7,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gd_visualizer.common.wording import joined, shortened
+from gd_visualizer.common.messages import listed
+from gd_visualizer.common.wording import shortened
 from gd_visualizer.data.terms import CategoryFeature, NumberFeature, split_weights
-from gd_visualizer.model.caveats import span
 from gd_visualizer.model.exports.formulas import is_gap, level_tests, number_in
 from gd_visualizer.model.exports.sheet import Formula, Sheet
 from gd_visualizer.model.model import Model
+from gd_visualizer.model.remarks import span
 
 PREDICT, WORKING = "Predict", "Working"
 FIRST_INPUT = 5  # rows count from 0 here, and from 1 in formulas
@@ -62,7 +63,7 @@ class Calculator:
             f'IFERROR(IF({is_outside},"Outside the training range",""),"Not a number"))'
         )
         self._front.put(row, 1, start, "number input")
-        self._explain(row, span(feature), remark)
+        self._explain(row, str(span(feature)), remark)
 
     def _add_category(self, row: int, feature: CategoryFeature, weights: Sequence[float]) -> None:
         levels, first = feature.known_levels, self._row + 1
@@ -79,7 +80,7 @@ class Calculator:
         self._front.put(row, 1, feature.baseline, "text input")
         choices = {"validate": "list", "source": f"={WORKING}!$B${first}:$B${last}"}
         self._front.page.data_validation(row, 1, row, 1, choices | {"show_error": False})
-        known = shortened(joined([level or "a gap" for level in levels]), 36)
+        known = shortened(str(listed(level or "a gap" for level in levels)), 36)
         self._explain(row, known, f'IF(ISERROR({WORKING}!D{first}),"Never seen in training","")')
 
     def _add_term(self, column: str, term: str, weight: float, value: Formula | float) -> None:

@@ -16,6 +16,7 @@ from gd_visualizer.data.table import Placement
 from gd_visualizer.data.terms import CategoryFeature, NumberFeature, split_weights
 from gd_visualizer.model.exports.equations import one_line
 from gd_visualizer.model.fit import Fit
+from gd_visualizer.model.messages import Text
 from gd_visualizer.model.model import Model
 
 LONGEST_FORMULA = 8192
@@ -107,10 +108,7 @@ def whole_formula(fit: Fit, exact: bool) -> str:
     terms.append(f"N({text_literal(one_line(model.origin))})")  # N of text is 0
     formula = "=" + "+".join(terms)
     if (length := len(formula.encode("utf-16-le")) // 2) > LONGEST_FORMULA:
-        raise InputError(
-            f"This model needs a formula of {length:,} characters, past Excel's limit of "
-            f"{LONGEST_FORMULA:,}. Export it as a workbook (.xlsx) instead."
-        )
+        raise InputError(Text.LONG_FORMULA(length=length, limit=LONGEST_FORMULA))
     return formula
 
 

@@ -4,11 +4,12 @@ from io import BytesIO
 
 from msgspec.structs import asdict
 
-from gd_visualizer.common.wording import count
+from gd_visualizer.common.messages import Note, for_window
 from gd_visualizer.model.exports.calculator import PREDICT, WORKING, Calculator
 from gd_visualizer.model.exports.sheet import Content, Sheet
 from gd_visualizer.model.exports.tables import TERM_HEADINGS, costs, terms, validation_scores
 from gd_visualizer.model.fit import Fit
+from gd_visualizer.model.messages import Label
 from gd_visualizer.model.model import Model
 
 
@@ -44,17 +45,10 @@ def render(fit: Fit, exact: bool) -> bytes:
 
 
 def describe(fit: Fit, exact: bool) -> str:
-    model = fit.model_of(exact)
-    sheets = [
-        f"{PREDICT}: type values for {count(len(model.features), 'column')}, "
-        "and live formulas give the prediction.",
-        f"Coefficients: the intercept and {count(len(model.coefficients), 'weight')}, "
-        "in the data's units and standardized.",
-        "Settings: how the model was made, its scores and the notes.",
-        *([] if exact else [f"Cost history: iterations 0 to {fit.iteration:,}."]),
-        f"{WORKING}: the formulas behind the prediction, a term on each row.",
-    ]
-    return "\n".join([model.origin, "", *sheets])
+    history = [] if exact else [Label.HISTORY_SHEET(last=fit.iteration)]
+    sheets = [Label.PREDICT_SHEET(), Label.COEFFICIENTS_SHEET(), Label.SETTINGS_SHEET(), *history]
+    lines: list[Note] = [fit.model_of(exact).training.origin, "", *sheets, Label.WORKING_SHEET()]
+    return "\n".join(map(for_window, lines))
 
 
 def _settings(model: Model) -> list[tuple[str, Content]]:

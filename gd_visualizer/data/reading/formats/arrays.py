@@ -17,6 +17,7 @@ from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.limits import check_cells
 from gd_visualizer.common.messages import listed
 from gd_visualizer.common.wording import quoted
+from gd_visualizer.data.messages import Unknown
 from gd_visualizer.data.reading.formats.frames import columns_grid
 from gd_visualizer.data.reading.formats.refusals import damaged, unreadable
 from gd_visualizer.data.reading.grid import MemoryGrid
@@ -70,7 +71,7 @@ def _grid(
     """The chosen array; else, side by side, all that are as long as the largest, like X and y."""
     names = _of_one_length(shapes)
     if reading.sheet is not None:
-        names = [[*shapes][position_of(reading.sheet, [*shapes], "array")]]
+        names = [[*shapes][position_of(reading.sheet, [*shapes], Unknown.ARRAY)]]
     if len(first := shapes[names[0]]) not in (1, 2):
         raise InputError(Text.ARRAY_DIMENSIONS(dimensions=len(first)))
     check_cells(first[0], sum(math.prod(shapes[name][1:]) for name in names))

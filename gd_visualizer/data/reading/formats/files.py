@@ -16,6 +16,7 @@ from typing import IO, Any
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Progress
+from gd_visualizer.data.messages import Unknown
 from gd_visualizer.data.reading import TEXT_ENDINGS
 from gd_visualizer.data.reading.formats.arrays import mat_grid, npy_grid, npz_grid
 from gd_visualizer.data.reading.formats.delimited import TextGrid
@@ -140,7 +141,7 @@ def _zip_grid(path: Path, reading: ReadSettings, progress: Progress) -> Grid:
     if not names:
         raise InputError(Text.NO_TABLE_IN_ARCHIVE())
     name = max(names, key=sizes.__getitem__)
-    name = name if reading.sheet is None else names[position_of(reading.sheet, names, "file")]
+    name = name if reading.sheet is None else names[position_of(reading.sheet, names, Unknown.FILE)]
 
     @contextmanager
     def open_member() -> Iterator[IO[bytes]]:

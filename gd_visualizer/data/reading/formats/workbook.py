@@ -10,6 +10,7 @@ import python_calamine as calamine
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Progress
+from gd_visualizer.data.messages import Unknown
 from gd_visualizer.data.reading.formats.frames import cells_of_objects, spelled
 from gd_visualizer.data.reading.formats.sheet_extent import SheetExtents, check_extent
 from gd_visualizer.data.reading.grid import MemoryGrid, Row, take_head
@@ -46,7 +47,9 @@ def _chosen_sheet(
     }
     names = [*about]
     if reading.sheet is not None:
-        names = [workbook.sheet_names[position_of(reading.sheet, workbook.sheet_names, "sheet")]]
+        names = [
+            workbook.sheet_names[position_of(reading.sheet, workbook.sheet_names, Unknown.SHEET)]
+        ]
     best: MemoryGrid | None = None
     for name in (name for name in names if name in about):
         grid = _sheet_grid(workbook, name, extents, reading, progress)

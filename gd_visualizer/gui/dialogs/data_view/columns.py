@@ -49,7 +49,8 @@ class ColumnTable(TableModel):
             return count(len(cells.levels), "level")
         if column == REMARK:
             why = self._roles.left_out.get(cells.name) if self._roles else None
-            return " ".join([f"Left out: {why}."] * bool(why) + [*map(for_window, cells.notes)])
+            left_out = [f"Left out: {for_window(why())}."] if why else []
+            return " ".join([*left_out, *map(for_window, cells.notes)])
         return cells.name if column == NAME else ""
 
     def is_number(self, column: int) -> bool:

@@ -163,7 +163,7 @@ class ExportDialog(QDialog):
             if offer.kind is Kind.HISTORY:
                 return cost_history(self._fit).decode("utf-8-sig")
             if offer.kind is Kind.CLIPBOARD:
-                return CLIPBOARD[offer.label](self._fit, is_exact)
+                return CLIPBOARD[offer.key].render(self._fit, is_exact)
             return FORMATS[offer.ending].preview(self._fit, is_exact)
 
     def _confirm(self) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from gd_visualizer.common.messages import for_window
 from gd_visualizer.model.exports import CLIPBOARD, FORMATS
 
 
@@ -18,11 +19,14 @@ class Offer:
     kind: Kind
     label: str
     ending: str = ""
+    key: str = ""  # in CLIPBOARD
 
 
 OFFERS = {
-    "MODEL": [Offer(Kind.FILE, f"{each.label} ({end})", end) for end, each in FORMATS.items()],
-    "CLIPBOARD": [Offer(Kind.CLIPBOARD, label) for label in CLIPBOARD],
+    "MODEL": [
+        Offer(Kind.FILE, f"{for_window(each.label)} ({end})", end) for end, each in FORMATS.items()
+    ],
+    "CLIPBOARD": [Offer(Kind.CLIPBOARD, for_window(f.label), key=k) for k, f in CLIPBOARD.items()],
     "FIGURES": [
         Offer(Kind.FIGURE, "Picture (.png)", ".png"),
         Offer(Kind.FIGURE, "Drawing (.svg)", ".svg"),

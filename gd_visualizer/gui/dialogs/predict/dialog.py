@@ -39,7 +39,7 @@ def _predict(
 ) -> Iterator[Prediction | InputError]:
     try:
         prediction = predict_table(model, source, reading, progress)
-        _ = prediction.remarks, prediction.messages  # worked out here, off the GUI thread
+        _ = prediction.remark_sets, prediction.messages  # worked out here, off the GUI thread
     except InputError as error:
         yield error
     else:

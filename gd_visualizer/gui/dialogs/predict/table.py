@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtGui import QColor
 
+from gd_visualizer.common.messages import for_window
 from gd_visualizer.common.wording import number
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.table_model import TableModel
@@ -28,8 +29,10 @@ class PredictionTable(TableModel):
         if column > 1:
             cell = self.prediction.reading.written[column - 2][row]
             return f"{cell:.15g}" if isinstance(cell, float) else cell or "–"
+        if column:
+            return self.prediction.remark(row, for_window)
         value = float(self.prediction.values[row])
-        return self.prediction.remark(row) if column else number(value, 6) * math.isfinite(value)
+        return number(value, 6) * math.isfinite(value)
 
     def is_number(self, column: int) -> bool:
         assert self.prediction

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
 from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.messages import for_window
 from gd_visualizer.common.types import Progress
 from gd_visualizer.common.wording import number, shortened
 from gd_visualizer.data.terms import Feature, NumberFeature
@@ -21,16 +22,16 @@ from gd_visualizer.gui.widgets.basics import (
     label,
 )
 from gd_visualizer.gui.widgets.notes import without_flags
-from gd_visualizer.model.caveats import span
 from gd_visualizer.model.model import Model
 from gd_visualizer.model.prediction import predict_typed
+from gd_visualizer.model.remarks import span
 
 
 def _answer(model: Model, cells: dict[str, str], progress: Progress) -> Iterator[tuple[str, str]]:
     try:
         prediction = predict_typed(model, cells)
         answer = f"{shortened(model.target, 18)} = {number(prediction.values[0], 6)}"
-        outcome = answer, prediction.remark(0)
+        outcome = answer, prediction.remark(0, for_window)
     except InputError as error:
         outcome = "", without_flags(error.message)
     yield outcome

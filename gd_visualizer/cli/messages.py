@@ -1,0 +1,10 @@
+"""The errors that only the command line can give."""
+
+from gd_visualizer.common.messages import Catalog
+
+
+class Text(Catalog):
+    USAGE = "{cause}. See “{command} --help”."
+    EXACT_ALONE = "--exact chooses what --output saves, so give --output too."
+    CANNOT_PRINT = "Cannot write to standard output: {cause}."
+    NO_MEMORY = "There is not enough free memory for this table. Use fewer rows or columns."

@@ -1,0 +1,81 @@
+"""Why a row has no prediction, or a doubtful one: as each row's remark, and as notes."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gd_visualizer.common.messages import SHOWN, Message, listed
+from gd_visualizer.common.types import Indices, Mask
+from gd_visualizer.common.wording import number, quoted
+from gd_visualizer.data.table import Column, NumberColumn
+from gd_visualizer.data.terms import Feature, NumberFeature
+from gd_visualizer.model.messages import RowText, Text
+
+_MOST_REMARKS = 4  # for one row
+
+
+class Remark(NamedTuple):
+    message: Message
+    rows: Indices  # that it applies to
+
+    @property
+    def prevents_prediction(self) -> bool:
+        return self.message.code not in (RowText.FILLED_GAP, RowText.OUTSIDE_RANGE)
+
+
+def remarks_on(feature: Feature, column: Column, *, fills_gaps: bool) -> Iterator[Remark]:
+    name = quoted(feature.column)
+    if not (isinstance(feature, NumberFeature) and isinstance(column, NumberColumn)):
+        yield Remark(RowText.UNSEEN_LEVEL(name=name), np.flatnonzero(feature.is_unseen(column)))
+        return
+    yield Remark(RowText.NOT_A_NUMBER(name=name), column.word_rows)
+    if column.gaps:
+        gaps = np.setdiff1d(np.flatnonzero(column.is_gap()), column.word_rows, assume_unique=True)
+        text = RowText.FILLED_GAP if fills_gaps else RowText.UNFILLED_GAP
+        yield Remark(text(name=name, mean=number(feature.fill)), gaps)
+    if column.extent[0] < feature.low or column.extent[1] > feature.high:
+        outside = np.flatnonzero((column.values < feature.low) | (column.values > feature.high))
+        yield Remark(RowText.OUTSIDE_RANGE(name=name, span=span(feature)), outside)
+
+
+def rows_with(remarks: Sequence[Remark], rows: int) -> Mask:
+    has_one = np.zeros(rows, bool)
+    for remark in remarks:
+        has_one[remark.rows] = True
+    return has_one
+
+
+def combinations(remarks: Sequence[Remark], rows: int) -> tuple[list[tuple[int, ...]], Indices]:
+    """The distinct sets of remarks that rows have, and for each row the number of its set.
+
+    A set lists positions in `remarks`. The first set is empty.
+    """
+    sets: list[tuple[int, ...]] = [()]
+    codes, lengths = np.zeros(rows, np.int64), np.zeros(rows, np.int8)
+    for text in RowText:
+        for at, remark in enumerate(remarks):
+            if remark.message.code is text:
+                chosen = remark.rows[lengths[remark.rows] < _MOST_REMARKS]
+                earlier, positions = np.unique(codes[chosen], return_inverse=True)
+                codes[chosen] = len(sets) + positions
+                lengths[chosen] += 1
+                sets += [(*sets[code], at) for code in earlier.tolist()]
+    return sets, codes
+
+
+def notes_of(remarks: Sequence[Remark], lines: Indices) -> Iterator[Message]:
+    for message, rows in (each for each in remarks if each.prevents_prediction):
+        shown = listed([f"{line}" for line in lines[rows[:SHOWN]]], len(rows))
+        yield Text.NO_PREDICTION(count=len(rows), lines=shown, remark=message)
+    if filled := [each for each in remarks if each.message.code is RowText.FILLED_GAP]:
+        counts = [f"{message.values['name']} ({len(rows):,})" for message, rows in filled]
+        yield Text.FILLED_GAPS(columns=listed(counts, most=12))
+    if outside := [each for each in remarks if each.message.code is RowText.OUTSIDE_RANGE]:
+        names = listed([each.message.values["name"] for each in outside], most=6)
+        yield Text.EXTRAPOLATES(count=int(rows_with(outside, len(lines)).sum()), columns=names)
+
+
+def span(feature: NumberFeature) -> Message:
+    low, high = (number(end, 7, grouped=False) for end in (feature.low, feature.high))
+    return Text.SPAN(low=low, high=high)
