@@ -13,7 +13,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
-from gd_visualizer.gui.state.preferences import Preferences
+from gd_visualizer.gui.preferences import Preferences
 from gd_visualizer.gui.window import Window
 
 SIZE = 1280, 720

@@ -21,8 +21,8 @@ from gd_visualizer import DescentSettings, Settings, fit_table
 from gd_visualizer.data.generator import Recipe, generate
 from gd_visualizer.data.sources import MadeSource
 from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
-from gd_visualizer.gui.plots.landscape import LandscapePlot
 from gd_visualizer.gui.state.request import Request
+from gd_visualizer.gui.views.landscape import LandscapePlot
 from gd_visualizer.gui.window import Window
 
 Timing = tuple[str, float, float | None]  # and the goal in bare frames; None for 30 a second

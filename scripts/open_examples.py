@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from gd_visualizer.gui.state.preferences import Preferences
+from gd_visualizer.gui.preferences import Preferences
 from gd_visualizer.gui.window import Window
 
 application = QApplication([])

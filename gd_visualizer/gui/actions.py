@@ -1,7 +1,8 @@
 """Every command, with its menu and shortcut. Buttons mirror these."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -9,14 +10,17 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from gd_visualizer.common.messages import for_window
 from gd_visualizer.data.examples import EXAMPLES
-from gd_visualizer.gui.state.edit_history import Sketch
-from gd_visualizer.gui.state.playback import SPEEDS
+from gd_visualizer.gui.state.clock import SPEEDS
+from gd_visualizer.gui.state.edit_history import EditHistory
+from gd_visualizer.gui.state.phases import Phase
 from gd_visualizer.gui.state.request import Request
-from gd_visualizer.gui.state.session import Phase, Session
+from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import SCHEMES, Theme
 from gd_visualizer.gui.widgets.basics import tooltip
 from gd_visualizer.gui.widgets.field import Field
 from gd_visualizer.gui.widgets.icons import icon
+
+Key = TypeVar("Key")
 
 _RUN_TEXTS = {
     Phase.READY: ("Run", "Start gradient descent."),
@@ -29,9 +33,11 @@ _RUN_TEXTS = {
 class Actions(QObject):
     """The window connects those that open a dialog."""
 
-    def __init__(self, window: QMainWindow, session: Session, sketch: Sketch, theme: Theme) -> None:
+    def __init__(
+        self, window: QMainWindow, session: Session, edit_history: EditHistory, theme: Theme
+    ) -> None:
         super().__init__(window)
-        self._session, self._sketch, self._theme = session, sketch, theme
+        self._session, self._edit_history, self._theme = session, edit_history, theme
         file, edit, run, view, help_ = map(
             window.menuBar().addMenu, ("&File", "&Edit", "&Run", "&View", "&Help")
         )
@@ -66,8 +72,10 @@ class Actions(QObject):
         _add(file, "&Quit", "Ctrl+Q", "Close the window.", window.close)
 
         tip = "Undo the last change to a point or the start, or a click on the α map."
-        self.undo = _add(edit, "&Undo", "Ctrl+Z", tip, sketch.undo)
-        self.redo = _add(edit, "&Redo", "Ctrl+Shift+Z", "Make that change again.", sketch.redo)
+        self.undo = _add(edit, "&Undo", "Ctrl+Z", tip, edit_history.undo)
+        self.redo = _add(
+            edit, "&Redo", "Ctrl+Shift+Z", "Make that change again.", edit_history.redo
+        )
 
         self.run = _add(run, "Run", "Ctrl+R", "", self._run_or_pause)
         self.run.setShortcuts([QKeySequence("Ctrl+R"), QKeySequence("F5")])
@@ -76,9 +84,7 @@ class Actions(QObject):
         self.stop = _add(run, "&Stop", "Ctrl+.", "End the run here.", session.stop)
         self.reset = _add(run, "R&eset", "Ctrl+0", "", self._reset)
         run.addSeparator()
-        self._speeds = _one_of(
-            run.addMenu("S&peed"), SPEEDS, lambda s: session.set_speed(SPEEDS[s])
-        )
+        self._speeds = _one_of(run.addMenu("S&peed"), SPEEDS, session.set_speed)
 
         self.view_data = _add(view, "&Data…", "Ctrl+D", "See and correct how the table was read.")
         self.schemes = _one_of(view.addMenu("&Theme"), SCHEMES, theme.choose)
@@ -102,11 +108,11 @@ class Actions(QObject):
     @property
     def _would_zero_start(self) -> bool:
         """Reset keeps a chosen start for another run, and gives it up only from there."""
-        return self._session.phase is Phase.READY and self._sketch.is_start_moved
+        return self._session.phase is Phase.READY and self._edit_history.is_start_moved
 
     def _reset(self) -> None:
         if self._would_zero_start:
-            self._sketch.move_start(None)
+            self._edit_history.move_start(None)
         else:
             self._session.reset()
 
@@ -128,12 +134,12 @@ class Actions(QObject):
         tip = "Go back to iteration 0."
         if self._would_zero_start:
             tip = "Put the starting point back at θ = 0."
-        elif self._sketch.is_start_moved:
+        elif self._edit_history.is_start_moved:
             tip = "Go back to your starting point. Reset again to start from θ = 0."
         self.reset.setStatusTip(tip)
         self.reset.setToolTip(tooltip(tip))
-        self.undo.setEnabled(self._sketch.can_undo)
-        self.redo.setEnabled(self._sketch.can_redo)
+        self.undo.setEnabled(self._edit_history.can_undo)
+        self.redo.setEnabled(self._edit_history.can_redo)
         for name, action, is_enabled in (
             ("step", self.step, session.can_advance),
             ("back", self.back, has_begun),
@@ -142,8 +148,8 @@ class Actions(QObject):
         ):
             action.setEnabled(is_enabled)
             action.setIcon(icon(name, colours.text, colours.faint))
-        for name, action in self._speeds.items():
-            action.setChecked(SPEEDS[name] == session.speed)
+        for speed, action in self._speeds.items():
+            action.setChecked(speed == session.speed)
 
         for action in (self.save, self.save_as, self.export):
             action.setEnabled(session.frame is not None and not session.is_busy)
@@ -163,9 +169,11 @@ def _add(
     return action
 
 
-def _one_of(menu: QMenu, names: Iterable[str], choose: Callable[[str], None]) -> dict[str, QAction]:
+def _one_of(
+    menu: QMenu, labels: Mapping[Key, str], choose: Callable[[Key], None]
+) -> dict[Key, QAction]:
     group = QActionGroup(menu)
-    actions = {name: _add(menu, name, "", "", partial(choose, name)) for name in names}
+    actions = {key: _add(menu, text, "", "", partial(choose, key)) for key, text in labels.items()}
     for action in actions.values():
         action.setCheckable(True)
         group.addAction(action)

@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QApplication
 
 from gd_visualizer.common.messages import for_window
 from gd_visualizer.data.examples import EXAMPLES
-from gd_visualizer.gui.state.intents import Play
-from gd_visualizer.gui.state.messages import log
-from gd_visualizer.gui.state.preferences import Preferences
+from gd_visualizer.gui.preferences import Preferences
+from gd_visualizer.gui.state.events import log
+from gd_visualizer.gui.state.phases import Play
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.window import Window
 from gd_visualizer.settings import Settings

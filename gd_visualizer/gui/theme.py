@@ -64,9 +64,7 @@ DARK = Colours(
     warning_wash="#382e18",
     bad_wash="#3d2220",
 )
-# For curves side by side: after Okabe and Ito, toned to show on both backgrounds.
-SERIES = ("#cc79a7", "#009e73", "#d55e00", "#56b4e9", "#b8a000", "#8a6fd1", "#8c8c8c", "#a0622d")
-SCHEMES = {"System": None, "Light": LIGHT, "Dark": DARK}
+SCHEMES = {"system": "System", "light": "Light", "dark": "Dark"}  # the label of each id
 
 
 class Theme(QObject):
@@ -74,7 +72,7 @@ class Theme(QObject):
 
     def __init__(self, parent: QObject, scheme: str) -> None:
         super().__init__(parent)
-        self.scheme = scheme if scheme in SCHEMES else "System"
+        self.scheme = scheme if scheme in SCHEMES else "system"
         self.colours = LIGHT
         QApplication.setStyle("Fusion")  # the one style that honours a palette everywhere
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
@@ -86,7 +84,7 @@ class Theme(QObject):
 
     def _apply(self) -> None:
         is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        self.colours = SCHEMES[self.scheme] or (DARK if is_dark else LIGHT)
+        self.colours = {"light": LIGHT, "dark": DARK}.get(self.scheme, DARK if is_dark else LIGHT)
         QApplication.setPalette(_palette(self.colours))
         self.changed.emit()
 

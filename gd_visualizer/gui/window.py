@@ -26,18 +26,19 @@ from gd_visualizer.gui.panels.data import DataPanel
 from gd_visualizer.gui.panels.descent import DescentPanel
 from gd_visualizer.gui.panels.model import ModelPanel
 from gd_visualizer.gui.panels.status import StatusBar
-from gd_visualizer.gui.projects import Projects
-from gd_visualizer.gui.recovery import Recovery
-from gd_visualizer.gui.state.edit_history import Sketch
-from gd_visualizer.gui.state.file_jobs import Chores
-from gd_visualizer.gui.state.intents import Play
-from gd_visualizer.gui.state.messages import Announcement
-from gd_visualizer.gui.state.preferences import Preferences
+from gd_visualizer.gui.preferences import Preferences
+from gd_visualizer.gui.saving.projects import Projects
+from gd_visualizer.gui.saving.recovery import Recovery
+from gd_visualizer.gui.state.edit_history import EditHistory
+from gd_visualizer.gui.state.events import Announcement
+from gd_visualizer.gui.state.file_jobs import FileJobs
+from gd_visualizer.gui.state.loading import Failure
+from gd_visualizer.gui.state.phases import Play
 from gd_visualizer.gui.state.request import Request
-from gd_visualizer.gui.state.saved_runs import Shelf
+from gd_visualizer.gui.state.saved_runs import SavedRuns
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.state.staging import Failure
 from gd_visualizer.gui.theme import RESOURCES, Theme
+from gd_visualizer.gui.threads import ThreadWorker
 from gd_visualizer.gui.widgets.basics import GAP, column, holding, splitter
 from gd_visualizer.gui.workspace import Workspace
 from gd_visualizer.model import project
@@ -51,23 +52,29 @@ class Window(QMainWindow):
         self.setWindowTitle("GD Visualizer")
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
         self.setAcceptDrops(True)
-        self.session = session = Session(self)
+        self.session = session = Session(partial(ThreadWorker, self))
         self._preferences, self._folder = preferences, Folder(self, session)
-        self.shelf, self.chores, sketch = Shelf(session), Chores(session), Sketch(session)
+        self.saved_runs, self.file_jobs, edit_history = (
+            SavedRuns(session),
+            FileJobs(session),
+            EditHistory(session),
+        )
         self.theme = theme = Theme(self, preferences.scheme)
         self._restyle()
-        self.commands = commands = Actions(self, session, sketch, theme)
+        self.commands = commands = Actions(self, session, edit_history, theme)
 
         self.banner = Banner(session, self)
         self.data = DataPanel(session, commands)
         self.descent = DescentPanel(session, theme)
-        self.workspace = Workspace(session, theme, self.shelf, sketch, commands)
-        self.model = ModelPanel(session, self.shelf, commands)
+        self.workspace = Workspace(session, theme, self.saved_runs, edit_history, commands)
+        self.model = ModelPanel(session, self.saved_runs, commands)
         self.status = StatusBar(session, theme)
-        self.projects = Projects(session, self.shelf, self.chores, self.workspace, self._folder)
+        self.projects = Projects(
+            session, self.saved_runs, self.file_jobs, self.workspace, self._folder
+        )
         self.recovery: Recovery | None = None
         if recovery_folder:
-            self.recovery = Recovery(session, self.shelf, self.projects, recovery_folder)
+            self.recovery = Recovery(session, self.saved_runs, self.projects, recovery_folder)
             self.recovery.recovered.connect(self._show_runs)
         self.setCentralWidget(self._lay_out())
         self.resize(self.screen().availableSize().boundedTo(QSize(1400, 860)))
@@ -88,9 +95,9 @@ class Window(QMainWindow):
         commands.recent.aboutToShow.connect(self._list_recent)
         self.projects.used.connect(self._on_project)
         theme.changed.connect(self._restyle)
-        session.scene_changed.connect(self._on_scene)
-        session.stage_changed.connect(self._show_title)
-        session.scene_changed.connect(self._focus_run, Qt.ConnectionType.SingleShotConnection)
+        session.data_changed.connect(self._on_data)
+        session.run_changed.connect(self._show_title)
+        session.data_changed.connect(self._focus_run, once=True)
         self.status.remedy.clicked.connect(self._focus_run)  # the remedy hides once it is used
         session.failed.connect(self._on_failure)
         session.state_changed.emit()
@@ -123,11 +130,13 @@ class Window(QMainWindow):
 
     @cached_property
     def exporter(self) -> ExportDialog:
-        return ExportDialog(self.session, self.shelf, self.chores, self.workspace, self._folder)
+        return ExportDialog(
+            self.session, self.saved_runs, self.file_jobs, self.workspace, self._folder
+        )
 
     @cached_property
     def predictor(self) -> PredictDialog:
-        return PredictDialog(self, self.session, self.theme, self.chores, self._folder)
+        return PredictDialog(self, self.session, self.theme, self.file_jobs, self._folder)
 
     def open_file(
         self, path: Path, settings: Settings | None = None, *, start: bool = False
@@ -177,7 +186,7 @@ class Window(QMainWindow):
 
     def _show_title(self) -> None:
         assert self.session.frame
-        subject = self.projects.home or self.session.frame.fit.dataset.table
+        subject = self.projects.home or self.session.frame.dataset.table
         self.setWindowTitle(f"{readable(subject.name)} – GD Visualizer")
 
     def _on_project(self, path: Path) -> None:
@@ -186,12 +195,12 @@ class Window(QMainWindow):
         self._show_runs()
 
     def _show_runs(self) -> None:
-        if self.shelf.runs:
+        if self.saved_runs.runs:
             self.model.tabs.setCurrentWidget(self.model.runs)
 
-    def _on_scene(self) -> None:
+    def _on_data(self) -> None:
         assert self.session.frame
-        dataset, source = self.session.frame.fit.dataset, self.session.frame.stage.request.source
+        dataset, source = self.session.frame.dataset, self.session.frame.run.request.source
         # An example's file has a title of its own, and is no recent file.
         if isinstance(source, FileSource) and source.name == readable(source.path.name):
             self._preferences.add_recent(source.path)
@@ -209,7 +218,7 @@ class Window(QMainWindow):
     def _on_failure(self, failure: Failure) -> None:
         request, message = failure.request, failure.error.message
         frame, name = self.session.frame, request.source.name
-        is_other_data = not frame or frame.stage.request.table_key != request.table_key
+        is_other_data = not frame or frame.run.request.table_key != request.table_key
         actions: list[tuple[str, Callable[[], object]]] = [
             (for_window(answer.label), partial(self._answer, request, answer))
             for answer in failure.error.answers
@@ -235,9 +244,9 @@ class Window(QMainWindow):
             self.open_file(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.chores.is_busy:  # a file is being written
+        if self.file_jobs.is_busy:  # a file is being written
             event.ignore()
-            self.chores.finished.connect(self.close, Qt.ConnectionType.SingleShotConnection)
+            self.file_jobs.finished.connect(self.close, once=True)
         elif self.projects.has_unsaved_work:
             event.ignore()
             self.projects.offer_to_save(then=self.close)

@@ -6,24 +6,29 @@ from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
 from gd_visualizer.gui.actions import Actions
 from gd_visualizer.gui.panels.transport import Transport
 from gd_visualizer.gui.panels.views import Views
-from gd_visualizer.gui.plots.cost import CostPlot
-from gd_visualizer.gui.plots.predicted import PredictedPlot
-from gd_visualizer.gui.state.edit_history import Sketch
-from gd_visualizer.gui.state.saved_runs import Shelf
+from gd_visualizer.gui.state.edit_history import EditHistory
+from gd_visualizer.gui.state.saved_runs import SavedRuns
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import Theme
+from gd_visualizer.gui.views.cost import CostPlot
+from gd_visualizer.gui.views.predicted import PredictedPlot
 from gd_visualizer.gui.widgets.basics import GAP, card, column, splitter
 from gd_visualizer.model.project import View
 
 
 class Workspace(QWidget):
     def __init__(
-        self, session: Session, theme: Theme, shelf: Shelf, sketch: Sketch, actions: Actions
+        self,
+        session: Session,
+        theme: Theme,
+        saved_runs: SavedRuns,
+        edit_history: EditHistory,
+        actions: Actions,
     ) -> None:
         super().__init__()
-        self.cost = CostPlot(session, theme, shelf)
+        self.cost = CostPlot(session, theme, saved_runs)
         self.predicted = PredictedPlot(session, theme)
-        self.views = Views(session, theme, sketch)
+        self.views = Views(session, theme, edit_history)
         self.transport = Transport(session, theme, actions)
         live = {card(column(self.cost)): 1100, card(column(self.predicted)): 1000}
         top = splitter("main-live", Qt.Orientation.Horizontal, live)

@@ -65,7 +65,7 @@ class RunRecord(Struct, frozen=True):
     split: int = 0  # a checksum of the held-out rows
 
 
-class State(Struct, frozen=True):
+class ProjectState(Struct, frozen=True):
     setup: Setup
     lesson: str
     iteration: int
@@ -76,7 +76,7 @@ class State(Struct, frozen=True):
 @dataclass(frozen=True, eq=False)
 class Project:
     table: Table
-    state: State
+    state: ProjectState
 
 
 class _ColumnRecord(Struct, frozen=True):
@@ -98,7 +98,7 @@ class _Description(Header, frozen=True, kw_only=True):
     categories: tuple[str, ...]  # the user's own choices, which count as features
     truth: Truth | None
     placement: Placement | None
-    state: State
+    state: ProjectState
 
 
 def save_project(project: Project, path: Path) -> None:
@@ -200,7 +200,7 @@ def _table_in(archive: zipfile.ZipFile, described: _Description) -> Table:
     )
 
 
-def _checked(state: State) -> State:
+def _checked(state: ProjectState) -> ProjectState:
     if any(not 0 < len(run.iterations) == len(run.costs) for run in state.runs):
         raise ValueError("a run's curve is incomplete")
     return state

@@ -18,7 +18,7 @@ from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.file_names import readable
 from gd_visualizer.data.table import Table
 from gd_visualizer.model.files import atomic_file
-from gd_visualizer.model.project import ENDING, Project, State, load_project, save_project
+from gd_visualizer.model.project import ENDING, Project, ProjectState, load_project, save_project
 from gd_visualizer.model.versions import Header, decoded
 
 _INDEX = "index.json.gz"  # gzip's checksum tells a damaged digit from a true one
@@ -31,7 +31,7 @@ class Work:
 
     key: Hashable  # the same for as long as the table is
     name: str
-    state: State
+    state: ProjectState
     is_on_screen: bool
     table: Callable[[], Table]  # may be slow, so it is called only for a table not yet copied
 
@@ -39,7 +39,7 @@ class Work:
 class Entry(msgspec.Struct, frozen=True):
     number: int  # of the table's file
     name: str
-    state: State
+    state: ProjectState
     is_on_screen: bool
 
 
@@ -87,7 +87,7 @@ class RecoveryCopy:
         setup = msgspec.structs.replace(work.state.setup, edits=())
         try:
             save_project(
-                Project(work.table(), State(setup, "", 0, (), {})), self._table_path(number)
+                Project(work.table(), ProjectState(setup, "", 0, (), {})), self._table_path(number)
             )
         except InputError as error:
             self._failures[work.key] = str(error)

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from gd_visualizer.gui.state.preferences import Preferences
+from gd_visualizer.gui.preferences import Preferences
 from gd_visualizer.gui.window import Window
 from tests.gui.driver import Driver
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
-from gd_visualizer.gui.state.session import Phase
+from gd_visualizer.gui.state.phases import Phase
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -160,7 +160,7 @@ class Driver:
 
     def name_run(self, name):
         self.run_to_end()
-        self.window.shelf.amend(self.window.shelf.runs[0], name=name)
+        self.window.saved_runs.amend(self.window.saved_runs.runs[0], name=name)
 
     def draw(self, *edits):
         self.session.edit(edits)
@@ -186,7 +186,7 @@ class Driver:
 
     def close(self):
         """True if the window closed and left no thread running."""
-        self.wait_until(lambda: not self.window.chores.is_busy)
+        self.wait_until(lambda: not self.window.file_jobs.is_busy)
         self.window.close()
         self.discard_if_asked()
         is_closed = not self.window.isVisible()

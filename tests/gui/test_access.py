@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gd_visualizer.gui.state.preferences import Preferences
+from gd_visualizer.gui.preferences import Preferences
 from gd_visualizer.gui.window import Window
 
 KINDS = QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox, QLineEdit, QPlainTextEdit

@@ -82,15 +82,15 @@ def test_the_points_follow_each_toggle_without_reading_the_rows_again(user, tmp_
     rows = zip(a, np.array([*"pqr"])[kind], b, y, strict=True)
     path.write_text("a,kind,b,y\n" + "".join(",".join(map(str, row)) + "\n" for row in rows))
     user.open(path)
-    drawn = user.frame.stage.scene.drawn
+    drawn = user.frame.run.data.drawn
     p, q = kind == 0, kind == 1
     for toggled, columns in ((0, [p, q, b]), (1, [b]), (0, [a, b]), (1, [a, p, q, b])):
         user.click_cell(user.window.data.features, toggled, x=10)
         user.click(user.window.descent.standardize, QPoint(8, 8))
         user.run_to_end()
         design = np.column_stack((np.ones(40), *columns))
-        assert user.frame.predictions == pytest.approx(design @ np.linalg.lstsq(design, y)[0])
-        assert user.frame.stage.scene.drawn is drawn
+        assert user.frame.predictions[0] == pytest.approx(design @ np.linalg.lstsq(design, y)[0])
+        assert user.frame.run.data.drawn is drawn
 
 
 def test_generated_data_shows_its_true_weights_and_draws_as_a_density(user):

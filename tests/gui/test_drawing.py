@@ -48,9 +48,9 @@ def test_points_do_not_follow_to_another_sheet(user, tmp_path):
 def test_restore_brings_back_a_runs_own_points(user, sales):
     user.open(sales)
     draw(user, POINT)
-    user.window.shelf.amend(run := user.window.shelf.runs[0], name="with the point")
+    user.window.saved_runs.amend(run := user.window.saved_runs.runs[0], name="with the point")
     theta = user.frame.fit.exact_model.theta
     draw(user, Edit(99, (("area", 25.0), ("price", 0.0))))
-    user.window.shelf.restore(run)
+    user.window.saved_runs.restore(run)
     user.answer(QMessageBox.StandardButton.Discard)
     assert np.array_equal(user.frame.fit.exact_model.theta, theta)

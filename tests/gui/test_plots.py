@@ -9,8 +9,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 from gd_visualizer.gui.dialogs.export import figures
-from gd_visualizer.gui.state import sample
-from gd_visualizer.gui.state.session import Phase
+from gd_visualizer.gui.state import plotted_rows
+from gd_visualizer.gui.state.phases import Phase
 from tests.gui.driver import LEFT, point_on, where
 from tests.gui.mouse import double_click, hover, scroll
 
@@ -32,7 +32,7 @@ def open_columns(user, path, **columns):
 
 
 def held_rows(user):
-    held = user.frame.fit.dataset.validation
+    held = user.frame.dataset.validation
     return held.in_table(np.arange(held.rows))
 
 
@@ -122,8 +122,8 @@ def test_a_shared_marker_names_its_farthest_row(user, tmp_path):
 
 
 def test_sampling_keeps_the_rows_with_the_largest_errors(user, tmp_path, monkeypatch):
-    monkeypatch.setattr(sample, "_MOST_CELLS", 1)
-    monkeypatch.setattr(sample, "_BLOCK_CELLS", 700)
+    monkeypatch.setattr(plotted_rows, "_MOST_CELLS", 1)
+    monkeypatch.setattr(plotted_rows, "_BLOCK_CELLS", 700)
     a, b, noise = np.random.default_rng(1).normal(size=(3, 12_000))
     y = a + 3 * b + noise
     open_columns(user, tmp_path / "large.csv", a=a, b=b, y=y)
@@ -190,7 +190,7 @@ def test_a_key_just_after_a_click_comes_after_it(user):
     user.press("Ctrl+R")
     assert not plot.pending_click.is_waiting
     assert user.session.phase is Phase.ENDED
-    assert user.frame.stage.run.plan.start.any()
+    assert user.frame.run.plan.start.any()
 
 
 def test_undo_takes_back_starts_points_and_alpha_in_turn(user):
@@ -209,7 +209,7 @@ def test_undo_takes_back_starts_points_and_alpha_in_turn(user):
     for keys, expected in (("Ctrl+Z", requests[-2::-1]), ("Ctrl+Shift+Z", requests[1:])):
         for request in expected:
             user.press(keys)
-            assert user.frame.stage.request == request
+            assert user.frame.run.request == request
     user.press("Ctrl+2")
     user.discard_if_asked()
     user.settle()
@@ -219,18 +219,18 @@ def test_undo_takes_back_starts_points_and_alpha_in_turn(user):
 def test_reset_keeps_a_chosen_start_once_and_then_goes_to_zero(user):
     plot, reset = user.view("Landscape"), user.window.workspace.transport.reset
     user.click_plot(plot, 1, 1)
-    start = user.frame.fit.theta
+    start = user.frame.theta
     user.run_to_end()
     assert "again" in reset.toolTip()
     user.click(reset)
-    assert_allclose(user.frame.fit.theta, start)
+    assert_allclose(user.frame.theta, start)
     for button in (reset, plot.start_at_zero):
         user.click(button)
-        assert not user.frame.fit.theta.any()
+        assert not user.frame.theta.any()
         assert not reset.isEnabled()
         assert not plot.start_at_zero.isVisible()
         user.press("Ctrl+Z")
-        assert_allclose(user.frame.fit.theta, start)
+        assert_allclose(user.frame.theta, start)
 
 
 @pytest.mark.parametrize("title", ["Cost", "Landscape", "α map", "Sweep", "Weights", *ROW_PLOTS])

@@ -31,7 +31,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from gd_visualizer.cli import main
 from gd_visualizer.data.edits import Edit
-from gd_visualizer.gui import recovery
+from gd_visualizer.gui.saving import recovery
 from gd_visualizer.gui.window import Window
 from tests.gui.driver import Driver
 
@@ -105,11 +105,11 @@ def test_work_survives_a_process_that_dies_reading_a_file(
     sales.unlink()
     user = open_window()
     user.click(user.window.recovery.bar.recover)
-    runs = {run.name: run for run in user.window.shelf.runs if run.name}
+    runs = {run.name: run for run in user.window.saved_runs.runs if run.name}
     assert runs.keys() == {"on sales", "on the line"}
     assert user.window.data.title.text() == "A single line"
-    assert user.frame.stage.request.edits == ((Edit(3, None),) if purpose == "predict" else ())
-    user.window.shelf.restore(runs["on sales"])
+    assert user.frame.run.request.edits == ((Edit(3, None),) if purpose == "predict" else ())
+    user.window.saved_runs.restore(runs["on sales"])
     user.discard_if_asked()
     user.settle()
     assert user.frame.fit.exact_model.coefficients == pytest.approx({"area": 2, "age": -3})

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from gd_visualizer import DescentSettings, InputError, Settings, fit_table
 from gd_visualizer.data.edits import Edit
+from gd_visualizer.gui.preferences import Preferences
 from gd_visualizer.gui.state import session as session_module
-from gd_visualizer.gui.state.preferences import Preferences
 from gd_visualizer.gui.window import Window
 from gd_visualizer.model.exports.formulas import whole_formula
 from gd_visualizer.model.project import load_project
@@ -31,7 +31,7 @@ def make_lesson(user, folder):
     user.type(user.window.descent.iterations, "50")
     user.type(user.window.descent.alpha, "9")
     user.run_to_end()
-    user.window.shelf.amend(user.window.shelf.runs[0], name="too bold", colour="#123456")
+    user.window.saved_runs.amend(user.window.saved_runs.runs[0], name="too bold", colour="#123456")
     user.type(user.window.descent.alpha, "0.05")
     user.run_to_end()
     user.click(user.window.workspace.transport.back)
@@ -41,9 +41,9 @@ def make_lesson(user, folder):
 
 def assert_is_the_lesson(user):
     workspace, model = user.window.workspace, user.session.result.model
-    assert (user.frame.iteration, user.frame.stage.last, model.training.rows) == (49, 50, 20)
+    assert (user.frame.iteration, user.frame.run.last, model.training.rows) == (49, 50, 20)
     assert list(model.coefficients) == ["area", "region=south"]
-    (named,) = (run for run in user.window.shelf.runs[:4] if run.name)
+    (named,) = (run for run in user.window.saved_runs.runs[:4] if run.name)
     assert (named.name, named.colour, named.status) == ("too bold", "#123456", "diverged")
     assert workspace.views.current.solid.isChecked()
     assert not workspace.cost.log_y.isChecked()
@@ -60,18 +60,18 @@ def test_a_project_reopens_whole_without_its_table(user, tmp_path):
         assert tmp_path.name not in archive.read("project.json").decode()
     user.click(user.view("Landscape").solid)
     user.view("Step")
-    user.window.shelf.delete(user.window.shelf.runs)
+    user.window.saved_runs.delete(user.window.saved_runs.runs)
     user.press("Ctrl+2")
     for _ in range(2):
         user.open(tmp_path / "lesson.gdv")
     assert user.window.windowTitle().startswith("lesson.gdv")
-    assert [run.name for run in user.window.shelf.runs].count("too bold") == 1
+    assert [run.name for run in user.window.saved_runs.runs].count("too bold") == 1
     assert_is_the_lesson(user)
     assert user.session.result.model == before
 
     user.session.change("reading", gaps=("20",))
     user.settle()
-    table = user.frame.stage.scene.unedited
+    table = user.frame.run.data.unedited
     assert (table.column("area").gaps, sorted(table.column("region").levels)) == (
         2,
         ["north", "south"],
@@ -81,7 +81,7 @@ def test_a_project_reopens_whole_without_its_table(user, tmp_path):
 def test_a_project_of_format_1_opens(user):
     user.open(FORMAT_1)
     assert_is_the_lesson(user)
-    assert user.window.shelf.runs[0].costs[-1] == pytest.approx(user.frame.stage.trace.costs[-1])
+    assert user.window.saved_runs.runs[0].costs[-1] == pytest.approx(user.frame.run.trace.costs[-1])
 
 
 @pytest.mark.parametrize(
@@ -127,16 +127,16 @@ def test_drawn_points_are_not_left_behind_unasked(user, tmp_path):
     user.run_to_end()
     user.session.edit(edits := (Edit(3, None),))
     user.settle()
-    user.window.shelf.restore(user.window.shelf.runs[-1])
+    user.window.saved_runs.restore(user.window.saved_runs.runs[-1])
     user.press("Ctrl+2")
     user.answer(QMessageBox.StandardButton.Cancel)
-    assert user.frame.stage.request.edits == edits
+    assert user.frame.run.request.edits == edits
     user.press("Ctrl+2")
     user.answer(QMessageBox.StandardButton.Save)
     user.answer_file_dialog(tmp_path / "drawn v1.2")
     assert user.window.data.title.text() == "Three houses"
     user.open(tmp_path / "drawn v1.2.gdv")
-    assert user.frame.stage.request.edits == edits
+    assert user.frame.run.request.edits == edits
 
 
 def test_a_project_keeps_its_columns_units(user, tmp_path):
@@ -168,11 +168,11 @@ def test_a_project_keeps_chosen_categories_and_makes_no_others(user, tmp_path):
 def test_a_run_on_another_reading_of_the_file_is_neither_overlaid_nor_saved(user, sales, tmp_path):
     user.open(sales)
     user.run_to_end()
-    user.window.shelf.amend(run := user.window.shelf.runs[0], name="with the fives")
+    user.window.saved_runs.amend(run := user.window.saved_runs.runs[0], name="with the fives")
     user.save(tmp_path / "sales.gdv")
     user.session.change("reading", gaps=("5",))
     user.settle()
-    assert run not in user.window.shelf.overlays(user.frame)
+    assert run not in user.window.saved_runs.overlays(user.frame)
     user.press("Ctrl+S")
     assert "leaves out 1 run" in user.good_news
     assert user.window.projects.has_unsaved_work
@@ -184,10 +184,10 @@ def test_a_run_with_other_column_types_is_saved_and_restored(user, sales, tmp_pa
     user.session.change("reading", categories=("age",))
     user.settle()
     user.save(tmp_path / "sales.gdv")
-    user.window.shelf.delete(user.window.shelf.runs)
+    user.window.saved_runs.delete(user.window.saved_runs.runs)
     user.open(tmp_path / "sales.gdv")
-    (run,) = user.window.shelf.overlays(user.frame)
-    user.window.shelf.restore(run)
+    (run,) = user.window.saved_runs.overlays(user.frame)
+    user.window.saved_runs.restore(run)
     user.settle()
     assert user.frame.fit.exact_model.coefficients == pytest.approx({"area": 2, "age": -3})
 
@@ -224,13 +224,13 @@ def test_a_project_takes_no_settings_and_is_no_table(user):
 @pytest.fixture
 def held_opening(user, monkeypatch):
     """The format-1 project is opening, and stays so until the event is set."""
-    release, set_stage = threading.Event(), session_module.set_stage
+    release, load = threading.Event(), session_module.load
 
     def held(*arguments):
         release.wait(20)
-        yield from set_stage(*arguments)
+        yield from load(*arguments)
 
-    monkeypatch.setattr(session_module, "set_stage", held)
+    monkeypatch.setattr(session_module, "load", held)
     user.window.open_file(FORMAT_1)
     user.wait_until(lambda: user.session.is_opening)
     yield release
@@ -254,7 +254,7 @@ def test_a_command_while_a_project_opens_does_not_drop_its_runs(
     command(user)
     held_opening.set()
     user.settle()
-    assert "too bold" in [run.name for run in user.window.shelf.runs]
+    assert "too bold" in [run.name for run in user.window.saved_runs.runs]
     assert user.window.workspace.views.current.solid.isChecked()
     assert (user.window.projects.home, user.frame.iteration) == (FORMAT_1, iteration)
 
@@ -265,7 +265,7 @@ def test_a_project_that_is_given_up_leaves_no_trace(user, held_opening, keys):
     held_opening.set()
     user.settle()
     assert user.window.data.title.text() == ("Three houses" if keys else "Three features")
-    assert (user.window.shelf.runs, user.window.projects.home) == ([], None)
+    assert (user.window.saved_runs.runs, user.window.projects.home) == ([], None)
 
 
 @pytest.mark.parametrize("keys", [["Ctrl+2", "Ctrl+1"], ["Ctrl+1"]])
@@ -285,7 +285,7 @@ def test_save_keeps_its_file_through_changes_restores_and_quick_repeats(user, tm
     user.name_run("first")
     user.press("Ctrl+1")
     user.save(path := tmp_path / "mine.gdv")
-    user.window.shelf.restore(user.window.shelf.runs[0])
+    user.window.saved_runs.restore(user.window.saved_runs.runs[0])
     user.type(user.window.descent.alpha, "0.2")
     user.window.projects.save()
     user.draw(Edit(3, None))
@@ -318,7 +318,7 @@ def test_points_that_outlive_a_discard_are_asked_about_again(user, tmp_path):
     user.draw(Edit(3, None))
     user.window.open_file(tmp_path / "missing.csv")
     user.answer(QMessageBox.StandardButton.Discard)
-    assert user.frame.stage.request.edits
+    assert user.frame.run.request.edits
     assert user.window.projects.has_unsaved_work
 
 
@@ -365,12 +365,12 @@ def test_a_preference_of_the_wrong_type_is_ignored(open_window, sales, tmp_path,
     user.open(sales)
     user.window.commands.recent.aboutToShow.emit()
     assert [action.text() for action in user.window.commands.recent.actions()] == ["sales.csv"]
-    assert user.window.theme.scheme == "System"
+    assert user.window.theme.scheme == "system"
 
 
 def test_recent_files_theme_and_layout_are_remembered(user, sales, tmp_path, qtbot):
     user.open(sales)
-    user.window.commands.schemes["Dark"].trigger()
+    user.window.commands.schemes["dark"].trigger()
     splitter = user.window.workspace.parent()
     splitter.setSizes([420, 500, 330])
     state = splitter.saveState()
@@ -379,4 +379,4 @@ def test_recent_files_theme_and_layout_are_remembered(user, sales, tmp_path, qtb
     qtbot.addWidget(again)
     again.commands.recent.aboutToShow.emit()
     assert [action.text() for action in again.commands.recent.actions()] == ["sales.csv"]
-    assert (again.theme.scheme, again.workspace.parent().saveState()) == ("Dark", state)
+    assert (again.theme.scheme, again.workspace.parent().saveState()) == ("dark", state)

@@ -15,7 +15,7 @@ from gd_visualizer.data.examples import EXAMPLES
 from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
 from gd_visualizer.gui.dialogs.export.offers import OFFERS
 from gd_visualizer.gui.plots.clicks import PendingClick
-from gd_visualizer.gui.state.session import Phase
+from gd_visualizer.gui.state.phases import Phase
 from gd_visualizer.settings import DescentSettings, Settings
 from tests.gui.driver import LEFT
 from tests.gui.mouse import double_click, drag, hover, scroll
@@ -98,7 +98,7 @@ def actions_for(user, choice, folder):
             window.commands.save_as.trigger()
             user.answer_file_dialog(folder / "work.gdv")
             window.open_file(folder / "work.gdv")
-            user.wait_until(lambda: not window.chores.is_busy)
+            user.wait_until(lambda: not window.file_jobs.is_busy)
 
     return [
         lambda: choice([export, export, save_and_reopen])(),
@@ -159,12 +159,12 @@ def test_random_use(user, tmp_path, seed):
         session.stop()
         user.wait_until(lambda: session.phase is Phase.READY or user.frame.verdict is not None)
         frame = user.frame
-        assert frame.stage.request == session.request
+        assert frame.run.request == session.request
         assert user.window.data.title.text() == session.request.source.name
         user.wait_until(
             lambda: (
                 user.window.model.coefficients.text(0, 1)
-                == number(user.frame.fit.dataset.coefficients(user.frame.fit.theta)[0])
+                == number(user.frame.dataset.coefficients(user.frame.theta)[0])
             ),
             seconds=2,
         )

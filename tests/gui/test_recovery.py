@@ -32,7 +32,7 @@ def crash(user, folder, name="window-1"):
 
 
 def names_in(user):
-    return {run.name for run in user.window.shelf.runs if run.name}
+    return {run.name for run in user.window.saved_runs.runs if run.name}
 
 
 @pytest.fixture
@@ -97,7 +97,7 @@ def test_recovered_work_is_unsaved_and_survives_a_second_crash(
         assert "drawn points and 1 named run on “A single line”" in bar.text.text()
         user.click(bar.recover)
         assert not bar.isVisible()
-        assert (names_in(user), user.frame.stage.request.edits) == (
+        assert (names_in(user), user.frame.run.request.edits) == (
             {"on sales", "on the line"},
             (POINT,),
         )
@@ -110,7 +110,7 @@ def test_a_run_named_after_its_table_was_left_is_kept(user, sales, open_window, 
     user.open(sales)
     user.run_to_end()
     user.press("Ctrl+2")
-    user.window.shelf.amend(user.window.shelf.runs[0], name="late")
+    user.window.saved_runs.amend(user.window.saved_runs.runs[0], name="late")
     crash(user, recovery_folder)
     sales.unlink()
     again = open_window()

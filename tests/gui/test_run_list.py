@@ -32,7 +32,7 @@ def test_errors_leave_out_penalties_and_tell_which_rows_were_held_out(user, sale
     whole = number(np.sqrt(squared_error() / 30))
     assert rows_of(user) == [[whole]]
     run_with(user, "design", validation=0.2)
-    run = user.window.shelf.runs[0]
+    run = user.window.saved_runs.runs[0]
     assert 24 * run.rmse**2 + 6 * run.held_out_rmse**2 == pytest.approx(squared_error())
     training, held_out = number(run.rmse), number(run.held_out_rmse)
     assert rows_of(user) == [[training, held_out], [whole, "–"]]
@@ -43,7 +43,7 @@ def test_errors_leave_out_penalties_and_tell_which_rows_were_held_out(user, sale
     assert before[2] == [training, f"({held_out})"]
 
     user.save(tmp_path / "sales.gdv")
-    user.window.shelf.delete(user.window.shelf.runs)
+    user.window.saved_runs.delete(user.window.saved_runs.runs)
     user.open(tmp_path / "sales.gdv")
     assert rows_of(user) == before
 

@@ -4,8 +4,8 @@ from numpy.testing import assert_allclose
 from PySide6.QtTest import QTest
 
 from gd_visualizer.data.examples import EXAMPLES
-from gd_visualizer.gui.state import playback
-from gd_visualizer.gui.state.session import Phase
+from gd_visualizer.gui.state.phases import Phase
+from gd_visualizer.gui.state.snapshots import RunSnapshot
 from tests.gui.driver import pixels_of, point_on, where
 from tests.problems import design_matrix, textbook_loop, uniform_problem
 
@@ -58,7 +58,7 @@ def test_pause_step_stop_continue_and_reset(user):
     user.click(transport.step)
     user.press("Ctrl+]")
     user.click(transport.back)
-    assert_allclose(user.frame.fit.theta, looped(0.01, paused + 1), rtol=1e-10)
+    assert_allclose(user.frame.theta, looped(0.01, paused + 1), rtol=1e-10)
     user.click(transport.stop)
     assert user.verdict.startswith("Unfinished")
     assert transport.run.text() == "Continue"
@@ -66,7 +66,7 @@ def test_pause_step_stop_continue_and_reset(user):
     assert user.frame.iteration == 1000
     user.click(transport.run)
     assert user.window.descent.iterations.text() == "2000"
-    assert_allclose(user.frame.fit.theta, looped(0.01, 2000), rtol=1e-10)
+    assert_allclose(user.frame.theta, looped(0.01, 2000), rtol=1e-10)
     user.click(transport.reset)
     assert (user.frame.iteration, user.session.result) == (0, None)
 
@@ -75,9 +75,9 @@ def test_continuing_an_automatic_run_keeps_its_alpha(user):
     user.type(user.window.descent.alpha, "auto")
     user.type(user.window.descent.iterations, "5")
     user.run_to_end()
-    alpha = user.frame.stage.run.plan.alpha
+    alpha = user.frame.run.plan.alpha
     user.click(user.window.workspace.transport.run)
-    assert_allclose(user.frame.fit.theta, looped(alpha, 10), rtol=1e-10)
+    assert_allclose(user.frame.theta, looped(alpha, 10), rtol=1e-10)
 
 
 @pytest.mark.parametrize(("typed", "alpha"), [("5e-7", 5e-7), ("0,02", 0.02), (" .5 ", 0.5)])
@@ -85,7 +85,7 @@ def test_alpha_is_taken_as_typed_even_without_enter(user, typed, alpha):
     user.choose(user.window.workspace.transport.speed, "Instant")
     user.type(user.window.descent.alpha, typed, enter=False)
     user.press("Ctrl+R")
-    assert_allclose(user.frame.fit.theta, looped(alpha, 1000), rtol=1e-9)
+    assert_allclose(user.frame.theta, looped(alpha, 1000), rtol=1e-9)
 
 
 @pytest.mark.parametrize(("typed", "words"), [("fast", "not a number"), ("-1", "above 0")])
@@ -129,7 +129,7 @@ def test_after_divergence_run_takes_a_typed_alpha_or_else_replays(user, by_keys)
     user.activate()
     user.type(user.window.descent.alpha, "0.7", enter=False)
     user.press("Ctrl+R") if by_keys else user.click(run)
-    assert (user.frame.stage.run.plan.alpha, user.frame.iteration) == (0.7, 25)
+    assert (user.frame.run.plan.alpha, user.frame.iteration) == (0.7, 25)
     assert user.session.result
 
 
@@ -153,7 +153,7 @@ def test_no_frame_of_an_old_run_follows_a_change_of_data(user):
     user.start_watching()
     user.press("Ctrl+2", settle=False)
     shown = []
-    user.session.frame_changed.connect(lambda: shown.append(user.frame.fit.dataset.table.name))
+    user.session.frame_changed.connect(lambda: shown.append(user.frame.dataset.table.name))
     user.settle()
     user.run_to_end()
     assert set(shown) == {"Three houses"}
@@ -163,7 +163,7 @@ def test_no_frame_of_an_old_run_follows_a_change_of_data(user):
 def test_changing_the_count_mid_run_starts_afresh(user):
     user.start_watching()
     user.type(user.window.descent.iterations, "1,500")
-    assert (user.frame.iteration, user.frame.stage.run.last) == (0, 1500)
+    assert (user.frame.iteration, user.frame.run.last) == (0, 1500)
 
 
 def test_closing_mid_run_stops_the_threads(user):
@@ -190,7 +190,7 @@ def test_zoom_survives_a_run_and_hovering_reads_values(user):
     assert cost.view.viewRange() == zoomed
     plot = user.window.workspace.predicted
     QTest.mouseMove(
-        plot.canvas.viewport(), point_on(plot, y.max(), user.frame.predictions[y.argmax()])
+        plot.canvas.viewport(), point_on(plot, y.max(), user.frame.predictions[0][y.argmax()])
     )
     user.wait_until(lambda: plot.caption.text().startswith(f"Line {y.argmax() + 1}:"))
 
@@ -198,7 +198,7 @@ def test_zoom_survives_a_run_and_hovering_reads_values(user):
 def test_an_unexpected_error_is_shown_and_logged_and_the_work_stays(user, monkeypatch, caplog):
     user.click(user.window.workspace.transport.step)
     with monkeypatch.context() as patch:
-        patch.setattr(playback, "frame_at", lambda *_, **__: 1 / 0)
+        patch.setattr(RunSnapshot, "frame_at", lambda *_, **__: 1 / 0)
         user.click(user.window.workspace.transport.run)
     user.expected_faults = 1
     assert "ZeroDivisionError" in user.message
@@ -208,7 +208,7 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_work_stays(user, monkey
 
 
 def test_the_dark_theme_reaches_the_plots(user):
-    user.window.commands.schemes["Dark"].trigger()
+    user.window.commands.schemes["dark"].trigger()
     user.run_to_end()
     assert np.median(pixels_of(user.window)) < 60
     assert np.median(pixels_of(user.window.workspace.cost.canvas)) < 60

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QColorDialog, QLineEdit
 
 from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
-from gd_visualizer.gui.state.session import Phase
+from gd_visualizer.gui.state.phases import Phase
 from tests.gui.driver import LEFT, pixels_of, point_on, where
 from tests.problems import cost_of, design_matrix, least_squares, textbook_loop, uniform_problem
 
@@ -27,7 +27,7 @@ def test_the_forecast_follows_the_slider_and_is_exact(user):
     alpha = float(user.window.descent.alpha.text())
     assert (pixels_of(user.window.workspace.cost.canvas) != before).any()
     expected = [cost_of(Z, y, textbook_loop(Z, y, alpha, steps)) for steps in (5, 1000)]
-    assert_allclose(user.frame.stage.trace.costs[[5, 1000]], expected, rtol=1e-9)
+    assert_allclose(user.frame.run.trace.costs[[5, 1000]], expected, rtol=1e-9)
     assert user.frame.iteration == 0
 
 
@@ -53,10 +53,10 @@ def test_alpha_can_change_in_mid_run_and_reset_forgets_the_change(user):
     theta = textbook_loop(Z, y, 0.01, at)
     for _ in range(1000 - at):
         theta = theta - 0.5 * Z.T @ (Z @ theta - y) / 100
-    assert_allclose(user.frame.fit.theta, theta, rtol=1e-9)
-    assert user.window.shelf.runs[0].label.startswith("α 0.01 → 0.5")
+    assert_allclose(user.frame.theta, theta, rtol=1e-9)
+    assert user.window.saved_runs.runs[0].label.startswith("α 0.01 → 0.5")
     user.click(user.window.workspace.transport.reset)
-    assert (user.frame.stage.run.plan.alpha, user.frame.stage.run.plan.alpha_changes) == (0.5, ())
+    assert (user.frame.run.plan.alpha, user.frame.run.plan.alpha_changes) == (0.5, ())
 
 
 def test_a_running_run_goes_on_after_alpha_changes(user):
@@ -65,7 +65,7 @@ def test_a_running_run_goes_on_after_alpha_changes(user):
     QTest.keyClick(user.window.descent.alpha, Qt.Key.Key_Return)
     ((at, _),) = user.session.settings.descent.alpha_changes
     user.wait_until(lambda: user.frame.iteration > at + 1)
-    assert (user.session.phase, user.frame.stage.run.plan.alpha_at(at)) == (Phase.RUNNING, 0.02)
+    assert (user.session.phase, user.frame.run.plan.alpha_at(at)) == (Phase.RUNNING, 0.02)
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS.values(), ids=list(OPTIMIZERS))
@@ -76,12 +76,12 @@ def test_every_optimizer_runs_in_batches_and_lands_on_its_forecast(user, optimiz
     user.type(panel.iterations, "40")
     user.type(panel.batch_size, "25")
     user.type(panel.alpha, "")
-    forecast = user.frame.stage.trace.costs[-1]
+    forecast = user.frame.run.trace.costs[-1]
     user.run_to_end()
-    assert cost_of(Z, y, user.frame.fit.theta) == pytest.approx(forecast)
+    assert cost_of(Z, y, user.frame.theta) == pytest.approx(forecast)
     assert forecast < 0.2
     user.click(user.window.workspace.transport.run)
-    assert (user.frame.iteration, user.frame.stage.trace.costs[40]) == (80, pytest.approx(forecast))
+    assert (user.frame.iteration, user.frame.run.trace.costs[40]) == (80, pytest.approx(forecast))
 
 
 def test_lasso_zeroes_a_weight_and_a_refused_optimizer_is_put_back(user):
@@ -101,7 +101,7 @@ def test_a_click_on_the_alpha_map_sets_both(user):
     assert is_drawn_at(plot, "#fde725", np.log10(0.5), 5)  # converged
     assert is_drawn_at(plot, "#440154", np.log10(2e-4), 0.3)  # no progress
     user.click_plot(plot, np.log10(0.3), 4)
-    plan = user.frame.stage.run.plan
+    plan = user.frame.run.plan
     assert (plan.alpha, plan.iterations) == pytest.approx((0.3, 10_000), rel=0.15)
     assert "Will converge" in user.verdict
 
@@ -109,27 +109,27 @@ def test_a_click_on_the_alpha_map_sets_both(user):
 def test_a_sweep_ranks_its_runs_and_a_click_adopts_one(user):
     plot = user.view("Sweep")
     user.click(plot.alphas)
-    alphas = [contender.alpha for contender in plot.ranking.contenders]
+    alphas = [run.plan.alpha for run in plot.ranking.shown.runs]
     assert alphas[:-1] == sorted(alphas[:-1], reverse=True)
     assert plot.ranking.text(len(alphas) - 1, 1) == "diverges"
-    assert len(where(plot.canvas, plot.ranking.contenders[0].colour)[0]) > 30
+    assert len(where(plot.canvas, plot.ranking.shown.runs[0].colour)[0]) > 30
     user.click(plot.optimizers)
     assert plot.ranking.rows == len(OPTIMIZERS)
-    best = plot.ranking.contenders[0]
+    best = plot.ranking.shown.runs[0]
     user.click_cell(plot.table, 0)
-    assert user.frame.stage.run.plan.optimizer.label == best.label
+    assert user.frame.run.plan.optimizer.label == best.label
 
 
 def test_a_click_on_the_landscape_sets_the_start(user):
     user.press("Ctrl+3")
     plot = user.view("Landscape")
     assert plot.caption.text() == "The whole cost surface."
-    b, w = user.frame.stage.run.problem.optimum
+    b, w = user.frame.run.problem.optimum
     assert is_drawn_at(plot, user.colours.good, w, b)
     user.click_plot(plot, 5, 1)
-    assert user.frame.fit.theta == pytest.approx([1, 5], abs=0.1)
+    assert user.frame.theta == pytest.approx([1, 5], abs=0.1)
     user.click(user.window.descent.standardize)
-    assert not user.frame.fit.theta.any()
+    assert not user.frame.theta.any()
 
 
 def test_the_landscape_starts_at_the_cost_that_it_reads_out(user):
@@ -156,7 +156,7 @@ def test_a_diverged_path_keeps_its_direction_far_off_the_landscape(user, tmp_pat
 def test_a_curve_keeps_every_step_that_is_in_view(user):
     user.run_to_end()
     user.type(user.window.descent.iterations, "12")
-    plot, earlier = user.window.workspace.cost, user.window.shelf.runs[0]
+    plot, earlier = user.window.workspace.cost, user.window.saved_runs.runs[0]
     user.type(user.window.descent.alpha, "0.5")
     (curve,) = (item for item in plot.view.allChildren() if item.zValue() == -1)
     assert 10 ** curve.getData()[1][:13] == pytest.approx(earlier.costs[:13])
@@ -173,7 +173,7 @@ def test_long_tick_labels_stand_apart(user):
 
 def test_a_name_being_typed_outlasts_the_end_of_a_run(user):
     user.run_to_end()
-    runs, (first,) = user.window.model.runs, user.window.shelf.runs
+    runs, (first,) = user.window.model.runs, user.window.saved_runs.runs
     user.type(user.window.descent.alpha, "0.2")
     user.click(runs.rename)
     editor = runs.list.findChild(QLineEdit)
@@ -255,25 +255,29 @@ def test_the_step_view_reproduces_the_three_houses_gradient(user):
 
 
 def test_earlier_runs_are_overlaid_renamed_recoloured_hidden_restored_and_deleted(user):
-    runs, cost, shelf = user.window.model.runs, user.window.workspace.cost, user.window.shelf
+    runs, cost, saved_runs = (
+        user.window.model.runs,
+        user.window.workspace.cost,
+        user.window.saved_runs,
+    )
     user.run_to_end()
     user.click(user.window.workspace.transport.run)  # continuing replaces the run's entry
     user.type(user.window.descent.alpha, "0.1")
     user.run_to_end()
-    assert [run.label for run in shelf.runs] == ["α 0.1, raw", "α 0.01, raw"]
+    assert [run.label for run in saved_runs.runs] == ["α 0.1, raw", "α 0.01, raw"]
     assert runs.list.currentItem().text(0) == "α 0.1, raw"
 
     user.click_cell(runs.list, 1)
     user.click(runs.rename)
     user.type(runs.list.findChild(QLineEdit), "slow")
-    user.wait_until(lambda: shelf.runs[1].name == "slow")
+    user.wait_until(lambda: saved_runs.runs[1].name == "slow")
     user.click(runs.recolour)
     dialog = runs.findChild(QColorDialog)
     dialog.setCurrentColor(QColor("#ff00ff"))
     dialog.accept()
     assert len(where(cost.canvas, "#ff00ff", 110)[0]) > 30
     user.click_cell(runs.list, 1, x=9)
-    user.wait_until(lambda: not shelf.runs[1].is_shown)
+    user.wait_until(lambda: not saved_runs.runs[1].is_shown)
     assert not len(where(cost.canvas, "#ff00ff", 110)[0])
 
     user.press("Ctrl+2")
@@ -284,15 +288,18 @@ def test_earlier_runs_are_overlaid_renamed_recoloured_hidden_restored_and_delete
         "0.01",
     )
     user.click(runs.delete)
-    assert [run.label for run in shelf.runs] == ["α 0.1, raw"]
+    assert [run.label for run in saved_runs.runs] == ["α 0.1, raw"]
 
 
 def test_a_named_run_outlasts_a_longer_one(user):
     user.run_to_end()
-    shelf = user.window.shelf
-    shelf.amend(shelf.runs[0], name="short")
+    saved_runs = user.window.saved_runs
+    saved_runs.amend(saved_runs.runs[0], name="short")
     user.run_to_end()
-    assert [(run.name, run.iterations[-1]) for run in shelf.runs] == [("", 2000), ("short", 1000)]
+    assert [(run.name, run.iterations[-1]) for run in saved_runs.runs] == [
+        ("", 2000),
+        ("short", 1000),
+    ]
 
 
 def test_a_run_is_not_restored_on_a_file_that_has_changed(user, sales):
@@ -300,17 +307,17 @@ def test_a_run_is_not_restored_on_a_file_that_has_changed(user, sales):
     user.run_to_end()
     sales.write_text("area,age,price\n1,2,3\n2,1,5\n4,4,9\n")
     user.open(sales)
-    user.window.shelf.restore(user.window.shelf.runs[0])
+    user.window.saved_runs.restore(user.window.saved_runs.runs[0])
     user.settle()
     assert "has changed since" in user.message
-    assert user.window.shelf.overlays(user.frame) == []
+    assert user.window.saved_runs.overlays(user.frame) == []
 
 
 def test_a_starting_point_gives_way_when_a_level_goes(user):
     user.press("Ctrl+6")
-    user.session.change("descent", initial=[1.0] * len(user.frame.fit.theta))
+    user.session.change("descent", initial=[1.0] * len(user.frame.theta))
     user.choose(user.window.data.missing, "Drop their rows")
-    assert (user.message, user.frame.stage.request.settings.design.missing) == ("", "drop")
+    assert (user.message, user.frame.run.request.settings.design.missing) == ("", "drop")
 
 
 def test_a_hidden_view_does_no_work(user, monkeypatch):

@@ -19,7 +19,7 @@ def test_an_overfit_is_amber_and_a_nearly_converged_run_is_not(user, tmp_path):
     *features, y = np.random.default_rng(0).normal(size=(21, 40))
     open_table(user, tmp_path, **{f"x{j}": x for j, x in enumerate(features)}, y=y)
     assert light_is(user, user.colours.good)
-    user.type(user.window.descent.iterations, str(user.frame.stage.last // 2))
+    user.type(user.window.descent.iterations, str(user.frame.run.last // 2))
     assert "already agrees" in user.verdict
     assert light_is(user, user.colours.accent)
     user.click(user.window.descent.auto)
@@ -38,7 +38,7 @@ def test_rows_are_grouped_by_the_chosen_column(user, tmp_path):
     user.type(panel.validation, "0.2")
     assert "same “id”" in " ".join(user.frame.fit.notes)
     user.choose(panel.group, "none")
-    dataset = user.frame.fit.dataset
+    dataset = user.frame.dataset
     assert (panel.group.currentText(), dataset.problem.names) == ("none", ("x",))
     assert len(set(batch[dataset.validation.in_table(slice(None))])) == 1
     user.choose(panel.group, "No grouping")

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
-from gd_visualizer.gui.state.messages import Announcement
+from gd_visualizer.gui.state.events import Announcement
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.widgets.basics import button, label, row
 from gd_visualizer.gui.widgets.buttons import Buttons

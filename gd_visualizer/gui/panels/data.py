@@ -82,7 +82,7 @@ class DataPanel(QFrame):
                 (self._columns, 1),
             ),
         )
-        session.scene_changed.connect(self._show_scene)
+        session.data_changed.connect(self._show_data)
         session.state_changed.connect(self._show_roles)
 
     def _preparation(self) -> Fold:
@@ -117,19 +117,19 @@ class DataPanel(QFrame):
         self.preparation = controls.fold("Preparation", "Gaps, powers and validation.", body)
         return self.preparation
 
-    def _show_scene(self) -> None:
+    def _show_data(self) -> None:
         assert self._session.frame
-        stage = self._session.frame.stage
-        table, roles = stage.scene.dataset.table, stage.scene.dataset.roles
+        run = self._session.frame.run
+        table, roles = run.data.dataset.table, run.data.dataset.roles
         self.title.setText(table.name)
         self.title.setToolTip(tooltip(str(table.path or table.name)))
         self.view.setText(f"{count(table.rows, 'row')} ›")
-        self._lesson.setText(stage.request.lesson)
-        self._lesson.setVisible(bool(stage.request.lesson))
+        self._lesson.setText(run.request.lesson)
+        self._lesson.setVisible(bool(run.request.lesson))
         self.target.offer((c.name, c.name) for c in table.columns if isinstance(c, NumberColumn))
 
         others = [name for name in table.names if name != roles.target.name]
-        self._offer_groups(table, others, stage.request.settings.design.group)
+        self._offer_groups(table, others, run.request.settings.design.group)
         with QSignalBlocker(self.features):
             if others != [item.data(_NAME) for item in self._items()]:  # else keep the scroll
                 self.features.clear()
@@ -153,9 +153,9 @@ class DataPanel(QFrame):
         self._columns.setEnabled(not session.is_opening)
         self.view.setVisible(session.frame is not None)
         if session.frame and not session.is_busy:
-            roles = session.frame.stage.scene.dataset.roles
+            roles = session.frame.dataset.roles
             self.target.show_value(roles.target.name)
-            self.group.show_value(session.frame.stage.request.settings.design.group)
+            self.group.show_value(session.frame.run.request.settings.design.group)
             with QSignalBlocker(self.features):
                 for item in self._items():
                     is_out = item.data(_NAME) in roles.left_out
@@ -165,8 +165,8 @@ class DataPanel(QFrame):
         return [self.features.item(index) for index in range(self.features.count())]
 
     def _choose_target(self, name: str) -> None:
-        if (frame := self._session.frame) and name != frame.fit.dataset.roles.target.name:
-            dataset, design = frame.fit.dataset, self._session.settings.design
+        if (frame := self._session.frame) and name != frame.dataset.roles.target.name:
+            dataset, design = frame.dataset, self._session.settings.design
             self._session.use(with_target(design, dataset.table, name, dataset.roles))
 
     def _choose_group(self, key: str | None) -> None:
@@ -179,8 +179,8 @@ class DataPanel(QFrame):
             self._session.use(
                 with_feature(
                     design,
-                    frame.fit.dataset.table,
-                    frame.fit.dataset.roles,
+                    frame.dataset.table,
+                    frame.dataset.roles,
                     item.data(_NAME),
                     is_used=is_on,
                 )

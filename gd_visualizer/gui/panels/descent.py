@@ -9,10 +9,10 @@ from gd_visualizer.engine.closed_form.forecast import shown_limit
 from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.descent.schedules import SCHEDULES
-from gd_visualizer.engine.runs.run import Run
 from gd_visualizer.gui.panels.controls import Controls, Fold
 from gd_visualizer.gui.state.request import latest_alpha
 from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.state.snapshots import RunSnapshot
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import (
     Line,
@@ -55,7 +55,7 @@ class DescentPanel(QFrame):
             "Iterations",
             "How many steps to take. Leave it blank to run until θ is at the optimum.",
             parse_count,
-            lambda: f"auto: {session.frame.stage.last:,}" if session.frame else AUTO,
+            lambda: f"auto: {session.frame.run.last:,}" if session.frame else AUTO,
         )
         self.standardize = controls.check(
             "standardize",
@@ -129,14 +129,14 @@ class DescentPanel(QFrame):
 
     @property
     def _plan(self) -> Plan | None:
-        return self._session.frame.stage.run.plan if self._session.frame else None
+        return self._session.frame.run.plan if self._session.frame else None
 
     def _show_state(self) -> None:
         session = self._session
         self.setEnabled(not session.is_opening)
         if not session.frame:
             return
-        run, descent = session.frame.stage.run, session.settings.descent
+        run, descent = session.frame.run, session.settings.descent
         limit, alpha = run.alpha_limit, latest_alpha(descent)
         if not self.slider.isSliderDown():  # the scale must not shift under the user's hand
             self._lowest = math.log10(limit or _largest_useful_alpha(run)) - _DECADES_BELOW
@@ -164,7 +164,7 @@ class DescentPanel(QFrame):
         )
 
 
-def _largest_useful_alpha(run: Run) -> float:
+def _largest_useful_alpha(run: RunSnapshot) -> float:
     """An adaptive rule moves each parameter by about α, whatever the gradient's size."""
     distance = float(abs(run.problem.optimum - run.plan.start).max())
     return distance if run.plan.optimizer.is_adaptive and distance else run.problem.alpha_limit

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QTabWidget
 from gd_visualizer.gui.actions import Actions
 from gd_visualizer.gui.panels.coefficients import CoefficientTable
 from gd_visualizer.gui.panels.runs import RunList
-from gd_visualizer.gui.state.saved_runs import Shelf
+from gd_visualizer.gui.state.saved_runs import SavedRuns
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.widgets.basics import (
     button_for,
@@ -17,14 +17,14 @@ from gd_visualizer.gui.widgets.basics import (
 )
 from gd_visualizer.gui.widgets.equation import Equation
 from gd_visualizer.gui.widgets.notes import Notes
-from gd_visualizer.gui.widgets.pacer import Pacer
 from gd_visualizer.gui.widgets.table_model import table_view
+from gd_visualizer.gui.widgets.throttle import Throttle
 
 _NAME_WIDTH = 80
 
 
 class ModelPanel(QFrame):
-    def __init__(self, session: Session, shelf: Shelf, actions: Actions) -> None:
+    def __init__(self, session: Session, saved_runs: SavedRuns, actions: Actions) -> None:
         super().__init__()
         self._session = session
         self._noted: object = None
@@ -37,7 +37,7 @@ class ModelPanel(QFrame):
         self.table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self._widths: list[int] = []
         self.table.horizontalHeader().geometriesChanged.connect(self._fit_columns)
-        self.runs = RunList(session, shelf)
+        self.runs = RunList(session, saved_runs)
         self.notes = Notes()
         self.notes.setObjectName("bare")
         self.tabs = QTabWidget(documentMode=True)
@@ -48,15 +48,15 @@ class ModelPanel(QFrame):
         self.predict, self.export = button_for(actions.predict), button_for(actions.export)
         parts = (self.equation, (self.table, 3), (self.tabs, 2), row(self.predict, self.export))
         style_as_card(self, column(label("MODEL", "heading"), *parts))
-        session.scene_changed.connect(self._show_scene)
-        session.stage_changed.connect(self._show_notes)
-        self._pacer = Pacer(self, self._show_frame)
-        session.frame_changed.connect(self._pacer.request)
-        session.state_changed.connect(self._pacer.settle)
+        session.data_changed.connect(self._show_data)
+        session.run_changed.connect(self._show_notes)
+        self._throttle = Throttle(self, self._show_frame)
+        session.frame_changed.connect(self._throttle.request)
+        session.state_changed.connect(self._throttle.settle)
 
-    def _show_scene(self) -> None:
+    def _show_data(self) -> None:
         assert self._session.frame
-        self.coefficients.show_dataset(self._session.frame.fit.dataset)
+        self.coefficients.show_dataset(self._session.frame.dataset)
         measure = self.table.fontMetrics().horizontalAdvance
         self._widths = [
             max(map(measure, [title, *self.coefficients.widest(section)])) + 9
@@ -77,14 +77,14 @@ class ModelPanel(QFrame):
         notes = self._session.frame.fit.messages
         self.notes.show_notes(notes)
         self.tabs.setTabText(1, f"Notes ({len(notes)})" if notes else "Notes")
-        if (source := self._session.frame.stage.request.source) is not self._noted:
+        if (source := self._session.frame.run.request.source) is not self._noted:
             self._noted = source
             self.tabs.setCurrentWidget(self.notes if notes else self.runs)
 
     def _show_frame(self) -> None:
         frame = self._session.frame
         assert frame
-        dataset, theta = frame.fit.dataset, frame.fit.theta
+        dataset, theta = frame.dataset, frame.theta
         learned = dataset.coefficients(theta)
         self.coefficients.show_learned(learned, dataset.problem.to_standard_units(theta))
         target, names = dataset.roles.target.name, dataset.problem.names

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QColorDialog, QHeaderView, QTreeWidget, QTreeWidge
 
 from gd_visualizer.common.wording import count, number
 from gd_visualizer.engine.runs.run import Status
-from gd_visualizer.gui.state.saved_runs import SavedRun, Shelf
+from gd_visualizer.gui.state.run_entry import RunEntry
+from gd_visualizer.gui.state.saved_runs import SavedRuns
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.widgets.basics import button, column, described, label, row, tooltip
 
@@ -27,10 +28,10 @@ _OTHER_ROWS = (
 
 
 class RunList(QWidget):
-    def __init__(self, session: Session, shelf: Shelf) -> None:
+    def __init__(self, session: Session, saved_runs: SavedRuns) -> None:
         super().__init__()
-        self._session, self._shelf = session, shelf
-        self._listed: list[SavedRun] = []
+        self._session, self._saved_runs = session, saved_runs
+        self._listed: list[RunEntry] = []
         tip = "Finished runs. Ticked ones show on the cost plot."
         self.list = described(QTreeWidget(columnCount=len(_HEADINGS)), "Runs", tip)
         self.list.setObjectName("bare")
@@ -67,20 +68,20 @@ class RunList(QWidget):
             column(self._hint, (self.list, 1), row(*self._buttons, None, spacing=2), spacing=2)
         )
         self.setContentsMargins(0, 5, 0, 0)
-        shelf.changed.connect(self._show_runs)
-        session.scene_changed.connect(self._show_runs)
+        saved_runs.changed.connect(self._show_runs)
+        session.data_changed.connect(self._show_runs)
         self._show_runs()
 
     @property
-    def _chosen(self) -> SavedRun | None:
+    def _chosen(self) -> RunEntry | None:
         at = self.list.currentIndex().row()
         return self._listed[at] if at >= 0 else None
 
     def _show_runs(self) -> None:
         if self.list.state() is QTreeWidget.State.EditingState:
             return  # a name is being typed
-        has_newcomer = any(run not in self._listed for run in self._shelf.runs)
-        chosen, self._listed = None if has_newcomer else self._chosen, [*self._shelf.runs]
+        has_newcomer = any(run not in self._listed for run in self._saved_runs.runs)
+        chosen, self._listed = None if has_newcomer else self._chosen, [*self._saved_runs.runs]
         frame = self._session.frame
         here = [run for run in self._listed if frame and run.is_comparable_with(frame)]
         split = next((run.split for run in here if run.held_out_rmse is not None), None)
@@ -97,7 +98,7 @@ class RunList(QWidget):
         for each in self._buttons:
             each.setVisible(bool(self._listed))
 
-    def _item_for(self, run: SavedRun, is_here: bool, split: int | None) -> QTreeWidgetItem:
+    def _item_for(self, run: RunEntry, is_here: bool, split: int | None) -> QTreeWidgetItem:
         """`split` tells which rows the newest run held out, if any run on this table did."""
         item = QTreeWidgetItem([run.label, _training_error(run) if is_here else "other data"])
         if is_here and split is not None and run.status is not Status.DIVERGED:
@@ -114,7 +115,7 @@ class RunList(QWidget):
         item.setToolTip(0, tooltip(f"{run.label}: {ending}, on {run.request.source.name}."))
         return item
 
-    def _show_held_out_error(self, item: QTreeWidgetItem, run: SavedRun, split: int) -> None:
+    def _show_held_out_error(self, item: QTreeWidgetItem, run: RunEntry, split: int) -> None:
         """Only the errors that can fairly be compared stand out."""
         if run.held_out_rmse is None:
             is_unknown = run.request.settings.design.validation
@@ -136,12 +137,12 @@ class RunList(QWidget):
             is_shown, text = item.checkState(0) == Qt.CheckState.Checked, item.text(0)
             if (is_shown, text) != (run.is_shown, run.label):
                 name = run.name if text == run.label else text.strip()
-                self._shelf.amend(run, is_shown=is_shown, name=name)
+                self._saved_runs.amend(run, is_shown=is_shown, name=name)
                 return
 
     def _restore(self) -> None:
         if run := self._chosen:
-            self._shelf.restore(run)
+            self._saved_runs.restore(run)
 
     def _rename(self) -> None:
         if item := self.list.currentItem():
@@ -152,16 +153,16 @@ class RunList(QWidget):
             dialog = QColorDialog(QColor(run.colour), self)
             dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             dialog.colorSelected.connect(
-                lambda colour: self._shelf.amend(run, colour=colour.name())
+                lambda colour: self._saved_runs.amend(run, colour=colour.name())
             )
             dialog.open()
 
     def _delete(self) -> None:
         if run := self._chosen:
-            self._shelf.delete([run])
+            self._saved_runs.delete([run])
 
 
-def _training_error(run: SavedRun) -> str:
+def _training_error(run: RunEntry) -> str:
     if run.status is Status.DIVERGED:
         return "diverged"
     if run.rmse is not None:

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QFrame, QProgressBar
 from gd_visualizer.common.wording import count
 from gd_visualizer.engine.diagnosis.verdict import Remedy, Tone
 from gd_visualizer.engine.runs.run import Status
-from gd_visualizer.gui.state.session import Phase, Session
+from gd_visualizer.gui.state.phases import Phase
+from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import button, label, row, style_as_card
 
@@ -38,7 +39,7 @@ class StatusBar(QFrame):
         self._patience.timeout.connect(self._show_work)
         session.progressed.connect(lambda done: self.progress.setValue(round(1000 * done)))
         session.state_changed.connect(self._show_state)
-        session.stage_changed.connect(self._show_state)
+        session.run_changed.connect(self._show_state)
         theme.changed.connect(self._show_state)
         self._show_verdict()
 
@@ -67,11 +68,11 @@ class StatusBar(QFrame):
             self._say(frame.verdict.sentence, frame.verdict.tone, frame.verdict.remedy)
         else:
             lead = {Phase.READY: "Press Run.", Phase.RUNNING: "Running."}.get(phase, "Paused.")
-            if outlook := frame.stage.outlook:
+            if outlook := frame.run.outlook:
                 text = f"{lead} {_OUTLOOKS[outlook.status]}: {outlook.detail}"
                 self._say(text, outlook.tone, outlook.remedy)
             else:
-                reach = count(frame.stage.reached, "iteration")
+                reach = count(frame.run.reached, "iteration")
                 self._say(f"{lead} The forecast reaches {reach} so far.", None, None)
 
     def _say(self, text: str, tone: Tone | None, remedy: Remedy | None) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from gd_visualizer.gui.actions import Actions
-from gd_visualizer.gui.state.playback import SPEEDS, iteration_at, share_of
+from gd_visualizer.gui.state.clock import SPEEDS, iteration_at, share_of
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import (
@@ -32,23 +32,24 @@ class Transport(QFrame):
         self.timeline.moved.connect(self._scrub)
         self.position = label(style="muted")
         self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.speed = described(Choice(SPEEDS.items(), 3), "Speed", "How fast the run is shown.")
+        speeds = ((text, speed) for speed, text in SPEEDS.items())
+        self.speed = described(Choice(speeds, 3), "Speed", "How fast the run is shown.")
         self.speed.on_chosen(session.set_speed)
         buttons = row(self.run, self.back, self.step, self.stop, self.reset, spacing=4)
         style_as_card(self, row(buttons, (self.timeline, 1), self.position, self.speed))
-        session.stage_changed.connect(self._make_room)
+        session.run_changed.connect(self._make_room)
         session.frame_changed.connect(self._show_frame)
         session.state_changed.connect(self._show_state)
 
     def _make_room(self) -> None:
         assert self._session.frame
-        last, metrics = self._session.frame.stage.last, self.position.fontMetrics()
+        last, metrics = self._session.frame.run.last, self.position.fontMetrics()
         # A fixed size spares the window a new layout at every frame.
         self.position.setFixedSize(metrics.horizontalAdvance(f"{last:,} / {last:,} "), 22)
 
     def _show_frame(self) -> None:
         assert self._session.frame
-        at, last = self._session.frame.iteration, self._session.frame.stage.last
+        at, last = self._session.frame.iteration, self._session.frame.run.last
         self.timeline.show_share(share_of(at, last))
         self.position.setText(f"{at:,} / {last:,}")
 
@@ -58,8 +59,8 @@ class Transport(QFrame):
 
     def _scrub(self, share: float) -> None:
         if frame := self._session.frame:
-            iteration = iteration_at(share, frame.stage.last)
+            iteration = iteration_at(share, frame.run.last)
             if iteration == frame.iteration and not self.timeline.isSliderDown():
                 # An arrow key always moves, even where a notch is less than an iteration.
-                iteration += 1 if share > share_of(iteration, frame.stage.last) else -1
+                iteration += 1 if share > share_of(iteration, frame.run.last) else -1
             self._session.seek(iteration)

@@ -6,35 +6,35 @@ from typing import Any
 
 from PySide6.QtWidgets import QTabWidget
 
-from gd_visualizer.gui.panels.step import StepView
-from gd_visualizer.gui.plots.alpha_map import AlphaMapPlot
-from gd_visualizer.gui.plots.fit import FitPlot
-from gd_visualizer.gui.plots.landscape import LandscapePlot
 from gd_visualizer.gui.plots.plot import Plot
-from gd_visualizer.gui.plots.residuals import ResidualsPlot
-from gd_visualizer.gui.plots.sweep import SweepPlot
-from gd_visualizer.gui.plots.weights import WeightsPlot
-from gd_visualizer.gui.state.edit_history import Sketch
+from gd_visualizer.gui.state.edit_history import EditHistory
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import Theme
+from gd_visualizer.gui.views.alpha_map import AlphaMapPlot
+from gd_visualizer.gui.views.fit import FitPlot
+from gd_visualizer.gui.views.landscape import LandscapePlot
+from gd_visualizer.gui.views.residuals import ResidualsPlot
+from gd_visualizer.gui.views.step import StepView
+from gd_visualizer.gui.views.sweep import SweepPlot
+from gd_visualizer.gui.views.weights import WeightsPlot
 from gd_visualizer.gui.widgets.basics import column, holding, tooltip
 
 
 class Views(QTabWidget):
-    def __init__(self, session: Session, theme: Theme, sketch: Sketch) -> None:
+    def __init__(self, session: Session, theme: Theme, edit_history: EditHistory) -> None:
         super().__init__(documentMode=True)
         self.tabBar().setDrawBase(False)
         self.setAccessibleName("Views")
         self._makers: list[Callable[[], Any]] = []
         self.made: dict[int, Any] = {}
         views: tuple[tuple[Any, ...], ...] = (
-            (LandscapePlot, theme, sketch),
-            (FitPlot, theme, sketch),
-            (AlphaMapPlot, theme, sketch),
+            (LandscapePlot, theme, edit_history),
+            (FitPlot, theme, edit_history),
+            (AlphaMapPlot, theme, edit_history),
             (SweepPlot, theme),
             (WeightsPlot, theme),
             (ResidualsPlot, theme),
-            (StepView, sketch),
+            (StepView, edit_history),
         )
         for kind, *needs in views:
             page = column()

@@ -1,1 +1,1 @@
-"""The plots. Each reads the session and never calls another."""
+"""The parts that the plots in `views` are built from."""

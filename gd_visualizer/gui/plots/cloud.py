@@ -12,8 +12,8 @@ from gd_visualizer.common.wording import count
 from gd_visualizer.gui.plots.markers import Markers
 from gd_visualizer.gui.plots.painting import translucent
 from gd_visualizer.gui.plots.plot import HOVER_PIXELS, Plot
-from gd_visualizer.gui.state.sample import MOST_POINTS, Sample
-from gd_visualizer.gui.state.scene import Scene
+from gd_visualizer.gui.state.plotted_rows import MOST_POINTS, PlottedRows
+from gd_visualizer.gui.state.snapshots import DataSnapshot
 
 _BINS = 96
 _MOST_LONE_POINTS = 150
@@ -70,16 +70,16 @@ class Clouds:
     def __init__(self, plot: Plot) -> None:
         self._plot = plot
         self._clouds = Cloud(plot, "o"), Cloud(plot, "t1")
-        self._samples: list[Sample] = []
+        self._samples: list[PlottedRows] = []
 
-    def style(self, scene: Scene, colour: str) -> None:
-        self._samples = scene.samples
-        rows = len(scene.training.target), len(scene.validation.target) if scene.validation else 0
+    def style(self, data: DataSnapshot, colour: str) -> None:
+        self._samples = data.samples
+        rows = len(data.training.target), len(data.validation.target) if data.validation else 0
         self._clouds[0].style(rows[0], colour)
         self._clouds[1].style(rows[1], self._plot.colours.second)
 
     def show(self, points: Sequence[tuple[Floats, Floats]]) -> None:
-        """The x and y of each of the scene's samples."""
+        """The x and y of each of the data's samples."""
         for cloud, (x, y) in zip(self._clouds, points, strict=False):
             cloud.show(x, y)
 

@@ -9,13 +9,13 @@ from PySide6.QtCore import Qt
 from gd_visualizer.common.types import Floats
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.plots.thinning import thinned
-from gd_visualizer.gui.state.sample import Span, padded
+from gd_visualizer.gui.state.plotted_rows import Span, padded
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import Theme
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class ThinnedCurve:
     """A curve in the plot's coordinates, thinned for drawing."""
 
     iterations: Floats
@@ -29,7 +29,7 @@ class HistoryPlot(Plot):
         self.log_x = self.add_switch("log x", "Stretch the early iterations.")
         self.x_axis.is_whole = True
         self._scaled_for: object = None
-        session.scene_changed.connect(self._choose_scale)
+        session.data_changed.connect(self._choose_scale)
         self._choose_scale()
         self._thinned_for: tuple[float, ...] = ()
         self.view.sigXRangeChanged.connect(self._thin_again, Qt.ConnectionType.QueuedConnection)
@@ -42,9 +42,9 @@ class HistoryPlot(Plot):
     def _choose_scale(self) -> None:
         """For new data, stretch the early iterations if they hold nearly all of the drop."""
         frame = self.session.frame
-        if frame and frame.stage.request.source is not self._scaled_for:
-            self._scaled_for = frame.stage.request.source
-            iterations, costs = frame.stage.trace.iterations, frame.stage.trace.costs
+        if frame and frame.run.request.source is not self._scaled_for:
+            self._scaled_for = frame.run.request.source
+            iterations, costs = frame.run.trace.iterations, frame.run.trace.costs
             early = costs[np.searchsorted(iterations, iterations[-1] / 50)]
             with np.errstate(invalid="ignore"):
                 has_dropped = early - costs[-1] < 0.01 * (costs[0] - costs[-1])
@@ -59,16 +59,16 @@ class HistoryPlot(Plot):
         self.x_axis.set_log(self.log_x.isChecked())
         return padded(float(self.x_of(0)), float(self.x_of(max(last, 1))), 0.07)
 
-    def course(self, iterations: Floats, y: Floats, buckets: int = 150) -> Course:
+    def thin(self, iterations: Floats, y: Floats, buckets: int = 150) -> ThinnedCurve:
         x, y = self.drawable(self.x_of(iterations), axis=0), self.drawable(y)
         self._thinned_for = tuple(self.view.viewRange()[0])
         kept = thinned(x, y, self._thinned_for, buckets)
-        return Course(iterations[kept], x[kept], y[kept])
+        return ThinnedCurve(iterations[kept], x[kept], y[kept])
 
-    def draw_until(self, curve: Any, course: Course, iteration: int, y: float) -> None:
-        done = np.searchsorted(course.iterations, iteration)
-        x = np.append(course.x[:done], self.x_of(iteration))
-        curve.setData(x, np.append(course.y[:done], self.drawable(np.array(y))))
+    def draw_until(self, curve: Any, points: ThinnedCurve, iteration: int, y: float) -> None:
+        done = np.searchsorted(points.iterations, iteration)
+        x = np.append(points.x[:done], self.x_of(iteration))
+        curve.setData(x, np.append(points.y[:done], self.drawable(np.array(y))))
 
     def nearest_iteration(self, iterations: Floats, x: float) -> int:
         """The index in `iterations`."""

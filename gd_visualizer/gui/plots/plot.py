@@ -16,9 +16,9 @@ from gd_visualizer.common.wording import shortened
 from gd_visualizer.gui.plots.axis import Axis
 from gd_visualizer.gui.plots.clicks import PendingClick
 from gd_visualizer.gui.plots.painting import paint_scene, pen
-from gd_visualizer.gui.state.sample import Span
-from gd_visualizer.gui.state.scene import Frame
+from gd_visualizer.gui.state.plotted_rows import Span
 from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.state.snapshots import Frame
 from gd_visualizer.gui.theme import Colours, Theme
 from gd_visualizer.gui.widgets.basics import Line, button, column, described, label, row, tooltip
 
@@ -45,7 +45,7 @@ class Pool:
 
 
 class Plot(QWidget):
-    """Subclasses draw what lasts for a run in `draw_stage`, and what moves in `draw_frame`."""
+    """Subclasses draw what lasts for a run in `draw_run`, and what moves in `draw_frame`."""
 
     title: str
     explanation: str
@@ -92,7 +92,7 @@ class Plot(QWidget):
         self.view.sigRangeChanged.connect(self._follow_view)
         self.canvas.scene().sigMouseMoved.connect(self._on_hover)
         self.canvas.scene().sigMouseClicked.connect(self._on_click)
-        session.scene_changed.connect(self._forget_zoom)
+        session.data_changed.connect(self._forget_zoom)
         session.frame_changed.connect(self._catch_up)
         theme.changed.connect(self.redraw)
 
@@ -100,7 +100,7 @@ class Plot(QWidget):
     def colours(self) -> Colours:
         return self.theme.colours
 
-    def draw_stage(self, frame: Frame) -> None:
+    def draw_run(self, frame: Frame) -> None:
         raise NotImplementedError
 
     def draw_frame(self, frame: Frame) -> str:
@@ -209,7 +209,7 @@ class Plot(QWidget):
 
     def _forget_zoom(self) -> None:
         assert self.session.frame
-        request = self.session.frame.stage.request
+        request = self.session.frame.run.request
         if self._edits == request.edits:  # drawing a point is no reason to move the view
             self._go_home.hide()
         self._edits = request.edits
@@ -224,9 +224,9 @@ class Plot(QWidget):
             self.draw(frame)
 
     def draw(self, frame: Frame) -> None:
-        drawn, self._drawn = self._drawn, None  # `draw_stage` may move the view
-        if drawn is None or drawn.stage is not frame.stage:
-            self.draw_stage(frame)
+        drawn, self._drawn = self._drawn, None  # `draw_run` may move the view
+        if drawn is None or drawn.run is not frame.run:
+            self.draw_run(frame)
         self._caption, self._drawn = self.draw_frame(frame), frame
         self._show_caption()
 
@@ -250,7 +250,7 @@ class Plot(QWidget):
     def _take_click(self, frame: Frame, x: float, y: float) -> None:
         """A place on the plot means nothing once other data has been asked for."""
         request = self.session.request
-        if request and request.dataset_key == frame.stage.request.dataset_key:
+        if request and request.dataset_key == frame.run.request.dataset_key:
             self.clicked_at(frame, x, y)
 
     def _show_caption(self) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent
 from gd_visualizer.common.types import Floats, Indices
 from gd_visualizer.data.edits import Edit
 from gd_visualizer.gui.plots.plot import HOVER_PIXELS, Plot
-from gd_visualizer.gui.state.edit_history import Sketch
+from gd_visualizer.gui.state.edit_history import EditHistory
 
 _PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
 
@@ -23,10 +23,10 @@ class Points:
     lines: Indices
 
 
-class Pencil(QObject):
-    def __init__(self, plot: Plot, sketch: Sketch) -> None:
+class PointEditor(QObject):
+    def __init__(self, plot: Plot, edit_history: EditHistory) -> None:
         super().__init__(plot)
-        self._plot, self._sketch = plot, sketch
+        self._plot, self._edit_history = plot, edit_history
         self.points: Points | None = None  # None leaves the mouse to pan and zoom
         self._held: int | None = None
         self._added: int | None = None  # the line that the last press added
@@ -43,7 +43,7 @@ class Pencil(QObject):
         if event.type() == QEvent.Type.MouseButtonDblClick and is_left:
             # Drawing cannot wait to see whether a second click follows, so the first is taken back.
             if self._added is not None:
-                self._sketch.retract(self._added)
+                self._edit_history.retract(self._added)
             self._added = None
             self._plot.go_home()
             return True
@@ -53,12 +53,12 @@ class Pencil(QObject):
             at = self._nearest(points, x, y)
             line = None if at is None else int(points.lines[at])
             if is_left:
-                self._held, self._has_moved = line or self._sketch.new_line(), False
+                self._held, self._has_moved = line or self._edit_history.new_line(), False
                 if line is None:
                     self._added = self._held
                     self._place(points, x, y)
             elif event.button() == Qt.MouseButton.RightButton and line is not None:
-                self._sketch.make(Edit(line, None))
+                self._edit_history.make(Edit(line, None))
             return True
         if self._held is None:
             return False
@@ -77,5 +77,5 @@ class Pencil(QObject):
     def _place(self, points: Points, x: float, y: float) -> None:
         assert self._held is not None
         edit = Edit(self._held, ((points.x_name, x), (points.y_name, y)))
-        self._sketch.make(edit, amends=self._has_moved)
+        self._edit_history.make(edit, amends=self._has_moved)
         self._has_moved = True

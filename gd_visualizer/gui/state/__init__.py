@@ -1,1 +1,1 @@
-"""The window's state, and the work behind it. Nothing here draws."""
+"""What the window shows, and how commands change it. Nothing here imports Qt."""

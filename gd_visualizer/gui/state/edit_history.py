@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from PySide6.QtCore import QObject
-
 from gd_visualizer.data.edits import Edit, next_line
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.settings import DescentSettings
@@ -20,16 +18,15 @@ class _Adjustment:
     edits: int  # how many edits of points came before it
 
 
-class Sketch(QObject):
+class EditHistory:
     """The edits of points are their own history, so those of a project can be undone too."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
         self._session = session
         self._adjustments: list[_Adjustment] = []
         self._undone: list[Edit | _Adjustment] = []
         self._undone_from: object = None
-        session.scene_changed.connect(self._forget_other_data)
+        session.data_changed.connect(self._forget_other_data)
 
     @property
     def edits(self) -> tuple[Edit, ...]:
@@ -53,7 +50,7 @@ class Sketch(QObject):
 
     def new_line(self) -> int:
         assert self._session.frame
-        return next_line(self._session.frame.stage.scene.unedited, self.edits)
+        return next_line(self._session.frame.run.data.unedited, self.edits)
 
     def make(self, edit: Edit, *, amends: bool = False) -> None:
         """An edit that `amends` replaces the last one, so that a whole drag is one undo."""

@@ -4,47 +4,43 @@ import itertools
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from enum import Enum, auto
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal, Slot
-
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.limits import MAX_ITERATIONS
+from gd_visualizer.common.messages import Note, for_window
 from gd_visualizer.data.edits import Edit
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.state import playback
-from gd_visualizer.gui.state.intents import Command, FollowUps, Intent, Play, Seek, Step
-from gd_visualizer.gui.state.messages import Announcement, logged
+from gd_visualizer.gui.state.events import Announcement, Command, Event, Worker, logged
+from gd_visualizer.gui.state.loading import Failure, load
+from gd_visualizer.gui.state.phases import (
+    FollowUps,
+    Intent,
+    Phase,
+    Play,
+    Seek,
+    Step,
+    Transition,
+    after,
+)
 from gd_visualizer.gui.state.request import Request, pinned, with_alpha_from
-from gd_visualizer.gui.state.scene import Frame
-from gd_visualizer.gui.state.staging import Failure, set_stage
-from gd_visualizer.gui.state.worker import Worker
+from gd_visualizer.gui.state.snapshots import Frame
 from gd_visualizer.model.fit import Fit
 from gd_visualizer.settings import AUTO, Auto, DescentSettings, DesignSettings, Settings
 
 _ONE_DRAG_SECONDS = 0.6  # changes of α that come closer together than this count as one
 
 
-class Phase(Enum):
-    READY = auto()
-    RUNNING = auto()
-    PAUSED = auto()
-    ENDED = auto()
-
-
-class Session(QObject):
-    scene_changed = Signal()  # other data, or other features
-    stage_changed = Signal()  # another run, or more of it; follows every change of scene
-    frame_changed = Signal()  # another iteration; follows every change of stage
-    state_changed = Signal()  # the settings, the phase, or whether work is pending
-    progressed = Signal(float)
-    failed = Signal(object)  # a Failure
-    announced = Signal(object)  # a Announcement, or None to clear it
-
-    def __init__(self, parent: QObject | None = None) -> None:
-        super().__init__(parent)
+class Session:
+    def __init__(self, make_worker: Callable[[], Worker]) -> None:
+        self.data_changed: Event[[]] = Event()  # other data, or other features
+        self.run_changed: Event[[]] = Event()  # another run, or more of it; follows `data_changed`
+        self.frame_changed: Event[[]] = Event()  # another iteration; follows `run_changed`
+        self.state_changed: Event[[]] = Event()  # the settings, the phase, or the pending work
+        self.failed: Event[[Failure]] = Event()
+        self.announced: Event[[Announcement | None]] = Event()  # None clears the banner
         self.request: Request | None = None  # runs ahead of the frame's while work is pending
         self.frame: Frame | None = None
         self.phase = Phase.READY
@@ -55,25 +51,26 @@ class Session(QObject):
         self.guard_reading: Callable[[Command], object] = lambda read: read()
         self._pending: Request | None = None
         self._resume_at = 0
-        self._intent: Intent | None = None  # how the run moves once the pending work is done
+        self.intent: Intent | None = None  # how the run moves once the pending work is done
         self._follow_ups = FollowUps()
         self._openings = itertools.count(1)
         self._goal = 0  # the iteration last asked for, which the frame may not have reached yet
         self._alpha_changed_at = 0.0
-        self._loader, self._runner = self.hire(), self.hire()
-        self._loader.produced.connect(self._on_staged)
-        self._loader.progressed.connect(self.progressed)
+        self._make_worker, self._workers = make_worker, list[Worker]()
+        self._loader, self._runner = self.add_worker(), self.add_worker()
+        self._loader.produced.connect(self._on_loaded)
+        self.progressed = self._loader.progressed
         self._runner.produced.connect(self._on_frame)
 
-    def hire(self) -> Worker:
+    def add_worker(self) -> Worker:
         """A worker whose faults are reported, and which stops with the session."""
-        worker = Worker(self)
+        self._workers.append(worker := self._make_worker())
         worker.failed.connect(self.report_fault)
         return worker
 
     def shut_down(self) -> None:
         self._pending = None
-        for worker in self.findChildren(Worker):
+        for worker in self._workers:
             worker.shut_down()
 
     @property
@@ -87,27 +84,27 @@ class Session(QObject):
     @property
     def is_settled(self) -> bool:
         """Whether the screen has caught up with everything that was asked."""
-        return all(worker.is_idle for worker in self.findChildren(Worker))
+        return all(worker.is_idle for worker in self._workers)
 
     @property
     def is_opening(self) -> bool:
         """Whether the settings belong to data that is not on screen yet."""
-        shown = self.frame and self.frame.stage.request.source
+        shown = self.frame and self.frame.run.request.source
         return self.request is None or self.request.source is not shown
 
     @property
     def result(self) -> Fit | None:
-        """What an export would save: nothing before the first step, or from a diverged run."""
-        if self.is_busy or not self.frame or self.phase is Phase.READY:
+        """What an export would save: nothing before the first step, in motion, or once diverged."""
+        if self.is_busy or not (self.frame and self.frame.verdict) or self.phase is Phase.READY:
             return None
-        return None if self.frame.fit.status is Status.DIVERGED else self.frame.fit
+        return None if self.frame.status is Status.DIVERGED else self.frame.fit
 
     @property
     def can_advance(self) -> bool:
         """Whether there are iterations to show, or to add."""
         if not (self.frame and self.frame.is_final and self.phase is Phase.ENDED):
             return self.request is not None
-        return self.frame.iteration < MAX_ITERATIONS and not self.frame.stage.run.is_unstable
+        return self.frame.iteration < MAX_ITERATIONS and not self.frame.run.is_unstable
 
     # Data and settings
 
@@ -137,16 +134,24 @@ class Session(QObject):
         else:
             command()
 
+    def when_at_rest(self, command: Command) -> None:
+        """Call `command` now or, if the run is still moving, once its frame has a verdict."""
+        is_judged = not self.frame or self.frame.verdict or self.phase is Phase.READY
+        if is_judged or self._runner.is_idle:
+            command()
+        else:
+            self.state_changed.connect(partial(self.when_at_rest, command), once=True)
+
     @property
     def _shown_opening(self) -> int | None:
-        return self.frame.stage.request.opening if self.frame else None
+        return self.frame.run.request.opening if self.frame else None
 
     def change(self, group: str, /, **changes: Any) -> None:
         """Change settings in the group "reading", "design" or "descent"."""
         try:
             changed = replace(getattr(self.settings, group), **changes)
         except InputError as error:
-            self.complain(str(error))
+            self.complain(error.message)
         else:
             self.apply(replace(self.settings, **{group: changed}))
 
@@ -171,9 +176,9 @@ class Session(QObject):
         if descent.alpha_changes and time.monotonic() - self._alpha_changed_at < _ONE_DRAG_SECONDS:
             at = min(at, descent.alpha_changes[-1][0])
         self._alpha_changed_at = time.monotonic()
-        stage = self.frame.stage
-        descent = pinned(descent, stage.run.plan, max(stage.last, stage.run.plan.iterations))
-        intent = Play() if self.phase is Phase.RUNNING else self._intent
+        run = self.frame.run
+        descent = pinned(descent, run.plan, max(run.last, run.plan.iterations))
+        intent = Play() if self.phase is Phase.RUNNING else self.intent
         self._ask(self.request.with_descent(with_alpha_from(descent, at, alpha)), at, intent)
 
     def edit(self, edits: tuple[Edit, ...]) -> None:
@@ -184,36 +189,40 @@ class Session(QObject):
     def cancel(self) -> None:
         """Give up the pending work, and go back to what is on screen."""
         self._give_up()
-        self._show(self._goal, self.phase)
+        self._show(self._goal)
         self.state_changed.emit()
 
     def _give_up(self) -> None:
         self._loader.cancel()
         self._hold()
-        self._pending = self._intent = None
-        self.request = self.frame.stage.request if self.frame else None
+        self._pending = self.intent = None
+        self.request = self.frame.run.request if self.frame else None
         self._follow_ups.run(self._shown_opening)
 
     def _hold(self) -> None:
         self._runner.cancel()
-        self.phase = Phase.PAUSED if self.phase is Phase.RUNNING else self.phase
+        self._take(Transition.PAUSE)
+
+    def _take(self, transition: Transition) -> None:
+        """The only place where the phase changes."""
+        self.phase = after(self.phase, transition)
 
     def _ask(self, request: Request, iteration: int = 0, intent: Intent | None = None) -> None:
         self._hold()
-        self.request, self._resume_at, self._intent = request, iteration, intent
+        self.request, self._resume_at, self.intent = request, iteration, intent
         self.announced.emit(None)
         # Work under way is left to finish, so that a drag redraws steadily instead of starving.
         if self._pending is None:
             self._pending = request
-            self._stage(request, iteration)
+            self._load(request, iteration)
         self.state_changed.emit()
 
-    def _stage(self, request: Request, iteration: int) -> None:
-        previous = self.frame.stage if self.frame else None
+    def _load(self, request: Request, iteration: int) -> None:
+        previous = self.frame.run if self.frame else None
 
         def submit() -> None:
             if self._pending is request:  # else it was given up while the guard worked
-                self._loader.submit(partial(set_stage, request, previous, iteration))
+                self._loader.submit(partial(load, request, previous, iteration))
 
         if previous and previous.request.table_key == request.table_key:
             submit()
@@ -221,14 +230,13 @@ class Session(QObject):
             self._loader.cancel()
             self.guard_reading(submit)
 
-    @Slot(object)
-    def _on_staged(self, outcome: Frame | Failure) -> None:
+    def _on_loaded(self, outcome: Frame | Failure) -> None:
         met, self._pending = self._pending, None
         if isinstance(outcome, Frame):
-            self.phase = Phase.PAUSED if outcome.iteration else Phase.READY
+            self._take(Transition.SEEK if outcome.iteration else Transition.RESET)
             self._present(outcome)
         if self.request and self.request is not met:
-            self._ask(self.request, self._resume_at, self._intent)
+            self._ask(self.request, self._resume_at, self.intent)
         elif isinstance(outcome, Failure):
             self.cancel()
             self.failed.emit(outcome)
@@ -239,9 +247,9 @@ class Session(QObject):
             self.state_changed.emit()
 
     def _carry_out_intent(self, frame: Frame) -> None:
-        intent, self._intent = self._intent, None
-        if intent and self.phase is Phase.ENDED:  # going on must not double the count again
-            self.phase = Phase.PAUSED
+        intent, self.intent = self.intent, None
+        if intent:  # going on must not double the count again
+            self._take(Transition.EXTEND)
         match intent:
             case Play():
                 self.play()
@@ -261,8 +269,8 @@ class Session(QObject):
         if not self.can_advance:
             self.seek(0)
         if frame := self._frame_to_advance(Play(), more=self._goal):
-            self.phase = Phase.RUNNING
-            self._runner.submit(partial(playback.play, frame.stage, self._goal, self.speed))
+            self._take(Transition.PLAY)
+            self._runner.submit(partial(playback.play, frame.run, self._goal, self.speed))
             self.state_changed.emit()
 
     def step(self) -> None:
@@ -273,21 +281,21 @@ class Session(QObject):
         self.seek(self._goal - 1)
 
     def seek(self, iteration: int) -> None:
-        self._show(max(iteration, 0), Phase.PAUSED)
+        self._show(max(iteration, 0), Transition.SEEK)
 
     def pause(self) -> None:
         if self.phase is Phase.RUNNING:
-            self._show(self._goal, Phase.PAUSED)
+            self._show(self._goal, Transition.PAUSE)
 
     def stop(self) -> None:
         if self.frame and self.phase in (Phase.RUNNING, Phase.PAUSED):
-            self._show(min(self._goal, self.frame.stage.reached), Phase.ENDED)
+            self._show(min(self._goal, self.frame.run.reached), Transition.STOP)
 
     def reset(self) -> None:
         if self.request and self.settings.descent.alpha_changes:
             self._ask(self.request.afresh(self.settings))
         else:
-            self._show(0, Phase.READY)
+            self._show(0, Transition.RESET)
 
     def set_speed(self, speed: float) -> None:
         self.speed = speed
@@ -298,53 +306,53 @@ class Session(QObject):
     def _frame_to_advance(self, retry: Intent, more: int) -> Frame | None:
         """The frame to go on from; or None, with `retry` to be carried out once there is one."""
         if self.is_busy:
-            self._intent = retry
+            self.intent = retry
             return None
         if not (self.frame and self.request and self.can_advance):
             return None
         if not (self.phase is Phase.ENDED and self.frame.is_final):
-            self._goal = min(self._goal, self.frame.stage.last)
+            self._goal = min(self._goal, self.frame.run.last)
             return self.frame
         count = min(self._goal + max(more, 1), MAX_ITERATIONS)
-        longer = pinned(self.settings.descent, self.frame.stage.run.plan, count)
+        longer = pinned(self.settings.descent, self.frame.run.plan, count)
         self._ask(self.request.with_descent(longer), self._goal, retry)
         return None
 
-    def _show(self, iteration: int, phase: Phase) -> None:
-        self._intent = None
+    def _show(self, iteration: int, transition: Transition | None = None) -> None:
+        self.intent = None
         if self.frame and not self.is_busy:
-            self._goal, self.phase = iteration, phase
-            self._runner.submit(partial(playback.show, self.frame.stage, iteration))
+            self._goal = iteration
+            if transition:
+                self._take(transition)
+            self._runner.submit(partial(playback.show, self.frame.run, iteration))
             self.state_changed.emit()
 
-    @Slot(object)
     def _on_frame(self, frame: Frame) -> None:
-        phase, stage = self.phase, self.frame.stage if self.frame else None
+        phase, run = self.phase, self.frame.run if self.frame else None
         self._present(frame)
         if (
             frame.verdict
             or self.phase is not phase
-            or (stage and frame.stage.outlook is not stage.outlook)
+            or (run and frame.run.outlook is not run.outlook)
         ):
             self.state_changed.emit()
 
     def _present(self, frame: Frame) -> None:
         old, self.frame, self._goal = self.frame, frame, frame.iteration
-        if frame.is_final and self.phase is not Phase.READY:
-            self.phase = Phase.ENDED
-        if not old or old.stage.scene is not frame.stage.scene:
-            self.scene_changed.emit()
-        if not old or old.stage is not frame.stage:
-            self.stage_changed.emit()
+        if frame.is_final:
+            self._take(Transition.FINISH)
+        if not old or old.run.data is not frame.run.data:
+            self.data_changed.emit()
+        if not old or old.run is not frame.run:
+            self.run_changed.emit()
         self.frame_changed.emit()
 
     # Messages
 
-    def complain(self, text: str) -> None:
-        self.announced.emit(Announcement(text))
+    def complain(self, message: Note) -> None:
+        self.announced.emit(Announcement(for_window(message)))
         self.state_changed.emit()  # puts the controls back to the settings in force
 
-    @Slot(object)
     def report_fault(self, error: BaseException) -> None:
         """An unexpected error: log it, show it, and keep the work."""
         self._give_up()

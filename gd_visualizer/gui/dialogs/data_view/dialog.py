@@ -16,9 +16,9 @@ from gd_visualizer.data.table import Table
 from gd_visualizer.gui.dialogs.data_view.columns import ROLE, SHAPE, TYPE, ColumnTable, Histograms
 from gd_visualizer.gui.dialogs.data_view.reading import ReadingControls
 from gd_visualizer.gui.dialogs.data_view.rows import RowTable
+from gd_visualizer.gui.state.loading import Failure
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.state.staging import Failure
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import Line, button, column, label, row, splitter
 from gd_visualizer.gui.widgets.notes import Notes, without_flags
@@ -68,7 +68,7 @@ class DataView(QDialog):
         self.reading.refused.connect(self._complain)
         self.column_view.clicked.connect(self._offer_choices)
         self.column_view.activated.connect(self._offer_choices)
-        session.scene_changed.connect(self._follow)
+        session.data_changed.connect(self._follow)
         session.failed.connect(self._follow)
         session.state_changed.connect(lambda: self._activity.setText("Working…" * session.is_busy))
 
@@ -91,7 +91,7 @@ class DataView(QDialog):
         if failure:
             self._show(failure.request, failure.table, None)
         elif frame:
-            self._show(frame.stage.request, frame.fit.dataset.table, frame.fit.dataset)
+            self._show(frame.run.request, frame.dataset.table, frame.dataset)
         self._complain(failure.error.message if failure else "")
 
     def _show(self, request: Request | None, table: Table | None, dataset: Dataset | None) -> None:
@@ -132,7 +132,7 @@ class DataView(QDialog):
         settings = replace(self._request.settings, descent=descent, **groups)
         self._request = self._request.afresh(settings)
         frame = self._session.frame
-        if frame and frame.stage.request.dataset_key == self._request.dataset_key:
+        if frame and frame.run.request.dataset_key == self._request.dataset_key:
             self._session.cancel()  # back to what is on screen, whose run then stays
             self._session.announced.emit(None)
             self._load(None)

@@ -6,24 +6,25 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QFontDatabase, QGuiApplication, QPixmap
+from PySide6.QtGui import QFontDatabase, QGuiApplication, QImage, QPixmap
 from PySide6.QtWidgets import QCheckBox, QDialog, QListWidget, QListWidgetItem, QPlainTextEdit
 
 from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.messages import for_window
 from gd_visualizer.common.wording import count
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.dialogs.export import figures
-from gd_visualizer.gui.dialogs.export.film import Film
+from gd_visualizer.gui.dialogs.export.animation import record
 from gd_visualizer.gui.dialogs.export.offers import OFFERS, Kind, Offer
 from gd_visualizer.gui.dialogs.files import Folder, stem_of
 from gd_visualizer.gui.plots.plot import Plot
-from gd_visualizer.gui.state.file_jobs import Chores
-from gd_visualizer.gui.state.messages import Announcement
-from gd_visualizer.gui.state.saved_runs import Shelf
+from gd_visualizer.gui.state.events import Announcement, Command
+from gd_visualizer.gui.state.file_jobs import FileJobs
+from gd_visualizer.gui.state.saved_runs import SavedRuns
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.widgets.basics import Choice, button, column, described, label, row
 from gd_visualizer.gui.workspace import Workspace
-from gd_visualizer.model.exports import CLIPBOARD, FORMATS, cost_history, export
+from gd_visualizer.model.exports import CLIPBOARD, FORMATS, cost_history
 from gd_visualizer.model.files import write_whole
 
 _PREVIEW_LETTERS = 20_000
@@ -31,11 +32,16 @@ _PREVIEW_LETTERS = 20_000
 
 class ExportDialog(QDialog):
     def __init__(
-        self, session: Session, shelf: Shelf, chores: Chores, workspace: Workspace, folder: Folder
+        self,
+        session: Session,
+        saved_runs: SavedRuns,
+        file_jobs: FileJobs,
+        workspace: Workspace,
+        folder: Folder,
     ) -> None:
         super().__init__(workspace)
         self.setWindowTitle("Export")
-        self._session, self._shelf, self._chores = session, shelf, chores
+        self._session, self._saved_runs, self._file_jobs = session, saved_runs, file_jobs
         self._workspace, self._folder = workspace, folder
         self.offers = described(QListWidget(), "What to export", "Choose a format to see it.")
         self.offers.setFixedWidth(250)
@@ -83,14 +89,17 @@ class ExportDialog(QDialog):
             self._later.timeout,
         ):
             signal.connect(self._show_preview)
-        chores.finished.connect(self._release)
+        file_jobs.finished.connect(self._release)
+        self._recorder = session.add_worker()
+        self._recorder.produced.connect(self._draw)
+        self._recorder.failed.connect(lambda _: self._release())
 
     def reject(self) -> None:
         if self.isEnabled():  # else a file is on its way
             super().reject()
 
     def _release(self) -> None:
-        self.setEnabled(not self._chores.is_busy)
+        self.setEnabled(not self._file_jobs.is_busy)
 
     def present(self) -> None:
         self._session.pause()
@@ -117,12 +126,16 @@ class ExportDialog(QDialog):
         return [workspace.cost, workspace.predicted if plot is workspace.cost else plot]
 
     def _show_preview(self) -> None:
+        self.confirm.setEnabled(False)
+        self._session.when_at_rest(self._fill_preview)
+
+    def _fill_preview(self) -> None:
         session, offer = self._session, self._offer
         if not (self.isVisible() and session.frame):
             return
         is_figure, is_model = offer.kind is Kind.FIGURE, offer.kind in (Kind.FILE, Kind.CLIPBOARD)
         plots = self._plots if is_figure else []
-        self._frame, self._name = session.frame, self._shelf.name_of(session.frame)
+        self._frame, self._name = session.frame, self._saved_runs.name_of(session.frame)
         self._fit = replace(self._frame.fit, name=self._name)
         self._footer = figures.provenance(self._frame, self._name)
         for widget, is_shown in (
@@ -147,9 +160,9 @@ class ExportDialog(QDialog):
             try:
                 self.text.setPlainText(self._text_of(offer)[:_PREVIEW_LETTERS])
             except InputError as error:
-                self.text.setPlainText(str(error))
+                self.text.setPlainText(for_window(error.message))
                 self.confirm.setEnabled(False)
-        if not session.is_settled:  # a pause, or a plot's own work, has yet to land
+        if not session.is_settled:  # the forecast, or a plot's own work, is under way
             self._later.start()
 
     def _text_of(self, offer: Offer) -> str:
@@ -159,12 +172,11 @@ class ExportDialog(QDialog):
                 "A diverged run has no model" if self._frame.iteration else "Nothing is learned yet"
             )
             raise InputError(f"{cause}. Run to convergence, or export the exact solution instead.")
-        with self._frame.stage.lock:
-            if offer.kind is Kind.HISTORY:
-                return cost_history(self._fit).decode("utf-8-sig")
-            if offer.kind is Kind.CLIPBOARD:
-                return CLIPBOARD[offer.key].render(self._fit, is_exact)
-            return FORMATS[offer.ending].preview(self._fit, is_exact)
+        if offer.kind is Kind.HISTORY:
+            return cost_history(self._fit).decode("utf-8-sig")
+        if offer.kind is Kind.CLIPBOARD:
+            return CLIPBOARD[offer.key].render(self._fit, is_exact)
+        return FORMATS[offer.ending].preview(self._fit, is_exact)
 
     def _confirm(self) -> None:
         offer = self._offer
@@ -181,42 +193,38 @@ class ExportDialog(QDialog):
         )
 
     def _save(self, offer: Offer, path: Path) -> None:
-        fit, lock, is_exact = self._fit, self._frame.stage.lock, self.exact.isChecked()
+        fit, is_exact = self._fit, self.exact.isChecked()
 
-        def attempt(work: Callable[[], None]) -> None:
-            self._chores.do(
-                work, lambda _: self._conclude(f"Saved “{path.name}”", offer), self._refuse
+        def write(render: Callable[[], bytes]) -> None:
+            table, target = fit.dataset.table, fit.dataset.roles.target.name
+            self._file_jobs.do(
+                lambda: write_whole(path, render(), table, target),
+                lambda _: self._conclude(f"Saved “{path.name}”", offer),
+                self._refuse,
             )
 
-        def write(make: Callable[[], bytes]) -> None:
-            table, target = fit.dataset.table, fit.dataset.roles.target.name
-            attempt(lambda: write_whole(path, make(), table, target))
-
-        def save_model() -> None:
-            with lock:
-                export(fit, path, exact=is_exact)
+        def animate(images: list[QImage]) -> None:
+            write(partial(figures.gif, images))
 
         self.setEnabled(False)
         if offer.kind is Kind.FILE:
-            attempt(save_model)
+            write(partial(FORMATS[offer.ending].render, fit, is_exact))
+        elif offer.kind is Kind.HISTORY:
+            write(partial(cost_history, fit))
         elif offer.ending == ".gif":
             self.origin.setText("Drawing the frames…")
-            film = Film(
-                self._plots,
-                self._frame,
-                self._name,
-                lambda images: write(partial(figures.gif, images)),
-            )
-            film.destroyed.connect(self._release)
+            self._recorder.submit(partial(record, self._plots, self._frame, self._name, animate))
         else:
             draw = figures.png if offer.ending == ".png" else figures.svg
-            with lock:
-                content = (
-                    cost_history(fit)
-                    if offer.kind is Kind.HISTORY
-                    else draw(self._plots[0], self._footer)
-                )
-            write(lambda: content)
+            write(partial(bytes, draw(self._plots[0], self._footer)))
+
+    def _draw(self, command: Command) -> None:
+        try:
+            command()
+        except Exception:
+            self._recorder.cancel()
+            self._release()
+            raise
 
     def _refuse(self, message: str) -> None:
         self.origin.setText(message)

@@ -13,7 +13,7 @@ from gd_visualizer.common.wording import number
 from gd_visualizer.gui.plots.key import paint_key
 from gd_visualizer.gui.plots.painting import translucent
 from gd_visualizer.gui.plots.plot import Plot
-from gd_visualizer.gui.state.scene import Frame
+from gd_visualizer.gui.state.snapshots import Frame
 
 FIGURE, PANEL = QSize(720, 450), QSize(480, 380)
 _MARGIN, _LINE = 12, 22
@@ -22,8 +22,7 @@ _FRAME_MS, _LAST_FRAME_MS = 90, 1800
 
 def provenance(frame: Frame, name: str) -> str:
     """Which data, run and iteration a figure shows."""
-    fit = frame.fit
-    footer = f"{fit.dataset.table.name}; {name}; iteration {frame.iteration:,}, {fit.status}"
+    footer = f"{frame.dataset.table.name}; {name}; iteration {frame.iteration:,}, {frame.status}"
     held = frame.validation_metrics
     return f"{footer}; validation RMSE {number(held.rmse)}" if held else footer
 

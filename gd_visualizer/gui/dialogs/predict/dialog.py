@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QDialog, QWidget
 
 from gd_visualizer.common.errors import InputError
@@ -16,7 +15,7 @@ from gd_visualizer.data.table import Table
 from gd_visualizer.gui.dialogs.files import Folder, stem_of
 from gd_visualizer.gui.dialogs.predict.table import PredictionTable
 from gd_visualizer.gui.dialogs.predict.typed import TypedRow
-from gd_visualizer.gui.state.file_jobs import Chores
+from gd_visualizer.gui.state.file_jobs import FileJobs
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import (
@@ -48,11 +47,11 @@ def _predict(
 
 class PredictDialog(QDialog):
     def __init__(
-        self, parent: QWidget, session: Session, theme: Theme, chores: Chores, folder: Folder
+        self, parent: QWidget, session: Session, theme: Theme, file_jobs: FileJobs, folder: Folder
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Predict")
-        self._session, self._chores, self._folder = session, chores, folder
+        self._session, self._file_jobs, self._folder = session, file_jobs, folder
         self._model: Model | None = None
         self._training: Table | None = None
         self.origin, self.status = label(style="muted", wrap=True), label(style="muted", wrap=True)
@@ -93,27 +92,28 @@ class PredictDialog(QDialog):
         layout.setContentsMargins(12, 12, 12, 12)
         self.setLayout(layout)
         self.resize(960, 560)
-        self._worker = session.hire()
+        self._worker = session.add_worker()
         self._worker.produced.connect(self._show_prediction)
         self._worker.progressed.connect(lambda done: self.status.setText(f"Predicting… {done:.0%}"))
 
     def present(self) -> None:
         """With the run's model as it stands, if there is one."""
-        session = self._session
-        session.pause()
-        if (fit := session.result) and session.frame:
-            with session.frame.stage.lock:
-                self._use(fit.model, fit.dataset.table)
+        self._session.pause()
+        self._session.when_at_rest(self._use_result)
+        self.open()
+
+    def _use_result(self) -> None:
+        if fit := self._session.result:
+            self._use(fit.model, fit.dataset.table)
         elif self._training or not self._model:
             self._use(None)
-        self.open()
 
     def present_saved(self, path: Path) -> None:
         def use(model: Model) -> None:
             self._use(model)
             self.open()
 
-        self._chores.do(
+        self._file_jobs.do(
             partial(load_model, path), use, self._complain if self.isVisible() else None
         )
 
@@ -147,7 +147,6 @@ class PredictDialog(QDialog):
         if self._model and source:
             self._worker.submit(partial(_predict, self._model, source, self._settings.reading))
 
-    @Slot(object)
     def _show_prediction(self, outcome: Prediction | InputError | None) -> None:
         prediction = outcome if isinstance(outcome, Prediction) else None
         self.predictions.show_prediction(prediction)
@@ -174,11 +173,13 @@ class PredictDialog(QDialog):
         frame = self._session.frame
 
         def save() -> None:
-            refuse_to_overwrite(path, frame.fit.dataset.table.path if frame else None)
+            refuse_to_overwrite(path, frame.dataset.table.path if frame else None)
             prediction.save(path)
 
         self._say("Saving…", "muted")
-        self._chores.do(save, lambda _: self._say(f"Saved “{path.name}”.", "muted"), self._complain)
+        self._file_jobs.do(
+            save, lambda _: self._say(f"Saved “{path.name}”.", "muted"), self._complain
+        )
 
     def _complain(self, message: Note) -> None:
         self._say(without_flags(message), "error")

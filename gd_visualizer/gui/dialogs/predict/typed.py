@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtCore import Qt, Slot
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
 from gd_visualizer.common.errors import InputError
@@ -49,7 +49,7 @@ class TypedRow(QWidget):
         self.setLayout(
             column(label("ONE ROW", "heading"), (self._form, 1), self.answer, self.remark)
         )
-        self._worker = session.hire()
+        self._worker = session.add_worker()
         self._worker.produced.connect(self._show_answer)
 
     def use(self, model: Model | None) -> None:
@@ -85,7 +85,6 @@ class TypedRow(QWidget):
             }
             self._worker.submit(partial(_answer, self._model, cells))
 
-    @Slot(object)
     def _show_answer(self, outcome: tuple[str, str]) -> None:
         self.answer.setText(outcome[0])
         self.remark.setText(outcome[1])

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer
 _READABLE_MS = 100
 
 
-class Pacer(QObject):
+class Throttle(QObject):
     """The first request is met at once, and the last one always in the end."""
 
     def __init__(self, parent: QObject, refresh: Callable[[], None]) -> None:

@@ -7,21 +7,20 @@ from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Slot
+from PySide6.QtCore import QRectF
 
 from gd_visualizer.common.limits import MAX_ITERATIONS
 from gd_visualizer.common.types import Floats, Progress
 from gd_visualizer.common.wording import count, number
 from gd_visualizer.engine.closed_form.alpha_map import alpha_map, best_alphas
 from gd_visualizer.engine.problem.problem import Problem
-from gd_visualizer.engine.runs.run import Run
 from gd_visualizer.gui.plots.markers import Markers
 from gd_visualizer.gui.plots.painting import pen, translucent
 from gd_visualizer.gui.plots.plot import Plot
-from gd_visualizer.gui.state.edit_history import Sketch
-from gd_visualizer.gui.state.sample import Span
-from gd_visualizer.gui.state.scene import Frame
+from gd_visualizer.gui.state.edit_history import EditHistory
+from gd_visualizer.gui.state.plotted_rows import Span
 from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.state.snapshots import Frame
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import label
 from gd_visualizer.settings import AUTO
@@ -60,10 +59,6 @@ def _work_out(problem: Problem, start: Floats, progress: Progress) -> Iterator[_
     yield _Map(span, shades, best)
 
 
-def _is_plain(run: Run) -> bool:
-    return run.plan.optimizer.name == "gd" and run.plan.is_steady
-
-
 class AlphaMapPlot(Plot):
     title = "α map"
     explanation = (
@@ -72,9 +67,9 @@ class AlphaMapPlot(Plot):
     )
     takes_clicks = True
 
-    def __init__(self, session: Session, theme: Theme, sketch: Sketch) -> None:
+    def __init__(self, session: Session, theme: Theme, edit_history: EditHistory) -> None:
         super().__init__(session, theme)
-        self._sketch = sketch
+        self._edit_history = edit_history
         colours = pg.colormap.get("viridis")
         self._image = self.add(pg.ImageItem(axisOrder="row-major", lut=colours.getLookupTable()))
         self._unstable = self.add(pg.LinearRegionItem(movable=False))
@@ -95,12 +90,12 @@ class AlphaMapPlot(Plot):
         self.x_axis.set_log(True)
         self.y_axis.set_log(True)
         self.label_axes("learning rate α", "iterations")
-        self._worker = session.hire()
+        self._worker = session.add_worker()
         self._worker.produced.connect(self._show_map)
         self._subject: object = None
 
-    def draw_stage(self, frame: Frame) -> None:
-        run = frame.stage.run
+    def draw_run(self, frame: Frame) -> None:
+        run = frame.run
         if (subject := (run.problem, run.plan.initial)) != self._subject:
             self._subject = subject
             self._image.hide()
@@ -114,7 +109,6 @@ class AlphaMapPlot(Plot):
         self._unstable.lines[1].setPen(translucent(self.colours.bad, 0))
         self._edge.setColor(self.colours.bad)
 
-    @Slot(object)
     def _show_map(self, made: _Map) -> None:
         self._image.setImage(made.shades, levels=(0, 1))
         left, right = made.alphas
@@ -124,11 +118,11 @@ class AlphaMapPlot(Plot):
         self._best.show()
 
     def draw_frame(self, frame: Frame) -> str:
-        run = frame.stage.run
-        if not _is_plain(run):
+        run = frame.run
+        if not (run.is_plain and run.plan.is_steady):
             self._current.clear()
             return "For plain descent. Click to use it."
-        here = [run.plan.base_alpha_at(frame.stage.last)], [max(run.plan.iterations, 1)]
+        here = [run.plan.base_alpha_at(frame.run.last)], [max(run.plan.iterations, 1)]
         self._current.show(*np.log10(here))
         return "Leaves out l1." if run.problem.l1 else "Pink: the best α. Click to choose."
 
@@ -141,7 +135,7 @@ class AlphaMapPlot(Plot):
         return float(f"{alpha:.3g}"), round(float(f"{steps:.2g}"))
 
     def read_out(self, frame: Frame, x: float, y: float) -> str:
-        run, (alpha, steps) = frame.stage.run, self._setting_at(x, y)
+        run, (alpha, steps) = frame.run, self._setting_at(x, y)
         left = math.sqrt(alpha_map(run.problem, run.plan.start, [alpha], [steps])[0, 0])
         outcome = (
             f"{number(left, 2)} of the way left" if left > 10.0**-_DIGITS else "at the optimum"
@@ -152,4 +146,4 @@ class AlphaMapPlot(Plot):
     def clicked_at(self, frame: Frame, x: float, y: float) -> None:
         alpha, steps = self._setting_at(x, y)
         plain = {"optimizer": AUTO, "momentum": AUTO, "batch_size": None, "schedule": "constant"}
-        self._sketch.adjust(alpha=alpha, iterations=steps, alpha_changes=(), **plain)
+        self._edit_history.adjust(alpha=alpha, iterations=steps, alpha_changes=(), **plain)

@@ -6,8 +6,8 @@ from gd_visualizer.common.wording import number
 from gd_visualizer.gui.plots.cloud import Clouds
 from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.plots.plot import Plot
-from gd_visualizer.gui.state.scene import Frame
 from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.state.snapshots import Frame
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import Line
 
@@ -29,16 +29,16 @@ class PredictedPlot(Plot):
         self.held_out = Line("validation")
         self.lines.addWidget(self.held_out)
 
-    def draw_stage(self, frame: Frame) -> None:
-        scene, colours = frame.stage.scene, self.colours
-        target = scene.dataset.roles.target.name
+    def draw_run(self, frame: Frame) -> None:
+        data, colours = frame.run.data, self.colours
+        target = data.dataset.roles.target.name
         self.label_axes(f"true {target}", "predicted")
-        self.set_home(scene.true_span, frame.stage.predicted_span)
-        ends = np.array(scene.true_span)
+        self.set_home(data.true_span, frame.run.predicted_span)
+        ends = np.array(data.true_span)
         self._diagonal.setData(ends, ends, pen=pen(colours.muted, dashed=True))
-        colour = colours.bad if frame.stage.run.is_unstable else colours.accent
-        self._clouds.style(scene, colour)
-        self.held_out.setVisible(scene.validation is not None)
+        colour = colours.bad if frame.run.is_unstable else colours.accent
+        self._clouds.style(data, colour)
+        self.held_out.setVisible(data.validation is not None)
 
     @property
     def legend(self) -> list[tuple[str, str]]:

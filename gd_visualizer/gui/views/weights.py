@@ -7,10 +7,11 @@ from gd_visualizer.common.wording import number, shortened
 from gd_visualizer.gui.plots.history import HistoryPlot
 from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.plots.plot import Pool
-from gd_visualizer.gui.state.sample import padded
-from gd_visualizer.gui.state.scene import Frame
+from gd_visualizer.gui.state.plotted_rows import padded
+from gd_visualizer.gui.state.run_entry import SERIES
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.theme import SERIES, Theme
+from gd_visualizer.gui.state.snapshots import Frame
+from gd_visualizer.gui.theme import Theme
 
 _LABEL_ROOM = 0.24  # of the width, at the right
 _LABEL_HEIGHT = 0.085  # of the height
@@ -27,24 +28,24 @@ class WeightsPlot(HistoryPlot):
         self._curves = Pool(lambda: self.add_curve(wide=True))
         self._labels = Pool(lambda: self.add(pg.TextItem(anchor=(0, 0.5))))
 
-    def draw_stage(self, frame: Frame) -> None:
-        stage, problem = frame.stage, frame.stage.run.problem
+    def draw_run(self, frame: Frame) -> None:
+        run, problem = frame.run, frame.run.problem
         with_intercept = self.intercept.isChecked() and problem.intercept
         sizes = np.abs(problem.to_standard_units(problem.optimum))
         sizes[0] = np.inf if with_intercept else -1.0
         most = min(len(SERIES), len(sizes) - (not with_intercept))
         self._shown = shown = np.sort(np.argsort(-sizes, kind="stable")[:most])
         self._names = [("b", *problem.names)[at] for at in shown]
-        paths, exact = stage.trace.thetas[:, shown], problem.optimum[shown]
+        paths, exact = run.trace.thetas[:, shown], problem.optimum[shown]
 
-        ends = np.append(exact, stage.run.plan.start[shown])
+        ends = np.append(exact, run.plan.start[shown])
         low, high = padded(ends.min(), ends.max(), 1.0)  # a swing may widen the view, within reason
         swings = np.clip(np.append(paths[np.isfinite(paths)], ends), low, high)
-        (left, right), (bottom, top) = self.x_span(stage.last), padded(swings.min(), swings.max())
+        (left, right), (bottom, top) = self.x_span(run.last), padded(swings.min(), swings.max())
         self.set_home((left, right + _LABEL_ROOM * (right - left)), (bottom, top))
         self.label_axes("iteration", "standardized weight" if problem.standardize else "weight")
 
-        self._courses = [self.course(stage.trace.iterations, path, buckets=80) for path in paths.T]
+        self._thinned = [self.thin(run.trace.iterations, path, buckets=80) for path in paths.T]
         places = _kept_apart(exact, _LABEL_HEIGHT * (top - bottom), top)
         for curve, at in self._curves.pair(range(most)):
             curve.setPen(pen(SERIES[at], 1.5))
@@ -55,19 +56,19 @@ class WeightsPlot(HistoryPlot):
             text.setPos(right, places[at])
 
     def draw_frame(self, frame: Frame) -> str:
-        theta = frame.fit.theta[self._shown]
+        theta = frame.theta[self._shown]
         for curve, at in self._curves.pair(range(len(theta))):
-            self.draw_until(curve, self._courses[at], frame.iteration, theta[at])
-        total, shown = len(frame.fit.theta) - 1, np.count_nonzero(self._shown)
+            self.draw_until(curve, self._thinned[at], frame.iteration, theta[at])
+        total, shown = len(frame.theta) - 1, np.count_nonzero(self._shown)
         extent = f" The {shown} largest of {total:,} weights." if shown < total else ""
         return f"Dashed: exact.{extent}"
 
     def read_out(self, frame: Frame, x: float, y: float) -> str:
-        trace = frame.stage.trace
+        trace = frame.run.trace
         at = self.nearest_iteration(trace.iterations, x)
         values = trace.thetas[at, self._shown]
         which = int(np.argmin(np.abs(self.drawable(values) - y)))
-        exact = frame.stage.run.problem.optimum[self._shown[which]]
+        exact = frame.run.problem.optimum[self._shown[which]]
         where = f"{self._names[which]} at {trace.iterations[at]:,.0f}"
         return f"{where}:  {number(values[which])}, exact {number(exact)}"
 

@@ -4,21 +4,22 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
 from gd_visualizer.common.file_names import readable
 from gd_visualizer.common.wording import count
 from gd_visualizer.data.sources import MadeSource
 from gd_visualizer.gui.dialogs.files import Folder, stem_of
-from gd_visualizer.gui.state.file_jobs import Chores
-from gd_visualizer.gui.state.intents import Command, Play, Seek
-from gd_visualizer.gui.state.messages import Announcement
+from gd_visualizer.gui.state.events import Announcement, Command, Event
+from gd_visualizer.gui.state.file_jobs import FileJobs
+from gd_visualizer.gui.state.phases import Play, Seek
 from gd_visualizer.gui.state.request import Request
-from gd_visualizer.gui.state.saved_runs import SavedRun, Shelf
+from gd_visualizer.gui.state.run_entry import RunEntry
+from gd_visualizer.gui.state.saved_runs import SavedRuns
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.workspace import Workspace
-from gd_visualizer.model.project import ENDING, Project, State, load_project, save_project
+from gd_visualizer.model.project import ENDING, Project, ProjectState, load_project, save_project
 
 _Button = QMessageBox.StandardButton
 _Stamp = tuple[int, int] | None  # a file's size and time of change; None if there is no file
@@ -34,7 +35,7 @@ class _Home:
 
 
 @dataclass(frozen=True)
-class _Snapshot:
+class _PendingSave:
     """What was on screen when Save was chosen, whatever happens while a name is typed."""
 
     request: Request
@@ -43,22 +44,25 @@ class _Snapshot:
     runs_left_out: int
 
 
-def unpacked(project: Project) -> tuple[Request, list[SavedRun]]:
+def unpacked(project: Project) -> tuple[Request, list[RunEntry]]:
     state, table = project.state, project.table
     source = MadeSource(table.name, lambda _: table)
-    runs = [SavedRun.of(record, source, table.texts) for record in state.runs]
+    runs = [RunEntry.from_record(record, source, table.texts) for record in state.runs]
     return Request.of(source, state.setup, state.lesson), runs
 
 
-class Projects(QObject):
-    used = Signal(object)  # the path of a project that was opened or saved
-    secured = Signal()  # some work was saved or discarded
-
+class Projects:
     def __init__(
-        self, session: Session, shelf: Shelf, chores: Chores, workspace: Workspace, folder: Folder
+        self,
+        session: Session,
+        saved_runs: SavedRuns,
+        file_jobs: FileJobs,
+        workspace: Workspace,
+        folder: Folder,
     ) -> None:
-        super().__init__(session)
-        self._session, self._shelf, self._chores = session, shelf, chores
+        self.used: Event[[Path]] = Event()  # a project was opened or saved
+        self.secured: Event[[]] = Event()  # some work was saved or discarded
+        self._session, self._saved_runs, self._file_jobs = session, saved_runs, file_jobs
         self._workspace, self._folder = workspace, folder
         self._home: _Home | None = None
         self._saved: dict[Path, tuple[_Stamp, set[object]]] = {}  # the work that each file holds
@@ -69,21 +73,21 @@ class Projects(QObject):
     @property
     def home(self) -> Path | None:
         frame, home = self._session.frame, self._home
-        return home.path if frame and home and home.opening == frame.stage.request.opening else None
+        return home.path if frame and home and home.opening == frame.run.request.opening else None
 
     # What is unsaved
 
     @property
     def has_unsaved_work(self) -> bool:
         self._forget_changed_files()
-        return bool(self._unsaved(_work_in(self._session.request, self._shelf.runs)))
+        return bool(self._unsaved(_work_in(self._session.request, self._saved_runs.runs)))
 
     def has_unsaved_work_on(self, request: Request) -> bool:
-        return bool(self._unsaved(_work_in(request, self._shelf.runs_on(request))))
+        return bool(self._unsaved(_work_in(request, self._saved_runs.runs_on(request))))
 
     @property
-    def unsaved_runs(self) -> list[SavedRun]:
-        return [run for run in self._shelf.runs if self._unsaved(_work_in(None, [run]))]
+    def unsaved_runs(self) -> list[RunEntry]:
+        return [run for run in self._saved_runs.runs if self._unsaved(_work_in(None, [run]))]
 
     def _unsaved(self, work: set[object]) -> set[object]:
         return work.difference(self._discarded, *(held for _, held in self._saved.values()))
@@ -111,23 +115,23 @@ class Projects(QObject):
 
             def finish() -> None:
                 assert self._session.frame
-                self._use(_Home(self._session.frame.stage.request.opening, path, stamp))
+                self._use(_Home(self._session.frame.run.request.opening, path, stamp))
 
             self.present(request, runs, project.state, finish, start=start)
 
-        self._chores.do(lambda: (_stamp_of(path), load_project(path)), adopt)
+        self._file_jobs.do(lambda: (_stamp_of(path), load_project(path)), adopt)
 
     def present(
         self,
         request: Request,
-        runs: list[SavedRun],
-        state: State,
+        runs: list[RunEntry],
+        state: ProjectState,
         then: Command,
         *,
         start: bool = False,
     ) -> None:
         def finish() -> None:
-            self._shelf.add(runs)
+            self._saved_runs.add(runs)
             self._workspace.restore_view(state.view)
             then()
 
@@ -140,12 +144,12 @@ class Projects(QObject):
 
     # Saving
 
-    def state_of(self, request: Request) -> State:
+    def state_of(self, request: Request) -> ProjectState:
         """The state to save for the table on screen."""
         assert self._session.frame
-        runs = tuple(run.record for run in self._shelf.runs_on(request))
+        runs = tuple(run.record for run in self._saved_runs.runs_on(request))
         iteration = self._session.frame.iteration
-        return State(request.setup, request.lesson, iteration, runs, self._workspace.view)
+        return ProjectState(request.setup, request.lesson, iteration, runs, self._workspace.view)
 
     def save(self, then: Command | None = None) -> None:
         # A value that was just typed may have yet to take effect.
@@ -157,11 +161,11 @@ class Projects(QObject):
     def _save(self, then: Command | None, *, may_reuse_file: bool) -> None:
         if not (frame := self._session.frame):
             return
-        request = frame.stage.request
-        runs = self._shelf.runs_on(request)
-        project = Project(frame.stage.scene.unedited, self.state_of(request))
-        left_out = len(self._shelf.runs) - len(runs)
-        snapshot = _Snapshot(request, project, _work_in(request, runs), left_out)
+        request = frame.run.request
+        runs = self._saved_runs.runs_on(request)
+        project = Project(frame.run.data.unedited, self.state_of(request))
+        left_out = len(self._saved_runs.runs) - len(runs)
+        snapshot = _PendingSave(request, project, _work_in(request, runs), left_out)
         if not (may_reuse_file and (path := self.home)):
             self._ask_for_name(snapshot, then)
             return
@@ -173,13 +177,13 @@ class Projects(QObject):
                 self._ask_to_replace(snapshot, then, path)
 
         # An earlier save of our own may still be under way, and must not count as a change.
-        self._chores.when_idle(lambda: check(_stamp_of(path)))
+        self._file_jobs.when_idle(lambda: check(_stamp_of(path)))
 
-    def _ask_for_name(self, snapshot: _Snapshot, then: Command | None) -> None:
+    def _ask_for_name(self, snapshot: _PendingSave, then: Command | None) -> None:
         name, write = stem_of(snapshot.request.source.name), partial(self._write, snapshot, then)
         self._folder.ask_to_save("Save the project", name, "Project", ENDING, write)
 
-    def _ask_to_replace(self, snapshot: _Snapshot, then: Command | None, path: Path) -> None:
+    def _ask_to_replace(self, snapshot: _PendingSave, then: Command | None, path: Path) -> None:
         text = (
             f"“{readable(path.name)}” has changed on disk since this window opened or saved it. "
             "Replacing it would lose those changes."
@@ -191,7 +195,7 @@ class Projects(QObject):
         labels = {_Button.Save: "Save as…", _Button.Discard: "Replace"}
         self._ask("The project has changed", text, answers, labels)
 
-    def _write(self, snapshot: _Snapshot, then: Command | None, path: Path) -> None:
+    def _write(self, snapshot: _PendingSave, then: Command | None, path: Path) -> None:
         def write() -> _Stamp:
             save_project(snapshot.project, path)
             return _stamp_of(path)
@@ -206,13 +210,13 @@ class Projects(QObject):
             if then:
                 then()
 
-        self._chores.do(write, finish)
+        self._file_jobs.do(write, finish)
 
     # Asking before work is lost
 
     def offer_to_save(self, then: Command) -> None:
         """Calls `then` once the drawn points and named runs are saved or discarded."""
-        work = _work_in(self._session.request, self._shelf.runs)
+        work = _work_in(self._session.request, self._saved_runs.runs)
         self._secure(work, "There are drawn points or named runs", then)
 
     def _guard_drawing(self, leave: Command) -> None:
@@ -232,7 +236,7 @@ class Projects(QObject):
 
         text, request = f"{subject}, which are not saved in a project.", self._session.request
         answers: dict[_Button, Command] = {_Button.Discard: discard}
-        if request and _work_in(request, self._shelf.runs_on(request)) & unsaved:
+        if request and _work_in(request, self._saved_runs.runs_on(request)) & unsaved:
             answers[_Button.Save] = partial(self.save, then)
         else:
             text += " They belong to other data: restore a run to save its project."
@@ -252,7 +256,7 @@ class Projects(QObject):
         box.open()
 
 
-def _work_in(request: Request | None, runs: list[SavedRun]) -> set[object]:
+def _work_in(request: Request | None, runs: list[RunEntry]) -> set[object]:
     """What the user made by hand: the points drawn in `request`, and the named runs."""
     drawing: set[object] = {(request.source, request.edits)} if request and request.edits else set()
     return drawing | {(run.request, run.name) for run in runs if run.name}

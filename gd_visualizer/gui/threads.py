@@ -7,15 +7,13 @@ otherwise starve painting of the GIL.
 
 import threading
 import time
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from queue import SimpleQueue
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal, Slot
 
-from gd_visualizer.common.types import Progress
-
-Job = Callable[[Progress], Iterator[object]]
+from gd_visualizer.gui.state.events import Event, Job
 
 _TURN_MS = 12  # the window's least share of each turn; with the job's own, about 60 a second
 _LONGEST_TURN_SECONDS = 0.004
@@ -83,15 +81,14 @@ class _Thread(QThread):
         self.posted.emit(ticket, None)
 
 
-class Worker(QObject):
-    """Its signals arrive on the GUI thread, and only ever from the newest job."""
-
-    produced = Signal(object)
-    progressed = Signal(float)
-    failed = Signal(object)
+class ThreadWorker(QObject):
+    """The window's `Worker`. Its events arrive on the GUI thread."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        self.produced: Event[[Any]] = Event()
+        self.progressed: Event[[float]] = Event()
+        self.failed: Event[[BaseException]] = Event()
         self._ticket: _Ticket | None = None
         self._turn = QTimer(self, singleShot=True)
         self._turn.setTimerType(Qt.TimerType.PreciseTimer)

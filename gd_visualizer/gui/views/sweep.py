@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, Slot
+from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
@@ -15,41 +15,42 @@ from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.plots.history import HistoryPlot
 from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.plots.plot import Pool
-from gd_visualizer.gui.state.sample import padded
-from gd_visualizer.gui.state.scene import Frame
+from gd_visualizer.gui.state.plotted_rows import padded
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.state.sweeping import Contender, Lineup, sweep
+from gd_visualizer.gui.state.snapshots import Frame, Lineup
+from gd_visualizer.gui.state.sweep import Ranking, sweep
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import button
 from gd_visualizer.gui.widgets.table_model import TableModel, table_view
 
 
-class Ranking(TableModel):
+class RankingTable(TableModel):
     def __init__(self) -> None:
         super().__init__()
         self.headers = ("Best first", "Outcome")
-        self.contenders: list[Contender] = []
+        self.shown = Ranking()
 
-    def show_ranking(self, contenders: list[Contender]) -> None:
+    def show_ranking(self, ranking: Ranking) -> None:
         self.beginResetModel()
-        self.contenders, self.rows = contenders, len(contenders)
+        self.shown, self.rows = ranking, len(ranking.runs)
         self.endResetModel()
 
     def text(self, row: int, column: int) -> str:
-        contender = self.contenders[row]
+        run = self.shown.runs[row]
         if not column:
-            return f"● {contender.label}"
-        if contender.status is Status.DIVERGED:
+            return f"● {run.label}"
+        if run.status is Status.DIVERGED:
             return "diverges"
-        if math.isfinite(contender.arrival):
-            return f"arrives at {contender.arrival:,.0f}"
-        return f"{number(contender.excess[-1], 2)} above"
+        if math.isfinite(arrival := self.shown.arrival(run)):
+            return f"arrives at {arrival:,.0f}"
+        return f"{number(self.shown.excess(run)[-1], 2)} above"
 
     def tip(self, row: int, column: int) -> str:
-        return f"α = {number(self.contenders[row].alpha)}. Click to use these settings."
+        plan = self.shown.runs[row].plan
+        return f"α = {number(plan.alpha)}. Click to use these settings." if plan else ""
 
     def colour(self, row: int, column: int) -> Any:
-        return None if column else QColor(self.contenders[row].colour)
+        return None if column else QColor(self.shown.runs[row].colour)
 
 
 class SweepPlot(HistoryPlot):
@@ -67,7 +68,7 @@ class SweepPlot(HistoryPlot):
         self.controls.insertWidget(0, self.alphas)
         self.controls.insertWidget(1, self.optimizers)
         self.controls.insertSpacing(2, 6)
-        self.ranking = Ranking()
+        self.ranking = RankingTable()
         self.table = table_view(self.ranking, "Ranking", "Click a row to use it.", bare=True)
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -78,56 +79,54 @@ class SweepPlot(HistoryPlot):
         self._curves = Pool(lambda: self.add_curve(wide=True))
         self.y_axis.set_log(True)
         self.label_axes("iteration", "J above the optimum")
-        self._worker = session.hire()
+        self._worker = session.add_worker()
         self._worker.produced.connect(self._show_ranking)
         self._shown: object = None
-        session.scene_changed.connect(self._clear)
+        session.data_changed.connect(self._clear)
 
     def _start(self, lineup: Lineup) -> None:
         if self.session.frame:
-            self._worker.submit(partial(sweep, self.session.frame.stage, lineup))
+            self._worker.submit(partial(sweep, self.session.frame.run, lineup))
 
     def _clear(self) -> None:
         self._worker.cancel()
-        self.ranking.show_ranking([])
+        self.ranking.show_ranking(Ranking())
 
-    @Slot(object)
-    def _show_ranking(self, contenders: list[Contender]) -> None:
-        self.ranking.show_ranking(contenders)
+    def _show_ranking(self, ranking: Ranking) -> None:
+        self.ranking.show_ranking(ranking)
         self.redraw()
         self.go_home()
 
     def _adopt(self, index: QModelIndex) -> None:
-        contender = self.ranking.contenders[index.row()]
+        descent = self.ranking.shown.runs[index.row()].request.settings.descent
         if self.session.request and not self.session.is_busy:
-            self.session.open(self.session.request.with_descent(contender.settings))
+            self.session.open(self.session.request.with_descent(descent))
 
     def redraw(self) -> None:
         self._shown = None
         super().redraw()
 
-    def draw_stage(self, frame: Frame) -> None:
-        contenders = self.ranking.contenders
-        if contenders is self._shown:
+    def draw_run(self, frame: Frame) -> None:
+        if (ranking := self.ranking.shown) is self._shown:
             return
-        self._shown = contenders
-        last, low, high = frame.stage.last, -6.0, 0.0
-        if contenders:
-            last = int(max(each.iterations[-1] for each in contenders))
-            low = math.log10(min(each.excess.min() for each in contenders))
-            high = math.log10(contenders[0].excess[0]) + 1
+        self._shown = ranking
+        last, low, high = frame.run.last, -6.0, 0.0
+        if runs := ranking.runs:
+            last = int(max(each.iterations[-1] for each in runs))
+            low = math.log10(min(ranking.excess(each).min() for each in runs))
+            high = math.log10(ranking.excess(runs[0])[0]) + 1
         self.set_home(self.x_span(last), padded(min(low, high), high))
-        for curve, each in self._curves.pair(contenders):
-            course = self.course(each.iterations, np.log10(each.excess), buckets=100)
-            curve.setData(course.x, course.y, pen=pen(each.colour, 1.5))
+        for curve, each in self._curves.pair(runs):
+            points = self.thin(each.iterations, np.log10(ranking.excess(each)), buckets=100)
+            curve.setData(points.x, points.y, pen=pen(each.colour, 1.5))
 
     @property
     def legend(self) -> list[tuple[str, str]]:
-        return [(each.label, each.colour) for each in self.ranking.contenders]
+        return [(each.label, each.colour) for each in self.ranking.shown.runs]
 
     @property
     def is_blank(self) -> bool:
-        return not self.ranking.contenders
+        return not self.ranking.shown.runs
 
     def draw_frame(self, frame: Frame) -> str:
-        return "Click a row to use it." if self.ranking.contenders else "Choose what to compare."
+        return "Click a row to use it." if self.ranking.shown.runs else "Choose what to compare."

@@ -25,7 +25,7 @@ class Preferences:
     @property
     def scheme(self) -> str:
         scheme = self._value("theme")
-        return scheme if isinstance(scheme, str) else ""
+        return scheme.lower() if isinstance(scheme, str) else ""  # older files have "Dark"
 
     @property
     def recent(self) -> list[Path]:

@@ -4,21 +4,21 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, Slot
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from gd_visualizer.common.types import Floats, Progress
 from gd_visualizer.common.wording import count, number, parse_number, parse_numbers
 from gd_visualizer.engine.gradient_timing import Race, race_gradients
-from gd_visualizer.gui.state.edit_history import Sketch
-from gd_visualizer.gui.state.sample import Sample
-from gd_visualizer.gui.state.scene import Frame
+from gd_visualizer.gui.state.edit_history import EditHistory
+from gd_visualizer.gui.state.plotted_rows import PlottedRows
 from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.state.snapshots import Frame
 from gd_visualizer.gui.widgets.basics import Line, button, column, described, label, row, tooltip
 from gd_visualizer.gui.widgets.field import Field, spelled
-from gd_visualizer.gui.widgets.pacer import Pacer
 from gd_visualizer.gui.widgets.table_model import TableModel, table_view
+from gd_visualizer.gui.widgets.throttle import Throttle
 
 
 class UpdateTable(TableModel):
@@ -50,9 +50,9 @@ class StepView(QWidget):
     title = "Step"
     explanation = "This iteration's update in numbers. Type a starting point to check your own."
 
-    def __init__(self, session: Session, sketch: Sketch) -> None:
+    def __init__(self, session: Session, edit_history: EditHistory) -> None:
         super().__init__()
-        self._session, self._sketch = session, sketch
+        self._session, self._edit_history = session, edit_history
         units = "In the units that descent sees: standardized, if that is on."
         self.b = described(Field(parse_number, empty=0.0, digits=17), "Starting b", units)
         self.w = described(
@@ -74,13 +74,13 @@ class StepView(QWidget):
         timing = row(self.race, (self.outcome, 1))
         self.setLayout(column(start, self.caption, (self.table, 1), timing, spacing=4))
 
-        self._worker = session.hire()
+        self._worker = session.add_worker()
         self._worker.produced.connect(self._show_race)
-        self._pacer = Pacer(self, self._show_frame)
-        session.frame_changed.connect(self._pacer.request)
-        session.state_changed.connect(self._pacer.settle)
+        self._throttle = Throttle(self, self._show_frame)
+        session.frame_changed.connect(self._throttle.request)
+        session.state_changed.connect(self._throttle.settle)
         session.state_changed.connect(self._show_start)
-        session.scene_changed.connect(self._forget_race)
+        session.data_changed.connect(self._forget_race)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_start()
@@ -89,7 +89,7 @@ class StepView(QWidget):
     @property
     def _initial(self) -> tuple[float, ...]:
         frame = self._session.frame
-        zeros = (0.0,) * len(frame.fit.theta) if frame else (0.0,)
+        zeros = (0.0,) * len(frame.theta) if frame else (0.0,)
         return self._session.settings.descent.initial or zeros
 
     def _start_at(self, b: float, w: tuple[float, ...]) -> None:
@@ -99,7 +99,7 @@ class StepView(QWidget):
             self._session.complain(f"Starting w needs {needs}, one for each feature, not {len(w)}.")
             return
         initial = (b, *(w or [0.0] * wanted))
-        self._sketch.move_start(initial if any(initial) or w else None)
+        self._edit_history.move_start(initial if any(initial) or w else None)
 
     def _show_start(self) -> None:
         if self.isVisible():
@@ -111,14 +111,12 @@ class StepView(QWidget):
     def _show_frame(self) -> None:
         if not (frame := self._session.frame) or not self.isVisible():
             return
-        stage, theta, at = frame.stage, frame.fit.theta, frame.iteration
-        problem, plan = stage.run.problem, stage.run.plan
+        run, theta, at = frame.run, frame.theta, frame.iteration
+        problem, plan = run.problem, run.plan
         gradient, alpha = problem.gradient(theta), plan.alpha_at(at)
         twist = _twist(frame)
         following = np.full_like(theta, np.nan) if twist else theta - alpha * gradient
-        if twist and at < stage.reached:
-            with stage.lock:
-                following = stage.run.theta_at(at + 1)
+        following = following if frame.next_theta is None else frame.next_theta
         numbers = np.array([theta, gradient, alpha * gradient, following])
         self.update_table.show_update(["b", *(f"w  {name}" for name in problem.names)], numbers)
         rule = twist or "θ ← θ − α × gradient"
@@ -129,16 +127,13 @@ class StepView(QWidget):
 
     def _start_race(self) -> None:
         if frame := self._session.frame:
-            theta = (
-                np.zeros_like(frame.fit.theta) if frame.stage.run.is_unstable else frame.fit.theta
-            )
-            self._worker.submit(partial(_race, frame.stage.scene.training, theta))
+            theta = np.zeros_like(frame.theta) if frame.run.is_unstable else frame.theta
+            self._worker.submit(partial(_race, frame.run.data.training, theta))
 
     def _forget_race(self) -> None:
         self._worker.cancel()
         self.outcome.clear()
 
-    @Slot(object)
     def _show_race(self, race: Race) -> None:
         times = ", ".join(f"{way} {number(s * 1e6, 3)} µs" for way, s in race.seconds.items())
         difference = number(race.disagreement, 1)
@@ -148,13 +143,13 @@ class StepView(QWidget):
         )
 
 
-def _race(sample: Sample, theta: Floats, progress: Progress) -> Iterator[Race]:
+def _race(sample: PlottedRows, theta: Floats, progress: Progress) -> Iterator[Race]:
     yield race_gradients(sample.features, sample.target, theta)
 
 
 def _twist(frame: Frame) -> str:
     """Why the next θ is not simply θ − α × gradient, if it is not."""
-    run = frame.stage.run
+    run = frame.run
     if run.plan.batch_size:
         return "The next θ is a whole epoch on."
     if run.plan.optimizer.name != "gd":

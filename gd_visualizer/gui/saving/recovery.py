@@ -9,46 +9,65 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame
 
 from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.file_names import readable
 from gd_visualizer.common.types import no_progress
 from gd_visualizer.common.wording import count, joined, listing
 from gd_visualizer.data.sources import FileSource
 from gd_visualizer.data.table import Table
-from gd_visualizer.gui.panels.recovery_bar import RecoveryBar
-from gd_visualizer.gui.projects import Projects, unpacked
-from gd_visualizer.gui.state.file_jobs import Chores
-from gd_visualizer.gui.state.intents import Command
-from gd_visualizer.gui.state.messages import Announcement
-from gd_visualizer.gui.state.recovery_store import Abandoned, RecoveryStore
+from gd_visualizer.gui.saving.projects import Projects, unpacked
+from gd_visualizer.gui.saving.recovery_store import Abandoned, RecoveryStore
+from gd_visualizer.gui.state.events import Announcement, Command, Event
+from gd_visualizer.gui.state.file_jobs import FileJobs
 from gd_visualizer.gui.state.request import Request
-from gd_visualizer.gui.state.saved_runs import Shelf
+from gd_visualizer.gui.state.saved_runs import SavedRuns
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.model.project import Project, State
+from gd_visualizer.gui.widgets.basics import button, label, row, style_as_card
+from gd_visualizer.model.project import Project, ProjectState
 from gd_visualizer.model.recovery import Entry, Work
 
 _DELAY_MS = 500  # a drag is copied twice a second, and not at every move
 _LEAD = "GD Visualizer did not close normally."
 
 
-class Recovery(QObject):
-    recovered = Signal()
+class RecoveryBar(QFrame):
+    """Offers recovered work. Unlike the banner, it stays until it is answered."""
 
-    def __init__(self, session: Session, shelf: Shelf, projects: Projects, folder: Path) -> None:
-        super().__init__(session)
-        self._session, self._shelf, self._projects = session, shelf, projects
+    def __init__(self, recover: Command, discard: Command) -> None:
+        super().__init__()
+        self.text = label(wrap=True)
+        self.recover = button("Recover", "Bring this work back into the window.", recover)
+        self.discard = button("Discard", "Delete the recovery copy for good.", discard)
+        self.later = button("Later", "Ask again at the next launch.", self.hide, "quiet")
+        style_as_card(self, row((self.text, 1), self.recover, self.discard, self.later))
+        self.hide()
+
+    def present(self, text: str, *, can_recover: bool) -> None:
+        self.text.setText(readable(text))
+        self.recover.setVisible(can_recover)
+        self.show()
+
+
+class Recovery:
+    def __init__(
+        self, session: Session, saved_runs: SavedRuns, projects: Projects, folder: Path
+    ) -> None:
+        self.recovered: Event[[]] = Event()
+        self._session, self._saved_runs, self._projects = session, saved_runs, projects
         self._store = RecoveryStore(folder)
-        self._jobs = Chores(session)  # its own, so that a long export does not delay the copy
+        self._jobs = FileJobs(session)  # its own, so that a long export does not delay the copy
         self._written: list[object] = []  # describes the last copy that was asked for
         self._failure = ""  # why the last copy is incomplete
         self._keys: dict[object, object] = {}  # for each `rows_key`, the `table_key` of its copy
         self._offer: Abandoned | None = None
         self._answered: list[Abandoned] = []  # recovered or discarded, and perhaps not yet deleted
         self.bar = RecoveryBar(self._recover, self._discard)
-        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._timer = QTimer(self.bar, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._update)
-        for signal in (session.state_changed, shelf.changed):
+        for signal in (session.state_changed, saved_runs.changed):
             signal.connect(self._schedule)
         self._jobs.finished.connect(lambda: self.bar.setEnabled(True))
         projects.secured.connect(self._write)
@@ -103,7 +122,7 @@ class Recovery(QObject):
         frame, asked = self._session.frame, self._session.request
         works: dict[object, Work] = {}
         if frame and asked:
-            shown, table = frame.stage.request, frame.stage.scene.unedited
+            shown, table = frame.run.request, frame.run.data.unedited
             if asked.opening == shown.opening:  # the newest points may not be on screen yet
                 shown = replace(shown, edits=asked.edits)
             if self._projects.has_unsaved_work_on(shown):
@@ -112,8 +131,8 @@ class Recovery(QObject):
                 works[shown.rows_key] = work
         for request in (run.request for run in self._projects.unsaved_runs):
             if request.rows_key not in works:
-                runs = tuple(run.record for run in self._shelf.runs_on(request))
-                state = State(request.setup, request.lesson, 0, runs, {})
+                runs = tuple(run.record for run in self._saved_runs.runs_on(request))
+                state = ProjectState(request.setup, request.lesson, 0, runs, {})
                 key = self._keys.get(request.rows_key, request.table_key)
                 read = partial(_read_again, request)
                 works[request.rows_key] = Work(key, request.source.name, state, False, read)
@@ -170,7 +189,7 @@ class Recovery(QObject):
             finish()
             return
         first, *others = (projects[entry.number] for entry in entries)
-        self._shelf.add([run for project in others for run in unpacked(project)[1]])
+        self._saved_runs.add([run for project in others for run in unpacked(project)[1]])
         request, runs = unpacked(first)
         if not entries[0].is_on_screen:
             request = next((run.request for run in runs if run.name), request)

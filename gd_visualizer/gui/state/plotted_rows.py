@@ -23,7 +23,7 @@ Span = tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class PlottedRows:
     features: Floats
     target: Floats
     table_rows: Indices
@@ -43,7 +43,7 @@ class Sample:
         return np.asarray(np.einsum("ij,j->i", self.features, theta[1:]) + theta[0])
 
 
-def draw_sample(table: Table, design: Design, most: int = _MOST_ROWS) -> Sample:
+def draw_sample(table: Table, design: Design, most: int = _MOST_ROWS) -> PlottedRows:
     size = min(most, max(_MOST_CELLS // len(design.names), MOST_POINTS))
     rows = np.arange(min(design.rows, size))
     if design.rows > size:
@@ -51,7 +51,7 @@ def draw_sample(table: Table, design: Design, most: int = _MOST_ROWS) -> Sample:
     return _gather(table, design, rows)
 
 
-def _gather(table: Table, design: Design, rows: Indices) -> Sample:
+def _gather(table: Table, design: Design, rows: Indices) -> PlottedRows:
     features, target = design.block(rows)
     table_rows, lines = np.asarray(design.in_table(rows)), table.lines
     lines = (
@@ -59,12 +59,12 @@ def _gather(table: Table, design: Design, rows: Indices) -> Sample:
         if isinstance(lines, range)
         else np.take(lines, table_rows)
     )
-    return Sample(features, target, table_rows, np.asarray(lines, np.int64), design.rows)
+    return PlottedRows(features, target, table_rows, np.asarray(lines, np.int64), design.rows)
 
 
 def include_extremes(
-    sample: Sample, table: Table, design: Design, problem: Problem, progress: Progress
-) -> Sample:
+    sample: PlottedRows, table: Table, design: Design, problem: Problem, progress: Progress
+) -> PlottedRows:
     """`sample`, as `problem` sees it, with the extreme rows in place of as many ordinary ones."""
     if len(sample.target) == design.rows:
         return sample
@@ -74,7 +74,7 @@ def include_extremes(
     new = _gather(table, design, rows[~is_drawn]).seen_by(problem)
     ordinary = np.flatnonzero(~np.isin(sample.table_rows, table_rows, kind="table"))
     places = ordinary[np.linspace(0, len(ordinary) - 1, len(new.target), dtype=np.intp)]
-    # `seen_by` has copied the features. The rest is shared with other scenes.
+    # `seen_by` has copied the features. The rest is shared with other snapshots.
     sample.features[places] = new.features
     parts = {name: getattr(sample, name).copy() for name in ("target", "table_rows", "lines")}
     for name, values in parts.items():

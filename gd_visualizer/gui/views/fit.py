@@ -11,11 +11,11 @@ from gd_visualizer.data.terms import NumberFeature, split_weights
 from gd_visualizer.gui.plots.cloud import Clouds
 from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.plots.plot import Plot
-from gd_visualizer.gui.plots.point_editor import Pencil, Points
-from gd_visualizer.gui.state.edit_history import Sketch
-from gd_visualizer.gui.state.sample import MOST_POINTS, Sample, padded
-from gd_visualizer.gui.state.scene import Frame, Scene
+from gd_visualizer.gui.plots.point_editor import PointEditor, Points
+from gd_visualizer.gui.state.edit_history import EditHistory
+from gd_visualizer.gui.state.plotted_rows import MOST_POINTS, PlottedRows, padded
 from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.state.snapshots import DataSnapshot, Frame
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import Choice, described
 
@@ -24,7 +24,7 @@ class FitPlot(Plot):
     title = "Fit"
     explanation = "The model against one feature. The dashed curve is the exact solution."
 
-    def __init__(self, session: Session, theme: Theme, sketch: Sketch) -> None:
+    def __init__(self, session: Session, theme: Theme, edit_history: EditHistory) -> None:
         super().__init__(session, theme)
         self.feature = described(Choice(letters=10), "Feature", "The feature to draw against.")
         self.feature.on_chosen(self._choose)
@@ -34,12 +34,12 @@ class FitPlot(Plot):
             f"Your file is never changed. For tables of up to {MOST_POINTS:,} rows."
         )
         self.drawing = self.add_switch("Edit points", tip, rescales=False)
-        self._pencil = Pencil(self, sketch)
+        self._editor = PointEditor(self, edit_history)
         self._clouds = Clouds(self)
         self._exact, self._curve = self.add_curve(), self.add_curve(wide=True)
         self._chosen = ""
         self._feature: NumberFeature | None = None
-        self._scene: Scene | None = None
+        self._data: DataSnapshot | None = None
         self._framed: object = None
 
     def _choose(self, name: str) -> None:
@@ -48,56 +48,56 @@ class FitPlot(Plot):
         self.go_home()
 
     def redraw(self) -> None:
-        self._scene = None
+        self._data = None
         super().redraw()
 
     def hideEvent(self, event: Any) -> None:
-        self._scene = None
+        self._data = None
         super().hideEvent(event)
 
-    def draw_stage(self, frame: Frame) -> None:
+    def draw_run(self, frame: Frame) -> None:
         colours = self.colours
-        self._curve.setPen(pen(colours.bad if frame.stage.run.is_unstable else colours.accent, 2.5))
-        if frame.stage.scene is not self._scene:
-            self._scene = frame.stage.scene
-            self._draw_scene(frame.stage.scene, frame.stage.request.source)
+        self._curve.setPen(pen(colours.bad if frame.run.is_unstable else colours.accent, 2.5))
+        if frame.run.data is not self._data:
+            self._data = frame.run.data
+            self._draw_data(frame.run.data, frame.run.request.source)
 
-    def _draw_scene(self, scene: Scene, source: object) -> None:
-        dataset, colours = scene.dataset, self.colours
+    def _draw_data(self, data: DataSnapshot, source: object) -> None:
+        dataset, colours = data.dataset, self.colours
         numeric = {f.column: f for f in dataset.features if isinstance(f, NumberFeature)}
         self.feature.offer((name, name) for name in numeric)
         self.feature.setVisible(len(numeric) > 1)
-        self._feature = feature = numeric.get(self._chosen) or _strongest(scene)
+        self._feature = feature = numeric.get(self._chosen) or _strongest(data)
         self.canvas.setVisible(feature is not None)
-        self.drawing.setEnabled(feature is not None and scene.unedited.rows <= MOST_POINTS)
-        self._pencil.points = None
+        self.drawing.setEnabled(feature is not None and data.unedited.rows <= MOST_POINTS)
+        self._editor.points = None
         if feature is None:
             return
         self._chosen, target = feature.column, dataset.roles.target.name
         self.feature.show_value(feature.column)
         self.label_axes(feature.column, target)
 
-        samples = scene.samples
-        xs = [_values(scene, sample, feature) for sample in samples]
+        samples = data.samples
+        xs = [_values(data, sample, feature) for sample in samples]
         x, y = np.concatenate(xs), np.concatenate([sample.target for sample in samples])
         is_drawing = self.drawing.isChecked() and self.drawing.isEnabled()
         subject = source, feature.column, target, is_drawing
-        if not is_drawing or subject != self._framed:  # the axes hold still under the pencil
+        if not is_drawing or subject != self._framed:  # the axes hold still while points are edited
             room = 0.25 if is_drawing else 0.06
             self.set_home(padded(x.min(), x.max(), room), padded(y.min(), y.max(), room))
         self._framed = subject
         lines = np.concatenate([sample.lines for sample in samples])
-        self._pencil.points = Points(feature.column, target, x, y, lines) if is_drawing else None
+        self._editor.points = Points(feature.column, target, x, y, lines) if is_drawing else None
 
-        self._clouds.style(scene, colours.muted)
+        self._clouds.style(data, colours.muted)
         self._rows = [(values, sample.target) for values, sample in zip(xs, samples, strict=True)]
         self._grid = np.linspace(*self.home[0], 2 if feature.degree == 1 else 120)
-        exact = self._curve_of(scene, feature, dataset.problem.optimum)
+        exact = self._curve_of(data, feature, dataset.problem.optimum)
         self._exact.setData(self._grid, exact, pen=pen(colours.good, dashed=True))
 
     @np.errstate(all="ignore")
-    def _curve_of(self, scene: Scene, feature: NumberFeature, theta: Floats) -> Floats:
-        problem, features = scene.dataset.problem, scene.dataset.features
+    def _curve_of(self, data: DataSnapshot, feature: NumberFeature, theta: Floats) -> Floats:
+        problem, features = data.dataset.problem, data.dataset.features
         theta, means = problem.to_data_units(theta), problem.summary.means[:-1]
         at = features.index(feature)
         weights, own_means = (split_weights(features, v)[at][1] for v in (theta[1:], means))
@@ -106,14 +106,14 @@ class FitPlot(Plot):
         return self.drawable(theta[0] + theta[1:] @ means + (powers.T - own_means) @ weights)
 
     def draw_frame(self, frame: Frame) -> str:
-        scene = frame.stage.scene
+        data = frame.run.data
         if self._feature is None:
             return "There is no numeric feature to draw against."
-        self._curve.setData(self._grid, self._curve_of(scene, self._feature, frame.fit.theta))
+        self._curve.setData(self._grid, self._curve_of(data, self._feature, frame.theta))
         self._clouds.show(self._rows)
-        if self._pencil.points:
+        if self._editor.points:
             return "Click to add, drag to move, right-click to delete."
-        held = "Other features are held at their means." * (len(scene.dataset.features) > 1)
+        held = "Other features are held at their means." * (len(data.dataset.features) > 1)
         return f"{self._clouds.remark}    {held}".strip()
 
     @property
@@ -127,15 +127,15 @@ class FitPlot(Plot):
         return f"{name}:  " + ", ".join(number(values[at]) for values in self._rows[which])
 
 
-def _strongest(scene: Scene) -> NumberFeature | None:
-    problem = scene.dataset.problem
+def _strongest(data: DataSnapshot) -> NumberFeature | None:
+    problem = data.dataset.problem
     weights = np.abs(problem.to_standard_units(problem.optimum)[1:])
-    parts = split_weights(scene.dataset.features, weights)
+    parts = split_weights(data.dataset.features, weights)
     sizes = {f: part.max() for f, part in parts if isinstance(f, NumberFeature)}
     return max(sizes, key=sizes.__getitem__, default=None)
 
 
-def _values(scene: Scene, sample: Sample, feature: NumberFeature) -> Floats:
-    column = scene.dataset.table.column(feature.column)
+def _values(data: DataSnapshot, sample: PlottedRows, feature: NumberFeature) -> Floats:
+    column = data.dataset.table.column(feature.column)
     assert isinstance(column, NumberColumn)
     return np.nan_to_num(column.values[sample.table_rows], nan=feature.fill)

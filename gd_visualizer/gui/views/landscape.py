@@ -14,9 +14,9 @@ from gd_visualizer.gui.plots.painting import pen, translucent
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.plots.surface import Surface
 from gd_visualizer.gui.plots.thinning import thinned_path
-from gd_visualizer.gui.state.edit_history import Sketch
-from gd_visualizer.gui.state.scene import Frame, Stage
+from gd_visualizer.gui.state.edit_history import EditHistory
 from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.state.snapshots import Frame, RunSnapshot
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import Choice, button, described
 
@@ -31,11 +31,13 @@ class LandscapePlot(Plot):
     explanation = "Contours of the cost, and the path of θ. Click to set the starting point."
     takes_clicks = True
 
-    def __init__(self, session: Session, theme: Theme, sketch: Sketch) -> None:
+    def __init__(self, session: Session, theme: Theme, edit_history: EditHistory) -> None:
         super().__init__(session, theme)
-        self._sketch = sketch
+        self._edit_history = edit_history
         tip = "Put the starting point back at θ = 0."
-        self.start_at_zero = button("Start at 0", tip, lambda: sketch.move_start(None), "quiet")
+        self.start_at_zero = button(
+            "Start at 0", tip, lambda: edit_history.move_start(None), "quiet"
+        )
         self.controls.addWidget(self.start_at_zero)
         self.across = described(
             Choice(letters=7), "Across", "The parameter on the horizontal axis."
@@ -81,15 +83,15 @@ class LandscapePlot(Plot):
             for choice, extreme in ((self.across, "Flattest"), (self.up, "Steepest")):
                 choice.offer([(extreme, _EXTREMES)] * has_extremes + options)
 
-    def draw_stage(self, frame: Frame) -> None:
-        stage, problem, colours = frame.stage, frame.stage.run.problem, self.colours
+    def draw_run(self, frame: Frame) -> None:
+        run, problem, colours = frame.run, frame.run.problem, self.colours
         self._offer_axes(problem)
         is_possible, is_solid = len(self._axes) == 2, self.solid.isChecked()
         self.canvas.setVisible(is_possible and not is_solid)
         self.surface.setVisible(is_possible and is_solid)
         for control in (self.across, self.up, self.solid):
             control.setVisible(is_possible)
-        self.start_at_zero.setVisible(bool(stage.run.plan.start.any()))
+        self.start_at_zero.setVisible(bool(run.plan.start.any()))
         self._plane = None
         if not is_possible:
             return
@@ -103,20 +105,20 @@ class LandscapePlot(Plot):
         self._plane = plane
         self.label_axes(*names)
 
-        points = plane.coordinates(stage.trace.thetas)
-        points[0] = self._start = plane.coordinates(stage.run.plan.start)  # even where α overflows
-        reach = _reach(stage, plane, points)
+        points = plane.coordinates(run.trace.thetas)
+        points[0] = self._start = plane.coordinates(run.plan.start)  # even where α overflows
+        reach = _reach(run, plane, points)
         low, high = plane.optimum - reach, plane.optimum + reach
         # With equal units on both axes, plain descent visibly crosses contours at right angles.
         self.view.setAspectLocked(bool(reach.max() < 6 * reach.min()))
         self.set_home((low[0], high[0]), (low[1], high[1]))
         points = self._in_reach(points)
         kept = thinned_path(points / reach)
-        self._iterations, self._points = stage.trace.iterations[kept], points[kept]
+        self._iterations, self._points = run.trace.iterations[kept], points[kept]
         # The first steps get a dot each, for as long as they stand apart.
         is_apart = np.hypot(*np.diff(points[:_MOST_DOTS] / reach, axis=0).T) > 0.05
         self._strides = 1 + int(np.argmin(np.append(is_apart, False)))
-        colour = colours.bad if stage.run.is_unstable else colours.accent
+        colour = colours.bad if run.is_unstable else colours.accent
         if is_solid:
             self.surface.show_plane(plane, reach, names, self._points, colour)
             return
@@ -170,7 +172,7 @@ class LandscapePlot(Plot):
         if self._plane is None:
             return "A landscape needs two parameters. Add a feature, or the intercept."
         done = int(np.searchsorted(self._iterations, frame.iteration))
-        head = self._in_reach(self._plane.coordinates(frame.fit.theta))
+        head = self._in_reach(self._plane.coordinates(frame.theta))
         path = np.vstack((self._points[:done], head))
         if self.solid.isChecked():
             self.surface.show_path(path)
@@ -184,20 +186,20 @@ class LandscapePlot(Plot):
 
     def read_out(self, frame: Frame, x: float, y: float) -> str:
         assert self._plane
-        cost = frame.stage.run.problem.optimum_cost + float(self._plane.heights(np.array([x, y])))
+        cost = frame.run.problem.optimum_cost + float(self._plane.heights(np.array([x, y])))
         return f"J = {number(cost)}. Click to start here."
 
     def clicked_at(self, frame: Frame, x: float, y: float) -> None:
         if self._plane is None:
             return
         start = self._plane.theta_at(np.array([x, y]))
-        self._sketch.move_start(tuple(float(f"{value:.6g}") for value in start))
+        self._edit_history.move_start(tuple(float(f"{value:.6g}") for value in start))
 
 
-def _reach(stage: Stage, plane: Plane, points: Floats) -> Floats:
+def _reach(run: RunSnapshot, plane: Plane, points: Floats) -> Floats:
     """Half the view's size: room for zero, the start, and as much of the path as stays near."""
     ends = np.maximum(np.abs(points[0] - plane.optimum), np.abs(plane.optimum))
     ends = np.maximum(ends, 1e-6 * ends.max() or 1.0)
     swing = np.fmax.reduce(np.abs(points - plane.optimum))
-    reach = np.clip(swing, ends, np.maximum(3 * ends, 0.0 if stage.run.is_unstable else ends.max()))
+    reach = np.clip(swing, ends, np.maximum(3 * ends, 0.0 if run.is_unstable else ends.max()))
     return np.asarray(1.25 * reach)

@@ -12,10 +12,10 @@ from gd_visualizer.gui.plots.key import Key
 from gd_visualizer.gui.plots.markers import Markers
 from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.plots.plot import Pool
-from gd_visualizer.gui.state.sample import padded
-from gd_visualizer.gui.state.saved_runs import Shelf
-from gd_visualizer.gui.state.scene import Frame, Stage
+from gd_visualizer.gui.state.plotted_rows import padded
+from gd_visualizer.gui.state.saved_runs import SavedRuns
 from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.state.snapshots import Frame, RunSnapshot
 from gd_visualizer.gui.theme import Theme
 
 _HUGE = 1e250
@@ -35,9 +35,9 @@ class CostPlot(HistoryPlot):
     )
     is_in_tab = False
 
-    def __init__(self, session: Session, theme: Theme, shelf: Shelf) -> None:
+    def __init__(self, session: Session, theme: Theme, saved_runs: SavedRuns) -> None:
         super().__init__(session, theme)
-        self._shelf = shelf
+        self._saved_runs = saved_runs
         self.log_y = self.add_switch("log y", "Show the cost's late, small changes.", checked=True)
         self._optimum = self.add(pg.InfiniteLine(angle=0))
         self._optimum_label = pg.InfLineLabel(self._optimum, position=0.01, anchors=[(0, 0)] * 2)
@@ -54,7 +54,7 @@ class CostPlot(HistoryPlot):
         self.key.hide()
         self.lines.addWidget(self.key)
         self._floor = 1.0
-        shelf.changed.connect(self.redraw)
+        saved_runs.changed.connect(self.redraw)
 
     def _y(self, costs: Floats | float) -> Floats:
         costs = np.fmin(costs, _HUGE)
@@ -62,18 +62,18 @@ class CostPlot(HistoryPlot):
             np.log10(np.maximum(costs, self._floor)) if self.log_y.isChecked() else costs
         )
 
-    def draw_stage(self, frame: Frame) -> None:
-        stage, colours = frame.stage, self.colours
-        self._floor = float(np.fmax(stage.trace.costs[0] * _DEEPEST, 1 / _HUGE))
+    def draw_run(self, frame: Frame) -> None:
+        run, colours = frame.run, self.colours
+        self._floor = float(np.fmax(run.trace.costs[0] * _DEEPEST, 1 / _HUGE))
         self.y_axis.set_log(self.log_y.isChecked())
-        self.label_axes("epoch" if stage.run.plan.batch_size else "iteration", "cost J")
-        histories = _histories(stage)
+        self.label_axes("epoch" if run.plan.batch_size else "iteration", "cost J")
+        histories = _histories(run)
         heights = [self._y(costs) for costs in histories.values()]
-        self._frame_the_optimum(stage, np.concatenate(heights))
+        self._frame_the_optimum(run, np.concatenate(heights))
 
-        self._courses = [self.course(stage.trace.iterations, each) for each in heights]
-        forecast = self._courses[0]
-        colour = colours.bad if stage.run.is_unstable else colours.accent
+        self._thinned = [self.thin(run.trace.iterations, each) for each in heights]
+        forecast = self._thinned[0]
+        colour = colours.bad if run.is_unstable else colours.accent
         self._forecast.setData(forecast.x, forecast.y, pen=pen(colours.muted, dashed=True))
         self._live.setPen(pen(colour, 2))
         self._head.set_colour(colour)
@@ -92,16 +92,16 @@ class CostPlot(HistoryPlot):
         self.key.show_entries([(main, colour), *key], _KEY_TIP)
         self.key.setVisible(bool(key))
 
-        overlays = self._shelf.overlays(frame)
+        overlays = self._saved_runs.overlays(frame)
         self._legend = [
-            (self._shelf.name_of(frame), colour),
+            (self._saved_runs.name_of(frame), colour),
             *((name + ", no penalty" * is_penalized, shade) for name, shade in key),
             *((run.label, run.colour) for run in overlays),
         ]
-        for curve, run in self._earlier.pair(overlays):
-            course = self.course(run.iterations, self._y(run.costs), buckets=100)
-            curve.setData(course.x, course.y, pen=pen(run.colour))
-        for mark, (at, alpha) in self._marks.pair(stage.run.plan.alpha_changes[-_MOST_MARKS:]):
+        for curve, other in self._earlier.pair(overlays):
+            points = self.thin(other.iterations, self._y(other.costs), buckets=100)
+            curve.setData(points.x, points.y, pen=pen(other.colour))
+        for mark, (at, alpha) in self._marks.pair(run.plan.alpha_changes[-_MOST_MARKS:]):
             mark.setPos(float(self.x_of(at)))
             mark.setPen(pen(colours.faint))
             mark.label.setColor(colours.muted)
@@ -111,19 +111,19 @@ class CostPlot(HistoryPlot):
     def legend(self) -> list[tuple[str, str]]:
         return self._legend if len(self._legend) > 1 else []
 
-    def _frame_the_optimum(self, stage: Stage, heights: Floats) -> None:
-        optimum = stage.run.problem.optimum_cost
+    def _frame_the_optimum(self, run: RunSnapshot, heights: Floats) -> None:
+        optimum = run.problem.optimum_cost
         low, high, level = float(heights.min()), float(heights.max()), float(self._y(optimum))
         # On a log axis, an optimum near zero would squash the whole curve against the top.
         is_in_view = not self.log_y.isChecked() or level > low - max(3, high - low)
         low = min(low, level) if is_in_view else low
         bottom, top = padded(low, high)
-        self.set_home(self.x_span(stage.last), (bottom - 0.08 * (top - bottom), top))
+        self.set_home(self.x_span(run.last), (bottom - 0.08 * (top - bottom), top))
 
         self._optimum.setPos(level if is_in_view else padded(low, high, 0.03)[0])
         self._optimum.setPen(pen(self.colours.good) if is_in_view else pg.mkPen(None))
         # Curves without the penalty run below the optimum, where its label would be.
-        is_above = stage.training_costs is not None and is_in_view
+        is_above = run.training_costs is not None and is_in_view
         self._optimum_label.anchors = [(1, 1) if is_above else (0, 0)] * 2
         self._optimum_label.setPosition(0.92 if is_above else 0.01)
         self._optimum_label.setColor(self.colours.good)
@@ -137,22 +137,22 @@ class CostPlot(HistoryPlot):
             "training": metrics.rmse * metrics.rmse / 2,
             "validation": held.cost if held else math.nan,
         }
-        costs = {name: now[name] for name in _histories(frame.stage)}
-        for curve, course, cost in zip(self._curves, self._courses, costs.values(), strict=True):
-            self.draw_until(curve, course, frame.iteration, float(self._y(cost)))
+        costs = {name: now[name] for name in _histories(frame.run)}
+        for curve, points, cost in zip(self._curves, self._thinned, costs.values(), strict=True):
+            self.draw_until(curve, points, frame.iteration, float(self._y(cost)))
         self._head.show(*(values[-1:] for values in self._live.getData()))
         return _describe(costs)
 
     def read_out(self, frame: Frame, x: float, y: float) -> str:
-        iterations = frame.stage.trace.iterations
+        iterations = frame.run.trace.iterations
         at = self.nearest_iteration(iterations, x)
-        costs = {name: float(each[at]) for name, each in _histories(frame.stage).items()}
+        costs = {name: float(each[at]) for name, each in _histories(frame.run).items()}
         return f"At {iterations[at]:,.0f}:  {_describe(costs)}"
 
 
-def _histories(stage: Stage) -> dict[str, Floats]:
+def _histories(run: RunSnapshot) -> dict[str, Floats]:
     """The costs to draw, by name. Only J has the penalties."""
-    costs = stage.trace.costs, stage.training_costs, stage.validation_costs
+    costs = run.trace.costs, run.training_costs, run.validation_costs
     named = zip(("J", "training", "validation"), costs, strict=True)
     return {name: each for name, each in named if each is not None}
 

@@ -7,9 +7,9 @@ from gd_visualizer.common.wording import number
 from gd_visualizer.gui.plots.cloud import Clouds
 from gd_visualizer.gui.plots.painting import pen, translucent
 from gd_visualizer.gui.plots.plot import Plot
-from gd_visualizer.gui.state.sample import padded, widened
-from gd_visualizer.gui.state.scene import Frame, Stage
+from gd_visualizer.gui.state.plotted_rows import padded, widened
 from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.state.snapshots import Frame, RunSnapshot
 from gd_visualizer.gui.theme import Theme
 
 _BARS = 31
@@ -27,12 +27,12 @@ class ResidualsPlot(Plot):
         self._bars = self.add(pg.BarGraphItem(x0=[0], y0=[0], width=[0], height=1, pen=None))
         self.label_axes("predicted", "true − predicted")
 
-    def draw_stage(self, frame: Frame) -> None:
-        stage, colours = frame.stage, self.colours
-        reach, (left, right) = 1.25 * _reach(stage), stage.predicted_span
+    def draw_run(self, frame: Frame) -> None:
+        run, colours = frame.run, self.colours
+        reach, (left, right) = 1.25 * _reach(run), run.predicted_span
         self.set_home((left, right + _BAR_ROOM * (right - left)), padded(-reach, reach, 0.01))
         self._zero.setPen(pen(colours.muted, dashed=True))
-        self._clouds.style(stage.scene, colours.bad if stage.run.is_unstable else colours.accent)
+        self._clouds.style(run.data, colours.bad if run.is_unstable else colours.accent)
         self._bars.setOpts(brush=translucent(colours.muted, 0.45), pen=pg.mkPen(None))
 
     @property
@@ -65,10 +65,10 @@ class ResidualsPlot(Plot):
         )
 
 
-def _reach(stage: Stage) -> float:
+def _reach(run: RunSnapshot) -> float:
     """The largest residual in view. It suits the run's end; the early, large ones fly in."""
-    scene, width = stage.scene, stage.scene.true_span[1] - stage.scene.true_span[0]
-    training, *held = (np.abs(each.target - each.predict(stage.ending)) for each in scene.samples)
+    data, width = run.data, run.data.true_span[1] - run.data.true_span[0]
+    training, *held = (np.abs(each.target - each.predict(run.ending)) for each in data.samples)
     reach = max(float(training.max()), 1e-6 * width)
     for errors in held:
         # After an overfit the training rows are all near zero, and say nothing about the scale.

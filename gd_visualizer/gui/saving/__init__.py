@@ -1,0 +1,1 @@
+"""Projects and recovery copies, as the window saves and opens them."""

@@ -1,0 +1,68 @@
+"""How the state talks to the window without Qt: events, workers and announcements."""
+
+import logging
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, ParamSpec, Protocol
+
+from gd_visualizer.common.file_names import readable
+from gd_visualizer.common.types import Progress
+
+log = logging.getLogger("gd_visualizer")
+
+Values = ParamSpec("Values")
+Command = Callable[[], object]
+Job = Callable[[Progress], Iterator[object]]
+
+
+class Event(Generic[Values]):
+    """Calls its listeners in the order in which they were connected."""
+
+    def __init__(self) -> None:
+        self._listeners: list[tuple[Callable[Values, object], bool]] = []
+
+    def connect(self, listener: Callable[Values, object], *, once: bool = False) -> None:
+        self._listeners.append((listener, once))
+
+    def emit(self, *values: Values.args, **named: Values.kwargs) -> None:
+        listeners, self._listeners = self._listeners, [e for e in self._listeners if not e[1]]
+        for listener, _ in listeners:
+            try:
+                listener(*values, **named)
+            except Exception as error:  # a fault in one plot must not leave a command half done
+                sys.excepthook(type(error), error, error.__traceback__)
+
+
+class Worker(Protocol):
+    """Runs one job at a time on another thread. Only the newest job's events arrive."""
+
+    produced: Event[[Any]]
+    progressed: Event[[float]]
+    failed: Event[[BaseException]]
+
+    @property
+    def is_idle(self) -> bool: ...
+    def submit(self, job: Job) -> None: ...
+    def cancel(self) -> None: ...
+    def shut_down(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Announcement:
+    """What the banner shows."""
+
+    text: str
+    tone: Literal["error", "warning", "success"] = "error"
+    actions: tuple[tuple[str, Command], ...] = ()  # each button's label and command
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", readable(self.text))
+
+
+def logged(error: BaseException) -> str:
+    """Log an unexpected error, and say so."""
+    log.error("Unexpected error", exc_info=error)
+    files = [each.baseFilename for each in log.handlers if isinstance(each, logging.FileHandler)]
+    where = f" The details are in {files[0]}." if files else ""
+    return f"Something went wrong ({type(error).__name__}: {error}). Your work is kept.{where}"
