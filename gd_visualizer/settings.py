@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any, Final, Literal
 
@@ -61,24 +61,22 @@ def _make_plain(
     `names` are the settings that hold one name, and `name_lists` those that hold several.
     """
     values = vars(settings)
-    defaults = {field.name: field.default for field in fields(settings)}
-    for key, default in defaults.items():
-        value = values.setdefault(key, default)  # an older project lacks the newer settings
-        if isinstance(default, bool) or (key == "keep_totals" and value is not None):
+    for key, field in settings.__dataclass_fields__.items():
+        value = values.setdefault(key, field.default)  # an older project lacks the newer settings
+        if value is field.default:
+            continue
+        if isinstance(field.default, bool) or key == "keep_totals":
             values[key] = bool(value)
-        elif value is not None and type(value) not in (int, float, str, tuple):
+        elif key in names:
+            values[key] = str(_plain(value))
+        elif key in name_lists:
+            is_one = isinstance(value := _plain(value), str) or not isinstance(value, Iterable)
+            values[key] = () if value is None else tuple(map(str, [value] if is_one else value))
+        elif type(value) not in (int, float, str, tuple):
             values[key] = _plain(value)
-    for key in names:
-        values[key] = None if values[key] is None else str(values[key])
-    for key in name_lists:
-        if (value := values[key]) is None:
-            values[key] = defaults[key]
-        else:
-            is_one = isinstance(value, str) or not isinstance(value, Iterable)
-            values[key] = (str(value),) if is_one else tuple(map(str, value))
 
 
-def _plain(value: Any) -> object:
+def _plain(value: Any) -> Any:
     if getattr(value, "shape", None) == ():  # a NumPy scalar
         value = value.item()
     if isinstance(value, Real):
@@ -87,7 +85,7 @@ def _plain(value: Any) -> object:
 
 
 def check_seed(seed: int) -> None:
-    if not (isinstance(seed, Integral) and 0 <= seed < 2**63):
+    if not (isinstance(seed, (int, Integral)) and 0 <= seed < 2**63):
         raise _refusal(Text.SEED, seed)
 
 
@@ -177,7 +175,8 @@ class DescentSettings:
         # Whatever sequences were given, hold tuples, so that settings compare and hash.
         if self.initial is not None:
             object.__setattr__(self, "initial", _checked_start(self.initial))
-        object.__setattr__(self, "alpha_changes", _checked_changes(self.alpha_changes))
+        if self.alpha_changes is not DescentSettings.alpha_changes:
+            object.__setattr__(self, "alpha_changes", _checked_changes(self.alpha_changes))
 
     @property
     def leaves_the_steps_free(self) -> bool:

@@ -47,7 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _fit(words: list[str]) -> int:
-    options = fit_parser().parse_args(words)
+    options = fit_parser().parse(words)
     settings = settings_from(options)
     if options.exact and not options.output:
         raise InputError(Text.EXACT_ALONE())
@@ -68,11 +68,11 @@ def _fit(words: list[str]) -> int:
 
 
 def _predict(words: list[str]) -> int:
-    options = predict_parser().parse_args(words)
+    options = predict_parser().parse(words)
     model = load_model(options.model)
     if options.output:
         refuse_to_overwrite(options.output, options.model)
-        check_predictions_file(options.output, options.file, model.data_name, model.target)
+        check_predictions_file(options.output, options.file, model.training.data, model.target)
     prediction = predict_table(model, options.file, reading_from(options))
     if options.output:
         prediction.save(options.output)
@@ -98,7 +98,7 @@ def _printing() -> Iterator[None]:
 
 
 def _open_window(words: list[str]) -> int:
-    options = window_parser().parse_args(words)
+    options = window_parser().parse(words)
     settings = settings_from(options)
     from gd_visualizer.gui.launch import launch
 

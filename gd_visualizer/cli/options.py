@@ -2,7 +2,7 @@
 
 import argparse
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, NoReturn
@@ -17,16 +17,21 @@ from gd_visualizer.settings import AUTO, DescentSettings, DesignSettings, ReadSe
 
 
 class _Parser(argparse.ArgumentParser):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        # Otherwise values such as -1,2 and -1e-3 are taken for flags.
-        self._negative_number_matcher = re.compile(r"-\.?\d")
+    def parse(self, words: Sequence[str]) -> argparse.Namespace:
+        """argparse takes -1,2 or -1e-3 for a flag, so “--initial -1,2” becomes “--initial=-1,2”."""
+        joined: list[str] = []
+        for word in words:
+            if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and re.match(r"-\.?\d", word):
+                joined[-1] += f"={word}"
+            else:
+                joined.append(word)
+        return self.parse_args(joined)
 
     def error(self, message: str) -> NoReturn:
         raise InputError(Text.USAGE(cause=message.rstrip("."), command=self.prog))
 
 
-def window_parser() -> argparse.ArgumentParser:
+def window_parser() -> _Parser:
     parser = _Parser(
         prog="gd-visualizer",
         usage="%(prog)s [FILE] [SETTINGS] [--start]\n"
@@ -41,7 +46,7 @@ def window_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def fit_parser() -> argparse.ArgumentParser:
+def fit_parser() -> _Parser:
     parser = _Parser(
         prog="gd-visualizer fit",
         usage="%(prog)s FILE [SETTINGS] [--json] [--output PATH]... [--exact]",
@@ -64,7 +69,7 @@ def fit_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def predict_parser() -> argparse.ArgumentParser:
+def predict_parser() -> _Parser:
     parser = _Parser(
         prog="gd-visualizer predict",
         usage="%(prog)s MODEL FILE [--output PATH]",

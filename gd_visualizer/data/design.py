@@ -1,52 +1,46 @@
-"""The design matrix: a table's rows as features, built a block at a time and never held whole."""
+"""The design matrix, which has a column for each term. It is built a block of rows at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from gd_visualizer.common.types import Floats, Indices
 from gd_visualizer.data.table import Table
-from gd_visualizer.data.terms import Feature, Rows, feature_names
+from gd_visualizer.data.terms import Rows, Variable, names_of, terms_of
 
-
-class Encoder:
-    """Applies learned features to any table that has their columns."""
-
-    def __init__(self, table: Table, features: Sequence[Feature]) -> None:
-        columns = {column.name: column for column in table.columns}
-        self.names = feature_names(features)
-        self._writers = [(f.writer(columns[f.column]), f.width) for f in features]
-
-    def encode(self, rows: Rows, count: int) -> Floats:
-        """The `count` rows that `rows` picks, with the shape (count, features)."""
-        block = np.empty((len(self.names), count))
-        start = 0
-        with np.errstate(over="ignore"):
-            for write, width in self._writers:
-                write(rows, block[start : (start := start + width)])
-        return block.T
+_BLOCK_CELLS = 1 << 18
 
 
 class Design:
-    """Some of a table's rows as features and target."""
+    """Some of a table's rows, or with None all of them, as features and target."""
 
-    def __init__(self, encoder: Encoder, target: Floats, table_rows: Indices | None) -> None:
-        self._encoder = encoder
-        self._target = target
-        self._table_rows = table_rows  # None for all of them, which can then be sliced
-
-    @property
-    def rows(self) -> int:
-        return len(self._target if self._table_rows is None else self._table_rows)
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return self._encoder.names
+    def __init__(
+        self, table: Table, variables: Sequence[Variable], target: Floats, rows: Indices | None
+    ) -> None:
+        columns = {column.name: column for column in table.columns}
+        self.terms = terms_of(variables)
+        self.names = names_of(self.terms)
+        self.rows = len(target if rows is None else rows)
+        self._target, self._table_rows = target, rows
+        self._writers = [(each.writer(columns[each.column]), len(each.terms)) for each in variables]
 
     def in_table(self, rows: Rows) -> Rows:
         return rows if self._table_rows is None else self._table_rows[rows]
 
+    @np.errstate(over="ignore")
     def block(self, rows: Rows) -> tuple[Floats, Floats]:
-        picked = self.in_table(rows)
-        target = self._target[picked]
-        return self._encoder.encode(picked, len(target)), target
+        target = self._target[picked := self.in_table(rows)]
+        block, start = np.empty((len(self.terms), len(target))), 0
+        for write, width in self._writers:
+            write(picked, block[start : (start := start + width)])
+        return block.T, target
+
+    def blocks(self) -> Iterator[tuple[Floats, Floats]]:
+        step = _BLOCK_CELLS // (len(self.terms) + 1) + 1024
+        return (self.block(slice(start, start + step)) for start in range(0, self.rows, step))
+
+
+@np.errstate(all="ignore")  # callers look for overflow in the result
+def hypothesis(features: Floats, theta: Floats) -> Floats:
+    """h(x) = b + w·x for each row. With `@`, equal rows could differ in their last digit."""
+    return np.asarray(np.einsum("ij,j->i", features, theta[1:]) + theta[0])

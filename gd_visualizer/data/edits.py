@@ -49,7 +49,7 @@ def edited(table: Table, edits: Sequence[Edit]) -> Table:
 
 
 def _spread(column: Column, is_old: np.ndarray) -> np.ndarray:
-    old = column.values if isinstance(column, NumberColumn) else column.codes
+    old = column.cells
     if isinstance(column, NumberColumn):
         typical = np.clip(np.nanmean(old), *column.extent) if column.gaps < len(old) else np.nan
         if not (np.mod(old, 1) > 0).any():  # so that a column of 0 and 1 stays one

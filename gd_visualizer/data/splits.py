@@ -10,12 +10,13 @@ from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.messages import Message, listed, sentences
 from gd_visualizer.common.types import Indices
 from gd_visualizer.common.wording import listing
-from gd_visualizer.data.groups import group_rows
 from gd_visualizer.data.messages import Text
 from gd_visualizer.data.roles import Roles
-from gd_visualizer.data.table import Column, NumberColumn
-from gd_visualizer.data.terms import CategoryFeature, Feature
+from gd_visualizer.data.table import Column, NumberColumn, Table
+from gd_visualizer.data.terms import Variable, categorical
 from gd_visualizer.settings import DesignSettings
+
+_LARGEST_SHARE = 0.2  # of the rows, for a group that several columns make together
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +27,7 @@ class Split:
 
 
 def required_columns(roles: Roles, settings: DesignSettings) -> list[Column]:
-    """The columns whose gaps cost a row its place."""
+    """The columns in which a gap means that the row is left out."""
     dropping = roles.features if settings.missing == "drop" else ()
     return [column for column in (roles.target, *dropping) if column.gaps]
 
@@ -56,15 +57,16 @@ def split_rows(roles: Roles, settings: DesignSettings) -> Split:
         raise InputError(Text.ALL_HELD_OUT(share=settings.validation, count=len(usable)))
     # NumPy promises that RandomState's stream never changes, so a seed always means one split.
     generator = np.random.RandomState(np.random.PCG64(settings.seed))
-    if groups := group_rows(roles.groups, usable):
+    if groups := _group_rows(roles.groups, usable):
         chosen = _choose_groups(groups.sizes, held, generator)
         is_held = np.isin(groups.labels, chosen)
         names, total = listing(groups.columns), len(groups.sizes)
         details = [Text.GROUPED(names=names, held=len(chosen), groups=total)]
         details += [] if settings.group else [Text.UNGROUP()]
     else:
-        if settings.group:
-            _require_two_values(roles.groups, usable)
+        for column in roles.groups if settings.group else ():
+            if not _labels(column, usable).any():
+                raise InputError(Text.ONE_GROUP(name=column.name))
         is_held, details = np.zeros(len(usable), dtype=bool), []
         is_held[generator.permutation(len(usable))[:held]] = True
     note = reduce(sentences, details, Text.HELD_OUT(count=int(is_held.sum()), seed=settings.seed))
@@ -79,28 +81,62 @@ def _choose_groups(sizes: Indices, wanted: int, generator: np.random.RandomState
     return order[: np.abs(np.cumsum(sizes[order]) - wanted).argmin() + 1]
 
 
-def _require_two_values(columns: Sequence[Column], rows: Indices) -> None:
-    for column in columns:
-        cells = column.values if isinstance(column, NumberColumn) else column.codes
-        if not (column.is_gap()[rows].any() or np.ptp(cells[rows])):
-            raise InputError(Text.ONE_GROUP(name=column.name))
+@dataclass(frozen=True, eq=False)
+class _Groups:
+    """Rows about the same subject, such as replicates, which stay on one side of a split."""
+
+    labels: Indices  # each row's group, from 0, with none skipped
+    columns: tuple[str, ...]  # whose equal values share a group
+
+    @property
+    def sizes(self) -> Indices:
+        return np.bincount(self.labels)
 
 
-def unseen_level_notes(
-    validation: Indices, columns: Sequence[Column], features: Sequence[Feature]
-) -> list[Message]:
-    """Counts the validation rows with a level that training never saw.
+def _group_rows(columns: Sequence[Column], rows: Indices) -> _Groups | None:
+    """The groups among `rows`; None if no column has both a repeated value and two values.
 
-    None of their 0/1 features for that column is set, which is how the commonest level is encoded.
+    The column with the most values comes first. The others join in unless the groups would get
+    too large to split, as when every operator has measured every specimen.
     """
-    unseen = np.zeros(len(validation), dtype=bool)
-    culprits = []
-    for column, feature in zip(columns, features, strict=True):
-        if isinstance(feature, CategoryFeature):
-            here = feature.is_unseen(column)[validation]
-            unseen |= here
-            culprits += [column.name] * bool(here.any())
-    count = int(unseen.sum())
+    each = [_Groups(_labels(column, rows), (column.name,)) for column in columns]
+    repeating = [groups for groups in each if 1 < len(groups.sizes) < len(rows)]
+    if not repeating:
+        return None
+    groups, *others = sorted(repeating, key=lambda groups: -len(groups.sizes))
+    for other in others:
+        joined = _joined(groups, other)
+        if joined.sizes.max() <= max(_LARGEST_SHARE * len(rows), groups.sizes.max()):
+            groups = joined
+    return groups
+
+
+def _labels(column: Column, rows: Indices) -> Indices:
+    """Nothing says that two gaps are the same subject, so each is a group of its own."""
+    values = np.where(column.is_gap()[rows], np.nan, column.cells[rows])
+    # Numbered by first appearance, so that a split does not depend on how the column was read.
+    _, first, labels = np.unique(values, return_index=True, return_inverse=True, equal_nan=False)
+    order = np.where(np.isnan(values), np.arange(len(rows)), first[labels])
+    return np.unique(order, return_inverse=True)[1]
+
+
+def _joined(one: _Groups, other: _Groups) -> _Groups:
+    """The smallest groups that split no group of either."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    offset = len(one.sizes)
+    nodes = offset + len(other.sizes)
+    links = coo_array((np.ones(len(one.labels)), (one.labels, offset + other.labels)), (nodes,) * 2)
+    _, components = connected_components(links, directed=False)
+    return _Groups(components[one.labels], one.columns + other.columns)
+
+
+def unseen_level_notes(held: Indices, table: Table, variables: Sequence[Variable]) -> list[Message]:
+    """Counts the held-out rows whose level training never saw, and which so get the baseline."""
+    rows = {v.column: v.is_unseen(table.column(v.column))[held] for v in categorical(variables)}
+    culprits = [name for name, is_unseen in rows.items() if is_unseen.any()]
+    count = int(np.any([*rows.values()], axis=0).sum())
     return [Text.UNSEEN_LEVELS(count=count, names=listing(culprits))] if count else []
 
 

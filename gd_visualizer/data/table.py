@@ -30,6 +30,10 @@ class NumberColumn:
     def __len__(self) -> int:
         return len(self.values)
 
+    @property
+    def cells(self) -> np.ndarray:
+        return self.values
+
     @cached_property
     def gaps(self) -> int:
         return int(np.count_nonzero(np.isnan(self.values)))
@@ -54,6 +58,10 @@ class TextColumn:
 
     def __len__(self) -> int:
         return len(self.codes)
+
+    @property
+    def cells(self) -> np.ndarray:
+        return self.codes
 
     @cached_property
     def gaps(self) -> int:

@@ -10,7 +10,7 @@ from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.limits import check_design
 from gd_visualizer.common.messages import Message, Note
 from gd_visualizer.common.types import Floats, Progress, no_progress, part_of
-from gd_visualizer.data.design import Design, Encoder
+from gd_visualizer.data.design import Design
 from gd_visualizer.data.gap_marks import SuspectMark, find_suspect_marks
 from gd_visualizer.data.roles import Roles, assign_roles
 from gd_visualizer.data.splits import (
@@ -21,14 +21,12 @@ from gd_visualizer.data.splits import (
     unseen_level_notes,
 )
 from gd_visualizer.data.table import Table
-from gd_visualizer.data.terms import Feature, in_raw_powers, learn_feature
+from gd_visualizer.data.terms import Variable, in_raw_powers, learn_variable, terms_of
 from gd_visualizer.engine.diagnosis.notes import problem_notes
 from gd_visualizer.engine.problem.problem import Metrics, Problem
 from gd_visualizer.engine.problem.summary import Summary, summarize
 from gd_visualizer.model.messages import Text
 from gd_visualizer.settings import Settings
-
-_BLOCK_CELLS = 1 << 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +35,7 @@ class _Pass:
 
     key: tuple[object, ...]
     split: Split
-    features: dict[str, Feature]
+    variables: dict[str, Variable]
     training: Summary
 
 
@@ -45,7 +43,7 @@ class _Pass:
 class Dataset:
     table: Table
     roles: Roles
-    features: tuple[Feature, ...]
+    variables: tuple[Variable, ...]
     training: Design
     problem: Problem
     validation: Design | None
@@ -57,15 +55,10 @@ class Dataset:
     missing: Literal["fill", "drop"]
 
     def __repr__(self) -> str:
-        return f"<Dataset: {self.description}>"
-
-    @property
-    def description(self) -> str:
+        features = Text.FEATURES(count=len(self.problem.names))
         held = f", {self.validation.rows:,} held out" if self.validation else ""
-        return (
-            f"“{self.roles.target.name}” from {Text.FEATURES(count=len(self.problem.names))} of "
-            f"“{self.table.name}”, {self.training.rows:,} training rows{held}"
-        )
+        source = f"“{self.table.name}”, {self.training.rows:,} training rows{held}"
+        return f"“{self.roles.target.name}” from {features} of {source}"
 
     @property
     def warnings(self) -> list[Message]:
@@ -81,12 +74,12 @@ class Dataset:
             *(note for column in used for note in column.notes),
             *self.roles.notes,
             *self.preparation_notes,
-            *problem_notes(self.problem, [f.column for f in self.features for _ in f.names]),
+            *problem_notes(self.problem, [term.column for term in self.training.terms]),
         ]
 
     def coefficients(self, theta: Floats) -> Floats:
         """Descent's θ as the intercept and weights for the data's own columns and units."""
-        return in_raw_powers(self.features, self.problem.to_data_units(theta))
+        return in_raw_powers(self.variables, self.problem.to_data_units(theta))
 
     def validation_metrics(self, theta: Floats) -> Metrics | None:
         held = self.validation_summary
@@ -96,9 +89,8 @@ class Dataset:
     def mean_absolute_error(self, theta: Floats, rows: Design) -> float:
         """Unlike the other scores, this needs a pass over the rows."""
         problem, total = self.problem, 0.0
-        weights, step = theta[1:] / problem.scales, max(_BLOCK_CELLS // len(theta), 1)
-        for start in range(0, rows.rows, step):
-            features, target = rows.block(slice(start, start + step))
+        weights = theta[1:] / problem.scales
+        for features, target in rows.blocks():
             total += float(np.abs((features - problem.centres) @ weights + theta[0] - target).sum())
         return total / rows.rows
 
@@ -113,30 +105,27 @@ def prepare(
     descent = settings.descent
     roles = assign_roles(table, settings.design, intercept=descent.intercept)
     learned = _pass_for(table, roles, settings, progress, previous.last_pass if previous else None)
-    features = tuple(learned.features[column.name] for column in roles.features)
-    encoder = Encoder(table, features)
-    training = Design(encoder, roles.target.values, learned.split.training)
-    owners = [f.column for f in learned.features.values() for _ in range(f.width)]
-    wanted = {feature.column for feature in features}
-    kept = [at for at, owner in enumerate(owners) if owner in wanted]
-    summary = learned.training
-    if len(features) < len(learned.features):
-        summary = summary.select(kept, encoder.names)
-    if previous and previous.last_pass is learned and previous.features == features:
-        # The very same rows, so that runs on them can share their history and their copy.
-        training, summary = previous.training, previous.problem.summary
-    if not encoder.names:
+    variables = tuple(learned.variables[column.name] for column in roles.features)
+    training = Design(table, variables, roles.target.values, learned.split.training)
+    if not training.terms:
         raise InputError(Text.NOTHING_VARIES())
+    places = {term: at for at, term in enumerate(terms_of(learned.variables.values()))}
+    kept, summary = [places[term] for term in training.terms], learned.training
+    if previous and previous.last_pass is learned and previous.variables == variables:
+        # These are the very same rows, so runs on them can share their history and their copy.
+        training, summary = previous.training, previous.problem.summary
+    elif len(variables) < len(learned.variables):
+        summary = summary.select(kept, training.names)
     notes = [*learned.split.notes, *gap_notes(roles.features, learned.split.training)]
 
     validation = None
     if (held := learned.split.validation) is not None:
-        notes += unseen_level_notes(held, roles.features, features)
-        validation = Design(encoder, roles.target.values, held)
+        notes += unseen_level_notes(held, table, variables)
+        validation = Design(table, variables, roles.target.values, held)
     return Dataset(
         table,
         roles,
-        features,
+        variables,
         training,
         Problem.of(summary, descent),
         validation,
@@ -157,17 +146,17 @@ def _pass_for(
     required = tuple(required_columns(roles, design))
     held_out = design.validation and (design.validation, design.seed, design.group, roles.groups)
     key = (roles.target, required, held_out, design.degree, centred)
-    if last and last.key == key and all(c.name in last.features for c in roles.features):
+    if last and last.key == key and all(c.name in last.variables for c in roles.features):
         return last
 
     split = split_rows(roles, design)
     rows = slice(None) if split.training is None else split.training
-    features = {}
+    variables = {}
     for done, column in enumerate(roles.features):
         progress(0.3 * done / len(roles.features))
-        features[column.name] = learn_feature(column, rows, degree=design.degree, centred=centred)
-    check_design(table.rows, width := sum(feature.width for feature in features.values()))
+        variables[column.name] = learn_variable(column, rows, degree=design.degree, centred=centred)
+    check_design(table.rows, width := len(terms_of(variables.values())))
     if not width:
         raise InputError(Text.NOTHING_VARIES())
-    training = Design(Encoder(table, [*features.values()]), roles.target.values, split.training)
-    return _Pass(key, split, features, summarize(training, part_of(progress, 0.3, 1)))
+    training = Design(table, [*variables.values()], roles.target.values, split.training)
+    return _Pass(key, split, variables, summarize(training, part_of(progress, 0.3, 1)))

@@ -1,66 +1,58 @@
 """Linear regression on arrays, in scikit-learn's manner."""
 
-import warnings
+from dataclasses import dataclass, field, fields, make_dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gd_visualizer.common.errors import ConvergenceWarning, DivergenceError, InputError
+from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import listing
+from gd_visualizer.data.design import hypothesis
 from gd_visualizer.engine.arrays import ArrayRows, as_features, column_names, require_finite
 from gd_visualizer.engine.diagnosis.notes import problem_notes
-from gd_visualizer.engine.diagnosis.verdict import judge
 from gd_visualizer.engine.problem.problem import Problem
 from gd_visualizer.engine.problem.summary import summarize
-from gd_visualizer.engine.runs.run import Run, Status
+from gd_visualizer.engine.runs.run import Run
 from gd_visualizer.engine.runs.start import start_run
+from gd_visualizer.model.fit import Outcome
 from gd_visualizer.model.messages import Text
-from gd_visualizer.model.regressor import NotFittedError, Regressor
-from gd_visualizer.settings import AUTO, Auto, DescentSettings
+from gd_visualizer.settings import DescentSettings
+
+# The constructor takes each of the descent settings, two of them under other names.
+_RENAMED = {"iterations": "num_iterations", "intercept": "fit_intercept"}
+_SETTINGS = {_RENAMED.get(each.name, each.name): each for each in fields(DescentSettings)}
+_Arguments: Any = make_dataclass(
+    "_Arguments",
+    [
+        (name, setting.type, field(default=setting.default, kw_only=position > 1))
+        for position, (name, setting) in enumerate(_SETTINGS.items())
+    ],
+    eq=False,
+)
+# These take time, so they are worked out only when they are asked for.
+_ON_DEMAND = ("cost_", "exact_theta_", "verdict_", "notes_", "cost_history_")
 
 
-class _Outcome:
-    """What a run tells about itself, worked out when first asked for.
-
-    A pickle holds these answers and not the run, which may hold the training rows.
-    """
-
-    def __init__(self, run: Run) -> None:
-        self._run, self.feature_names = run, run.problem.names
-
-    @cached_property
-    def cost(self) -> float:
-        return self._run.problem.cost(self._run.theta_at(self._run.last))
-
-    @cached_property
-    def exact_theta(self) -> Floats:
-        return self._run.problem.to_data_units(self._run.problem.optimum)
-
-    @cached_property
-    def verdict(self) -> str:
-        return judge(self._run, self._run.last, self._run.settings).sentence
-
-    @cached_property
-    def notes(self) -> list[str]:
-        return [*problem_notes(self._run.problem), *self._run.plan.notes]
-
-    @cached_property
-    def cost_history(self) -> tuple[Floats, Floats]:
-        trace = self._run.trace()
-        return trace.iterations, trace.costs
-
-    def __getstate__(self) -> dict[str, Any]:
-        answers = [name for name, each in vars(_Outcome).items() if type(each) is cached_property]
-        return {name: getattr(self, name) for name in ("feature_names", *answers)}
+class NotFittedError(InputError, AttributeError):
+    """Has the same bases as scikit-learn's error of this name."""
 
 
-class LinearRegression(Regressor):
+@dataclass(eq=False)
+class _ArrayFit(Outcome):
+    settings: DescentSettings
+    run: Run
+    iteration: int
+
+
+class LinearRegression(_Arguments):  # type: ignore[misc]
     """Fits h(x) = b + w·x by gradient descent. With no settings it runs to the optimum.
 
-    The arguments are those of `DescentSettings`.
+    The arguments are those of `DescentSettings`, with `num_iterations` for `iterations` and
+    `fit_intercept` for `intercept`.
 
     After `fit`: `theta` (intercept first), `intercept_` and `coef_`, all in the data's own
     units; `status_`, `verdict_`, `notes_`, `cost_`, `n_iter_`, `alpha_`, `alpha_limit_`,
@@ -71,84 +63,35 @@ class LinearRegression(Regressor):
     array([1., 2.])
     """
 
-    def __init__(
-        self,
-        alpha: float | Auto = DescentSettings.alpha,
-        num_iterations: int | Auto = DescentSettings.iterations,
-        *,
-        standardize: bool = DescentSettings.standardize,
-        fit_intercept: bool = DescentSettings.intercept,
-        optimizer: str = DescentSettings.optimizer,
-        momentum: float | Auto = DescentSettings.momentum,
-        batch_size: int | None = DescentSettings.batch_size,
-        schedule: str = DescentSettings.schedule,
-        l2: float = DescentSettings.l2,
-        l1: float = DescentSettings.l1,
-        shuffle_seed: int = DescentSettings.shuffle_seed,
-        initial: tuple[float, ...] | None = DescentSettings.initial,
-        alpha_changes: tuple[tuple[int, float], ...] = DescentSettings.alpha_changes,
-        horizon: int | None = DescentSettings.horizon,
-    ) -> None:
-        self.alpha = alpha
-        self.num_iterations = num_iterations
-        self.standardize = standardize
-        self.fit_intercept = fit_intercept
-        self.optimizer = optimizer
-        self.momentum = momentum
-        self.batch_size = batch_size
-        self.schedule = schedule
-        self.l2 = l2
-        self.l1 = l1
-        self.shuffle_seed = shuffle_seed
-        self.initial = initial
-        self.alpha_changes = alpha_changes
-        self.horizon = horizon
+    _estimator_type = "regressor"  # what scikit-learn before 1.6 goes by
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from X of shape (m, n) and y of shape (m,) or (m, 1).
 
         Raises `DivergenceError` if α is past the stability limit, or the cost blows up.
         """
-        settings = DescentSettings(
-            alpha=self.alpha,
-            iterations=self.num_iterations,
-            standardize=self.standardize,
-            intercept=self.fit_intercept,
-            optimizer=self.optimizer,
-            momentum=self.momentum,
-            batch_size=self.batch_size,
-            schedule=self.schedule,
-            l2=self.l2,
-            l1=self.l1,
-            shuffle_seed=self.shuffle_seed,
-            initial=self.initial,
-            alpha_changes=self.alpha_changes,
-            horizon=self.horizon,
-        )
+        settings = DescentSettings(*attrgetter(*_SETTINGS)(self))
         rows = ArrayRows.of(X, y)
         problem = Problem.of(summarize(rows), settings)
         run = start_run(problem, settings, rows).finish()
-        theta = run.theta_at(run.last)
-        status = run.status_of(theta)
-        if status is Status.DIVERGED:
-            raise DivergenceError(judge(run, run.last, settings).sentence)
+        fit = _ArrayFit(settings, run, run.last)
+        fit.refuse_if_diverged()
 
-        self._outcome, self._names = _Outcome(run), column_names(X)
-        self.theta_ = problem.to_data_units(theta)
-        self.status_ = status.value
-        self.n_iter_ = run.last
+        for name in _ON_DEMAND:
+            self.__dict__.pop(name, None)
+        self._fit, self._names, self._frame_names = fit, rows.names, column_names(X)
+        self.theta_ = problem.to_data_units(fit.theta)
+        self.status_, self.n_iter_ = fit.status.value, run.last
+        self.alpha_, self.alpha_limit_ = run.plan.alpha, problem.alpha_limit
         self.n_features_in_ = len(rows.names)
-        self.alpha_ = run.plan.alpha
-        self.alpha_limit_ = problem.alpha_limit
-        if status is Status.UNFINISHED and settings.iterations == AUTO:
-            warnings.warn(self.verdict_, ConvergenceWarning, stacklevel=2)
+        fit.warn_if_failed()
         return self
 
     @property
     def feature_names_in_(self) -> NDArray[Any]:
-        if self._names is None:
+        if self._frame_names is None:
             raise AttributeError("X had no column names.")
-        return np.array(self._names, dtype=object)
+        return np.array(self._frame_names, dtype=object)
 
     @property
     def theta(self) -> Floats:
@@ -162,44 +105,43 @@ class LinearRegression(Regressor):
     def coef_(self) -> Floats:
         return self.theta[1:]
 
-    @property
+    @cached_property
     def cost_(self) -> float:
-        return self._outcome.cost
+        return self._fit.run.problem.cost(self._fit.theta)
 
-    @property
+    @cached_property
     def exact_theta_(self) -> Floats:
         """The direct solution, penalties included, for comparison."""
-        return self._outcome.exact_theta
+        return self._fit.run.problem.to_data_units(self._fit.run.problem.optimum)
 
-    @property
+    @cached_property
     def verdict_(self) -> str:
-        return self._outcome.verdict
+        return self._fit.verdict.sentence
 
-    @property
+    @cached_property
     def notes_(self) -> list[str]:
-        return self._outcome.notes
+        return [*map(str, (*problem_notes(self._fit.run.problem), *self._fit.run.plan.notes))]
 
-    @property
+    @cached_property
     def cost_history_(self) -> tuple[Floats, Floats]:
         """Iterations and their costs: every one for a short run, thinned for a long one."""
-        return self._outcome.cost_history
+        trace = self._fit.run.trace()
+        return trace.iterations, trace.costs
 
     def predict(self, X: ArrayLike) -> Floats:
         """Predictions of shape (m,). A data frame's columns match by name."""
         if not hasattr(self, "theta_"):
             raise NotFittedError(Text.NOT_FITTED())
-        if self._names and (names := column_names(X)) and names != self._names:
+        if self._frame_names and (names := column_names(X)) and names != self._names:
             if missing := [name for name in self._names if name not in names]:
                 raise InputError(Text.X_LACKS(names=listing(missing)))
             X = X[list(self._names)]  # type: ignore[index, call-overload]
         features = as_features(X, flat_is_row=self.n_features_in_ > 1)
         if features.shape[1] != self.n_features_in_:
             raise InputError(Text.X_WIDTH(given=features.shape[1], needed=self.n_features_in_))
-        with np.errstate(all="ignore"):
-            predictions: Floats = features @ self.coef_ + self.intercept_
+        predictions = hypothesis(features, self.theta_)
         if not np.isfinite(predictions).all():
-            names = self._outcome.feature_names
-            require_finite(ArrayRows(features, np.zeros(len(features)), names))
+            require_finite(ArrayRows(features, np.zeros(len(features)), self._names))
             raise InputError(Text.X_OVERFLOWS())
         return predictions
 
@@ -212,3 +154,40 @@ class LinearRegression(Regressor):
         if not np.ptp(target):
             return float(np.allclose(predictions, target, rtol=1e-8, atol=0))
         return float(1 - np.square(target - predictions).mean() / target.var())
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _SETTINGS}
+
+    def set_params(self, **params: Any) -> Self:
+        if unknown := [name for name in params if name not in _SETTINGS]:
+            raise InputError(
+                Text.UNKNOWN_SETTING(unknown=listing(unknown), names=", ".join(_SETTINGS))
+            )
+        self.__dict__.update(params)
+        return self
+
+    def __repr__(self) -> str:
+        given = {name: repr(value) for name, value in self.get_params().items()}
+        changed = [f"{k}={v}" for k, v in given.items() if v != repr(_SETTINGS[k].default)]
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds every result but not the run, which may hold the training rows."""
+        state = dict(vars(self))
+        if state.pop("_fit", None):
+            state |= {name: getattr(self, name) for name in _ON_DEMAND}
+        return state
+
+    def __sklearn_tags__(self) -> Any:
+        # Only scikit-learn calls this, and it accepts nothing but its own classes.
+        from sklearn.utils import RegressorTags, Tags, TargetTags
+
+        return Tags("regressor", TargetTags(required=True), regressor_tags=RegressorTags())
+
+    def get_metadata_routing(self) -> Any:
+        from sklearn.utils.metadata_routing import MetadataRequest
+
+        # `Pipeline.score` routes `sample_weight` even when it is None, so it must be a known name.
+        request = MetadataRequest(owner=type(self).__name__)
+        request.score.add_request(param="sample_weight", alias=None)
+        return request

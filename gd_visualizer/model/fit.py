@@ -15,18 +15,59 @@ from gd_visualizer.common.wording import number
 from gd_visualizer.data.levels import GapMark
 from gd_visualizer.data.sources import to_table
 from gd_visualizer.engine.diagnosis.verdict import Verdict, judge
-from gd_visualizer.engine.problem.problem import Metrics
+from gd_visualizer.engine.problem.summary import Summary
 from gd_visualizer.engine.runs.run import Run, Status
 from gd_visualizer.engine.runs.start import start_run
 from gd_visualizer.model.dataset import Dataset, prepare
 from gd_visualizer.model.files import MODEL_FORMAT
 from gd_visualizer.model.messages import Text
-from gd_visualizer.model.model import EXACT, VERSION, Model, Parameters, Scores, Training
+from gd_visualizer.model.model import Model
+from gd_visualizer.model.record import EXACT, METHOD, VERSION, Parameters, Scores, Training
 from gd_visualizer.settings import DescentSettings, ReadSettings, Settings
 
 
+class Outcome:
+    """How a run stands at one iteration. Fits of arrays and of tables are judged alike, here."""
+
+    settings: DescentSettings
+    run: Run
+    iteration: int
+
+    @property
+    def held_out(self) -> Summary | None:
+        return None
+
+    @cached_property
+    def theta(self) -> Floats:
+        """θ in the units that descent sees. A model has it in the data's units."""
+        return self.run.theta_at(self.iteration)
+
+    @cached_property
+    def status(self) -> Status:
+        return self.run.status_of(self.theta)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return judge(self.run, self.iteration, self.settings, self.held_out)
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether the run diverged, or fell short although the whole method was automatic."""
+        return self.status is Status.DIVERGED or (
+            self.status is Status.UNFINISHED and self.settings.is_automatic
+        )
+
+    def refuse_if_diverged(self) -> None:
+        if self.status is Status.DIVERGED:
+            raise DivergenceError(self.verdict.sentence)
+
+    def warn_if_failed(self) -> None:
+        if self.has_failed:
+            warnings.warn(self.verdict.sentence, ConvergenceWarning, stacklevel=3)
+
+
 @dataclass(frozen=True, eq=False)
-class Fit:
+class Fit(Outcome):
     dataset: Dataset
     settings: DescentSettings
     run: Run
@@ -39,27 +80,11 @@ class Fit:
         if held := dataset.validation_metrics(self.theta):
             scores += f", validation RMSE {number(held.rmse)}"
         state = f"{self.status.value} after {Text.ITERATIONS(count=self.iteration)}"
-        return f"<Fit: {dataset.description}; {state}; {scores}>"
-
-    @cached_property
-    def theta(self) -> Floats:
-        """As descent sees it. `model` has it in the data's units."""
-        return self.run.theta_at(self.iteration)
-
-    @cached_property
-    def verdict(self) -> Verdict:
-        return judge(self.run, self.iteration, self.settings, self.dataset.validation_summary)
+        return f"<Fit: {dataset!r}; {state}; {scores}>"
 
     @property
-    def status(self) -> Status:
-        return self.run.status_of(self.theta)
-
-    @property
-    def has_failed(self) -> bool:
-        """Diverged, or short of the optimum although the whole method was left automatic."""
-        return self.status is Status.DIVERGED or (
-            self.status is Status.UNFINISHED and self.settings.is_automatic
-        )
+    def held_out(self) -> Summary | None:
+        return self.dataset.validation_summary
 
     @property
     def messages(self) -> list[Note]:
@@ -72,8 +97,7 @@ class Fit:
     @cached_property
     def model(self) -> Model:
         """Raises `DivergenceError` for a diverged run, which has no model."""
-        if self.status is Status.DIVERGED:
-            raise DivergenceError(self.verdict.sentence)
+        self.refuse_if_diverged()
         return self._model(
             self.theta, self.status.value, self.verdict.sentence, self.messages, self._method
         )
@@ -101,7 +125,7 @@ class Fit:
             intercept=raw.intercept,
             coefficients=raw.coefficients,
             standardized=self._named(problem.to_standard_units(theta)),
-            features=dataset.features,
+            features=dataset.variables,
             theta=tuple(problem.to_data_units(theta).tolist()),
             gaps=_gap_marks(dataset.table.reading),
             missing=dataset.missing,
@@ -142,35 +166,27 @@ class Fit:
     @property
     def _method(self) -> dict[str, Any]:
         """All that it takes to repeat the run, with nothing left automatic."""
-        problem, plan = self.dataset.problem, self.run.plan
-        return {
+        plan, problem = self.run.plan, self.run.problem
+        used = asdict(plan) | {"l2": problem.l2, "l1": problem.l1}
+        used |= {
             "optimizer": plan.optimizer.name,
             "iterations": self.iteration,
-            "alpha": plan.alpha,
             "momentum": plan.beta,
-            "batch_size": plan.batch_size,
-            "shuffle_seed": plan.shuffle_seed,
-            "schedule": plan.schedule,
             "horizon": None if plan.schedule == "constant" else plan.horizon,
-            "l2": problem.l2,
-            "l1": problem.l1,
             "initial": plan.initial if any(plan.initial) else None,
             "alpha_changes": tuple(c for c in plan.alpha_changes if c[0] < self.iteration),
         }
+        return {name: used[name] for name in METHOD}
 
     def _outcome(self, theta: Floats) -> dict[str, Any]:
         dataset = self.dataset
-        raw = self._named(dataset.coefficients(theta))
-        standard = self._named(dataset.problem.to_standard_units(theta))
-        held = self._validation_scores(theta)
+        metrics, held = dataset.problem.metrics(theta), self._validation_scores(theta)
         return {
-            **_scores(dataset.problem.metrics(theta)),
-            "intercept": raw.intercept,
-            "coefficients": raw.coefficients,
-            "standardized": {
-                "intercept": standard.intercept,
-                "coefficients": standard.coefficients,
-            },
+            "cost": metrics.cost,
+            "rmse": metrics.rmse,
+            "r2": metrics.r2,
+            **asdict(self._named(dataset.coefficients(theta))),
+            "standardized": asdict(self._named(dataset.problem.to_standard_units(theta))),
             "validation": held and {**asdict(held), "cost": held.rmse * held.rmse / 2},
         }
 
@@ -198,8 +214,7 @@ def fit_table(table: Any, settings: Settings | None = None) -> Fit:
     fit = run_fit(table, settings or Settings())
     for warning in fit.dataset.warnings:
         warnings.warn(str(warning), DataWarning, stacklevel=2)
-    if fit.has_failed:
-        warnings.warn(fit.verdict.sentence, ConvergenceWarning, stacklevel=2)
+    fit.warn_if_failed()
     return fit
 
 
@@ -220,10 +235,6 @@ def _gap_marks(reading: ReadSettings) -> tuple[GapMark, ...]:
         numbers = gap_numbers((mark,), reading.decimal or ".").tolist()
         marks += [n for n in numbers if math.isfinite(n)] or [mark.strip().lower()]
     return tuple(dict.fromkeys(marks))
-
-
-def _scores(metrics: Metrics) -> dict[str, float | None]:
-    return {"cost": metrics.cost, "rmse": metrics.rmse, "r2": metrics.r2}
 
 
 def _finite(value: Any) -> Any:

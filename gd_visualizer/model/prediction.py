@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, Protocol
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
@@ -15,12 +15,13 @@ from gd_visualizer.common.messages import Note
 from gd_visualizer.common.types import Floats, Indices, Mask, Progress, no_progress, part_of
 from gd_visualizer.common.wording import quoted
 from gd_visualizer.data import reading as readers
-from gd_visualizer.data.levels import GapMark
+from gd_visualizer.data.design import Design, hypothesis
 from gd_visualizer.data.sources import as_frame
 from gd_visualizer.data.table import Schema, Table
-from gd_visualizer.data.terms import Feature, NumberFeature, split_weights
+from gd_visualizer.data.terms import numeric
 from gd_visualizer.model.files import atomic_file, check_predictions_file
 from gd_visualizer.model.messages import RowText, Text
+from gd_visualizer.model.record import ModelRecord
 from gd_visualizer.model.remarks import Remark, combinations, notes_of, remarks_on, rows_with
 from gd_visualizer.settings import ReadSettings
 
@@ -28,28 +29,9 @@ if TYPE_CHECKING:
     from gd_visualizer.data.reading.pipeline import Reading
 
 
-class Predictor(Protocol):
-    """What predicting needs of a `Model`."""
-
-    @property
-    def target(self) -> str: ...
-    @property
-    def features(self) -> tuple[Feature, ...]: ...
-    @property
-    def theta(self) -> tuple[float, ...]: ...
-    @property
-    def gaps(self) -> tuple[GapMark, ...]: ...
-    @property
-    def missing(self) -> str: ...
-    @property
-    def data_name(self) -> str: ...
-    @property
-    def cautions(self) -> tuple[Note, ...]: ...
-
-
 @dataclass(frozen=True, eq=False)
 class Prediction:
-    model: Predictor
+    model: ModelRecord
     values: Floats  # NaN where there is none
     reading: "Reading"  # every input row, in order
     remarks: Sequence[Remark]
@@ -70,10 +52,11 @@ class Prediction:
 
     @cached_property
     def messages(self) -> list[Note]:
-        table = self.table
+        table, training = self.table, self.model.training
+        caution = [training.origin] if training.status == "unfinished" else []
         of_columns = (note for column in table.columns for note in column.notes)
         of_rows = notes_of(self.remarks, np.asarray(table.lines))
-        return [*self.model.cautions, *table.notes, *of_columns, *of_rows]
+        return [*caution, *table.notes, *of_columns, *of_rows]
 
     @property
     def notes(self) -> list[str]:
@@ -94,7 +77,7 @@ class Prediction:
 
     def save(self, path: str | PathLike[str], progress: Progress = no_progress) -> None:
         model = self.model
-        check_predictions_file(Path(path), self.table.path, model.data_name, model.target)
+        check_predictions_file(Path(path), self.table.path, model.training.data, model.target)
         with atomic_file(Path(path)) as file:
             texts = (*self.reading.header, model.target, *(str(r.message) for r in self.remarks))
             if all(map(str.isascii, texts)):
@@ -118,7 +101,7 @@ class Prediction:
 
 
 def predict_table(
-    model: Predictor,
+    model: ModelRecord,
     source: Any,
     reading: ReadSettings | None = None,
     progress: Progress = no_progress,
@@ -127,20 +110,19 @@ def predict_table(
 
     It is an error if no row can be predicted.
     """
-    units = {f.column: f.unit if isinstance(f, NumberFeature) else None for f in model.features}
+    units = {variable.column: variable.unit for variable in model.features}
     if not isinstance(source, str | PathLike | Table):
         source = as_frame(source, [*units])
     schema = Schema(units, model.gaps)
     found = readers.read(source, reading or ReadSettings(), part_of(progress, 0, 0.8), schema)
 
-    table, remarks = found.table, list[Remark]()
-    values = np.full(table.rows, model.theta[0])
-    parts = split_weights(model.features, np.array(model.theta[1:]))
-    with np.errstate(all="ignore"):
-        for done, ((feature, weights), column) in enumerate(zip(parts, table.columns, strict=True)):
-            progress(0.8 + 0.2 * done / len(parts))
-            values += feature.contribution(column, weights)
-            remarks += remarks_on(feature, column, fills_gaps=model.missing == "fill")
+    table, theta, parts = found.table, np.array(model.theta), []
+    for features, _ in Design(table, model.features, np.empty(table.rows), None).blocks():
+        parts.append(hypothesis(features, theta))
+        progress(0.8 + 0.2 * min(len(parts) * len(parts[0]) / table.rows, 1))
+    values, remarks = np.concatenate(parts), list[Remark]()
+    for variable, column in zip(model.features, table.columns, strict=True):
+        remarks += remarks_on(variable, column, fills_gaps=model.missing == "fill")
     is_refused = rows_with([each for each in remarks if each.prevents_prediction], table.rows)
     remarks.append(Remark(RowText.OVERFLOW(), np.flatnonzero(~(np.isfinite(values) | is_refused))))
     remarks = [each for each in remarks if len(each.rows)]
@@ -150,17 +132,16 @@ def predict_table(
         if table.rows == 1:
             raise InputError(remark)
         raise InputError(Text.NOTHING_PREDICTED(line=table.lines[0], remark=remark))
-    progress(1.0)
     return Prediction(model, values, found, remarks)
 
 
-def predict_typed(model: Predictor, cells: Mapping[str, str]) -> Prediction:
+def predict_typed(model: ModelRecord, cells: Mapping[str, str]) -> Prediction:
     """Predict one row as a person typed it. A blank is a gap, and a non-number is refused."""
     row = {name: [cell.strip() or None] for name, cell in cells.items()}
-    numeric = {f.column: f for f in model.features if isinstance(f, NumberFeature)}
-    prediction = predict_table(model, row, ReadSettings(decimal=".", numbers=tuple(numeric)))
-    for name, feature in numeric.items():
+    units = {variable.column: variable.unit for variable in numeric(model.features)}
+    prediction = predict_table(model, row, ReadSettings(decimal=".", numbers=tuple(units)))
+    for name, unit in units.items():
         # A file's reader would take “3 apples” for 3, with a unit.
-        if not feature.unit and any(map(str.isalpha, cells[name].partition(" ")[2])):
+        if not unit and any(map(str.isalpha, cells[name].partition(" ")[2])):
             raise InputError(Text.TYPED_WORD(name=quoted(name), text=quoted(cells[name])))
     return prediction

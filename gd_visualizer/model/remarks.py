@@ -9,7 +9,7 @@ from gd_visualizer.common.messages import SHOWN, Message, listed
 from gd_visualizer.common.types import Indices, Mask
 from gd_visualizer.common.wording import number, quoted
 from gd_visualizer.data.table import Column, NumberColumn
-from gd_visualizer.data.terms import Feature, NumberFeature
+from gd_visualizer.data.terms import CategoricalVariable, NumericVariable, Variable
 from gd_visualizer.model.messages import RowText, Text
 
 _MOST_REMARKS = 4  # for one row
@@ -24,19 +24,20 @@ class Remark(NamedTuple):
         return self.message.code not in (RowText.FILLED_GAP, RowText.OUTSIDE_RANGE)
 
 
-def remarks_on(feature: Feature, column: Column, *, fills_gaps: bool) -> Iterator[Remark]:
-    name = quoted(feature.column)
-    if not (isinstance(feature, NumberFeature) and isinstance(column, NumberColumn)):
-        yield Remark(RowText.UNSEEN_LEVEL(name=name), np.flatnonzero(feature.is_unseen(column)))
+def remarks_on(variable: Variable, column: Column, *, fills_gaps: bool) -> Iterator[Remark]:
+    name = quoted(variable.column)
+    if isinstance(variable, CategoricalVariable):
+        yield Remark(RowText.UNSEEN_LEVEL(name=name), np.flatnonzero(variable.is_unseen(column)))
         return
+    assert isinstance(column, NumberColumn)
     yield Remark(RowText.NOT_A_NUMBER(name=name), column.word_rows)
     if column.gaps:
         gaps = np.setdiff1d(np.flatnonzero(column.is_gap()), column.word_rows, assume_unique=True)
         text = RowText.FILLED_GAP if fills_gaps else RowText.UNFILLED_GAP
-        yield Remark(text(name=name, mean=number(feature.fill)), gaps)
-    if column.extent[0] < feature.low or column.extent[1] > feature.high:
-        outside = np.flatnonzero((column.values < feature.low) | (column.values > feature.high))
-        yield Remark(RowText.OUTSIDE_RANGE(name=name, span=span(feature)), outside)
+        yield Remark(text(name=name, mean=number(variable.fill)), gaps)
+    if column.extent[0] < variable.low or column.extent[1] > variable.high:
+        outside = np.flatnonzero((column.values < variable.low) | (column.values > variable.high))
+        yield Remark(RowText.OUTSIDE_RANGE(name=name, span=span(variable)), outside)
 
 
 def rows_with(remarks: Sequence[Remark], rows: int) -> Mask:
@@ -76,6 +77,6 @@ def notes_of(remarks: Sequence[Remark], lines: Indices) -> Iterator[Message]:
         yield Text.EXTRAPOLATES(count=int(rows_with(outside, len(lines)).sum()), columns=names)
 
 
-def span(feature: NumberFeature) -> Message:
-    low, high = (number(end, 7, grouped=False) for end in (feature.low, feature.high))
+def span(variable: NumericVariable) -> Message:
+    low, high = (number(end, 7, grouped=False) for end in (variable.low, variable.high))
     return Text.SPAN(low=low, high=high)

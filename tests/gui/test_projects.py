@@ -155,7 +155,7 @@ def test_a_project_keeps_chosen_categories_and_makes_no_others(user, tmp_path):
     user.session.change("reading", categories=("zone",))
     user.settle()
     before = user.frame.fit
-    assert [feature.column for feature in before.dataset.features] == ["zone", "x"]
+    assert [feature.column for feature in before.dataset.variables] == ["zone", "x"]
     user.save(tmp_path / "zones.gdv")
     user.open(tmp_path / "zones.gdv")
     assert user.frame.fit.exact_model.coefficients == before.exact_model.coefficients

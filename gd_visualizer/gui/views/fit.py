@@ -7,7 +7,7 @@ import numpy as np
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
 from gd_visualizer.data.table import NumberColumn
-from gd_visualizer.data.terms import NumberFeature, split_weights
+from gd_visualizer.data.terms import NumericVariable, numeric
 from gd_visualizer.gui.plots.cloud import Clouds
 from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.plots.plot import Plot
@@ -38,7 +38,7 @@ class FitPlot(Plot):
         self._clouds = Clouds(self)
         self._exact, self._curve = self.add_curve(), self.add_curve(wide=True)
         self._chosen = ""
-        self._feature: NumberFeature | None = None
+        self._feature: NumericVariable | None = None
         self._data: DataSnapshot | None = None
         self._framed: object = None
 
@@ -64,10 +64,10 @@ class FitPlot(Plot):
 
     def _draw_data(self, data: DataSnapshot, source: object) -> None:
         dataset, colours = data.dataset, self.colours
-        numeric = {f.column: f for f in dataset.features if isinstance(f, NumberFeature)}
-        self.feature.offer((name, name) for name in numeric)
-        self.feature.setVisible(len(numeric) > 1)
-        self._feature = feature = numeric.get(self._chosen) or _strongest(data)
+        numbers = {each.column: each for each in numeric(dataset.variables)}
+        self.feature.offer((name, name) for name in numbers)
+        self.feature.setVisible(len(numbers) > 1)
+        self._feature = feature = numbers.get(self._chosen) or _strongest(data)
         self.canvas.setVisible(feature is not None)
         self.drawing.setEnabled(feature is not None and data.unedited.rows <= MOST_POINTS)
         self._editor.points = None
@@ -96,11 +96,11 @@ class FitPlot(Plot):
         self._exact.setData(self._grid, exact, pen=pen(colours.good, dashed=True))
 
     @np.errstate(all="ignore")
-    def _curve_of(self, data: DataSnapshot, feature: NumberFeature, theta: Floats) -> Floats:
-        problem, features = data.dataset.problem, data.dataset.features
+    def _curve_of(self, data: DataSnapshot, feature: NumericVariable, theta: Floats) -> Floats:
+        problem, terms = data.dataset.problem, data.dataset.training.terms
         theta, means = problem.to_data_units(theta), problem.summary.means[:-1]
-        at = features.index(feature)
-        weights, own_means = (split_weights(features, v)[at][1] for v in (theta[1:], means))
+        own = [terms.index(term) for term in feature.terms]
+        weights, own_means = theta[1:][own], means[own]
         powers = np.empty((feature.degree, len(self._grid)))
         feature.writer(NumberColumn("", self._grid))(slice(None), powers)
         return self.drawable(theta[0] + theta[1:] @ means + (powers.T - own_means) @ weights)
@@ -113,7 +113,7 @@ class FitPlot(Plot):
         self._clouds.show(self._rows)
         if self._editor.points:
             return "Click to add, drag to move, right-click to delete."
-        held = "Other features are held at their means." * (len(data.dataset.features) > 1)
+        held = "Other features are held at their means." * (len(data.dataset.variables) > 1)
         return f"{self._clouds.remark}    {held}".strip()
 
     @property
@@ -127,15 +127,15 @@ class FitPlot(Plot):
         return f"{name}:  " + ", ".join(number(values[at]) for values in self._rows[which])
 
 
-def _strongest(data: DataSnapshot) -> NumberFeature | None:
+def _strongest(data: DataSnapshot) -> NumericVariable | None:
     problem = data.dataset.problem
     weights = np.abs(problem.to_standard_units(problem.optimum)[1:])
-    parts = split_weights(data.dataset.features, weights)
-    sizes = {f: part.max() for f, part in parts if isinstance(f, NumberFeature)}
+    size = dict(zip(data.dataset.training.terms, weights, strict=True))
+    sizes = {v: max(size[term] for term in v.terms) for v in numeric(data.dataset.variables)}
     return max(sizes, key=sizes.__getitem__, default=None)
 
 
-def _values(data: DataSnapshot, sample: PlottedRows, feature: NumberFeature) -> Floats:
+def _values(data: DataSnapshot, sample: PlottedRows, feature: NumericVariable) -> Floats:
     column = data.dataset.table.column(feature.column)
     assert isinstance(column, NumberColumn)
     return np.nan_to_num(column.values[sample.table_rows], nan=feature.fill)

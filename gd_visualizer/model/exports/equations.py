@@ -1,9 +1,8 @@
 """The model as a line to paste: plain text, LaTeX or a NumPy array. Each keeps every digit."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
-from gd_visualizer.data.terms import Feature, NumberFeature
 from gd_visualizer.model.fit import Fit
 from gd_visualizer.model.formula_escaping import inert
 from gd_visualizer.model.model import Model
@@ -27,18 +26,15 @@ def one_line(text: str) -> str:
 
 def as_text(fit: Fit, exact: bool) -> str:
     model = fit.model_of(exact)
-    factors = (
-        f" * {name}" if isinstance(feature, NumberFeature) else f" * [{name}]"
-        for feature in model.features
-        for name in feature.names
-    )
+    factors = (f" * {term.written(level='[{}={}]')}" for term in model.weights)
     equation = f"{model.target} = {_sum(model, factors, repr)}"
     return f"{inert(one_line(equation))}\n{one_line(model.origin)}"
 
 
 def as_latex(fit: Fit, exact: bool) -> str:
     model = fit.model_of(exact)
-    factors = (rf" \cdot {factor}" for f in model.features for factor in _latex_factors(f))
+    written = (term.written(_latex_text, "{}^{{{}}}", "[{} = {}]") for term in model.weights)
+    factors = (rf" \cdot {factor}" for factor in written)
     equation = f"{_latex_text(model.target)} = {_sum(model, factors, _latex_number)}"
     # The comment comes first, so that it cannot swallow a closing $ typed after the equation.
     return f"% {one_line(model.origin).translate(_LATEX)}\n{equation}"
@@ -57,15 +53,6 @@ def _sum(model: Model, factors: Iterable[str], spell: Callable[[float], str]) ->
         f" {'-' if weight < 0 else '+'} {spell(abs(weight))}{factor}"
         for weight, factor in zip(model.coefficients.values(), factors, strict=True)
     )
-
-
-def _latex_factors(feature: Feature) -> Iterator[str]:
-    name = _latex_text(feature.column)
-    if isinstance(feature, NumberFeature):
-        yield name
-        yield from (f"{name}^{{{power}}}" for power in range(2, feature.degree + 1))
-    else:
-        yield from (f"[{name} = {_latex_text(level or '(empty)')}]" for level in feature.levels)
 
 
 def _latex_text(text: str) -> str:

@@ -8,12 +8,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-import numpy as np
-
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.data.levels import GapMark, match_levels, meaning, word_key
 from gd_visualizer.data.table import Placement
-from gd_visualizer.data.terms import CategoryFeature, NumberFeature, split_weights
+from gd_visualizer.data.terms import CategoricalVariable, categorical, numeric
 from gd_visualizer.model.exports.equations import one_line
 from gd_visualizer.model.fit import Fit
 from gd_visualizer.model.messages import Text
@@ -23,15 +21,6 @@ LONGEST_FORMULA = 8192
 _LONGEST_TEXT = 120  # Excel allows 255 in quotes, and counts some letters twice
 _USUAL_GAPS = ("", "na", "n/a", "nan", "null", "none", "?", "-")  # a formula has little room
 _DIGITS = 15  # all that Excel keeps
-
-
-def address(row: int, column: int) -> str:
-    """Such as B2. Both count from 0."""
-    letters = ""
-    while column >= 0:
-        column, letter = divmod(column, 26)
-        letters, column = chr(ord("A") + letter) + letters, column - 1
-    return f"{letters}{row + 1}"
 
 
 def text_literal(text: str) -> str:
@@ -54,10 +43,10 @@ def number_in(cell: str, fill: str, model: Model) -> str:
 
 
 def level_tests(
-    feature: CategoryFeature, cell: str, spellings: Sequence[str], gaps: Sequence[GapMark]
+    variable: CategoricalVariable, cell: str, spellings: Sequence[str], gaps: Sequence[GapMark]
 ) -> Iterator[str]:
     """For each known level, whether `cell` holds it. `spellings` are expressions for their text."""
-    levels = feature.known_levels
+    levels = variable.known_levels
     keys = Counter(map(meaning, levels))
     stand_ins = dict(zip(_USUAL_GAPS, match_levels(_USUAL_GAPS, levels), strict=True))
     # TRIM would also close up a run of spaces within a level.
@@ -84,27 +73,29 @@ def level_tests(
 
 def whole_formula(fit: Fit, exact: bool) -> str:
     """To be pasted beside the first row of the training table, and filled down."""
+    from xlsxwriter.utility import xl_rowcol_to_cell
+
     model, table = fit.model_of(exact), fit.dataset.table
     placement = table.placement or Placement(1, tuple(range(len(table.columns))))
-    row, positions = placement.row, dict(zip(table.names, placement.columns, strict=True))
+    addresses = (xl_rowcol_to_cell(placement.row, column) for column in placement.columns)
+    cells, weights = dict(zip(table.names, addresses, strict=True)), model.weights
+    arrays = {v.column: [repr(weights[term]) for term in v.terms] for v in model.features}
     terms = [repr(model.theta[0])]
-    for feature, part in split_weights(model.features, np.array(model.theta[1:])):
-        cell, weights = address(row, positions[feature.column]), list(map(repr, part.tolist()))
-        if isinstance(feature, NumberFeature):
-            x = number_in(cell, repr(feature.fill), model)
-            x = f"({x}-{feature.centre!r})" if feature.centre else x
-            is_linear = feature.degree == 1
-            terms.append(
-                f"{weights[0]}*{x}" if is_linear else f"SERIESSUM({x},1,1,{{{','.join(weights)}}})"
-            )
-        else:
-            # At most one test holds. Nested IFs would meet Excel's limit of 64.
-            spellings = [text_literal(level) for level in feature.known_levels]
-            tests = level_tests(feature, cell, spellings, model.gaps)
-            position = "+".join(f"{at}*{test}" for at, test in enumerate(tests, 1))
-            known = ",".join(str(at + 1) for at in range(len(spellings)))
-            # An unseen level has the position 0, for which LOOKUP gives #N/A.
-            terms.append(f"LOOKUP({position},{{{known}}},{{{','.join(['0', *weights])}}})")
+    # A formula's length is limited, so all the terms of a column share one reading of its cell.
+    for number in numeric(model.features):
+        x, array = number_in(cells[number.column], repr(number.fill), model), arrays[number.column]
+        x = f"({x}-{number.centre!r})" if number.centre else x
+        series = f"SERIESSUM({x},1,1,{{{','.join(array)}}})"
+        terms.append(series if number.degree > 1 else f"{array[0]}*{x}")
+    for category in categorical(model.features):
+        # At most one test holds. Nested IFs would meet Excel's limit of 64.
+        spellings = [text_literal(level) for level in category.known_levels]
+        tests = level_tests(category, cells[category.column], spellings, model.gaps)
+        position = "+".join(f"{at}*{test}" for at, test in enumerate(tests, 1))
+        known = ",".join(str(at + 1) for at in range(len(spellings)))
+        # An unseen level has the position 0, for which LOOKUP gives #N/A.
+        array = ["0", *arrays[category.column]]
+        terms.append(f"LOOKUP({position},{{{known}}},{{{','.join(array)}}})")
     terms.append(f"N({text_literal(one_line(model.origin))})")  # N of text is 0
     formula = "=" + "+".join(terms)
     if (length := len(formula.encode("utf-16-le")) // 2) > LONGEST_FORMULA:

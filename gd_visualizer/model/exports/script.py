@@ -5,11 +5,10 @@ The user's text enters it only by `repr`, never as a name or a comment.
 
 import inspect
 from collections.abc import Callable, Iterator
-
-import numpy as np
+from typing import Any
 
 from gd_visualizer.data import levels
-from gd_visualizer.data.terms import NumberFeature, split_weights
+from gd_visualizer.data.terms import categorical, numeric
 from gd_visualizer.model.model import Model
 
 _OPENING = '''\
@@ -32,13 +31,13 @@ def predict(row):
     missing = [name for name in [*NUMBERS, *CATEGORIES] if name not in cells]
     if missing:
         raise ValueError(f"The row lacks the columns {missing}.")
-    total = CONSTANT
-    for name, column in NUMBERS.items():
-        x = number(name, tidy(cells[name]), column["fill"]) - column["centre"]
-        total += sum(weight * x**power for power, weight in enumerate(column["weights"], 1))
-    for name, weights in CATEGORIES.items():
-        total += weights[level(name, tidy(cells[name]), list(weights))]
-    return total
+    x = {name: level(name, tidy(cells[name]), levels) for name, levels in CATEGORIES.items()}
+    for name, (centre, fill) in NUMBERS.items():
+        x[name] = number(name, tidy(cells[name]), fill) - centre
+    return CONSTANT + sum(
+        weight * (x[name] ** power if wanted is None else x[name] == wanted)
+        for (name, power, wanted), weight in TERMS.items()
+    )
 
 
 def number(name, text, fill):
@@ -80,29 +79,24 @@ def source(model: Model) -> str:
 
 
 def _constants(model: Model) -> Iterator[str]:
-    numbers: list[str] = []
-    categories: list[str] = []
-    for feature, part in split_weights(model.features, np.array(model.theta[1:])):
-        weights = part.tolist()
-        if isinstance(feature, NumberFeature):
-            lines = numbers
-            fill = feature.fill if model.missing == "fill" else None
-            entries = {"weights": weights, "centre": feature.centre, "fill": fill}
-        else:
-            lines = categories
-            entries = {feature.baseline: 0.0, **dict(zip(feature.levels, weights, strict=True))}
-        lines.append(f"    {feature.column!r}: {{")
-        lines += [f"        {key!r}: {value!r}," for key, value in entries.items()]
-        lines.append("    },")
+    fills = model.missing == "fill"
+    numbers = {v.column: (v.centre, v.fill if fills else None) for v in numeric(model.features)}
+    categories = {v.column: v.known_levels for v in categorical(model.features)}
     yield f"ABOUT = {model.origin!r}"
     yield f"TARGET = {model.target!r}\n"
     yield f"CONSTANT = {model.theta[0]!r}\n"
-    yield "# Each adds weights[0] * (x - centre) + weights[1] * (x - centre)**2 + ..."
-    yield "# In a gap, x is fill, the training mean. With a fill of None, a gap is refused."
-    yield from ("NUMBERS = {", *numbers, "}\n")
-    yield "# Each adds its level's weight. A gap is the level ''."
-    yield from ("CATEGORIES = {", *categories, "}\n")
+    yield "# (column, power, level): weight. A term is (x - centre)**power, or 1 for that level."
+    yield _dict("TERMS", {tuple(term): weight for term, weight in model.weights.items()})
+    yield "# column: (centre, fill). In a gap, x is fill. With a fill of None, a gap is refused."
+    yield _dict("NUMBERS", numbers)
+    yield "# column: the levels seen in training, commonest first. A gap is the level ''."
+    yield _dict("CATEGORIES", categories)
     yield '# The marks for "no value" that were given in training.'
     yield f"OWN_GAP_MARKS = {list(model.gaps)!r}"
     yield '# What else means "no value" in a column of numbers.'
     yield f"GAP_MARKS = {levels.GAP_MARKS!r}\n"
+
+
+def _dict(name: str, entries: dict[Any, Any]) -> str:
+    lines = "".join(f"    {key!r}: {value!r},\n" for key, value in entries.items())
+    return f"{name} = {{\n{lines}}}\n"

@@ -10,7 +10,7 @@ from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.messages import for_window
 from gd_visualizer.common.types import Progress
 from gd_visualizer.common.wording import number, shortened
-from gd_visualizer.data.terms import Feature, NumberFeature
+from gd_visualizer.data.terms import NumericVariable, Variable
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.widgets.basics import (
     Choice,
@@ -66,8 +66,8 @@ class TypedRow(QWidget):
         self._show_answer(("", ""))
         self._predict()
 
-    def _input_for(self, feature: Feature) -> QLineEdit | Choice:
-        if isinstance(feature, NumberFeature):
+    def _input_for(self, feature: Variable) -> QLineEdit | Choice:
+        if isinstance(feature, NumericVariable):
             field = QLineEdit(placeholderText=number(feature.fill))
             field.textChanged.connect(self._predict)
             return described(

@@ -1,0 +1,103 @@
+"""What a model file holds: all that is needed to predict from a table's raw columns."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from gd_visualizer.common.messages import Message, sentences
+from gd_visualizer.common.wording import number
+from gd_visualizer.data.levels import GapMark
+from gd_visualizer.data.terms import Term, Variable, terms_of
+from gd_visualizer.model.messages import Text
+from gd_visualizer.model.versions import Header
+from gd_visualizer.settings import DescentSettings
+
+VERSION = 2
+EXACT = "exact"
+
+
+class Scores(Struct, frozen=True):
+    """The error on rows that were not trained on, in the target's units."""
+
+    rows: int
+    rmse: float
+    mae: float
+    r2: float | None  # None for a constant target
+
+
+class Training(Struct, frozen=True, kw_only=True):
+    """Where the parameters came from. The exact solution has no method, and so leaves it None."""
+
+    status: str  # "converged", "unfinished" or "exact"
+    verdict: str
+    run: str = ""  # its name, if it has one
+    data: str
+    rows: int
+    optimizer: str | None = None
+    alpha: float | None = None
+    momentum: float | None = None
+    iterations: int | None = None
+    batch_size: int | None = None  # None for all the rows
+    shuffle_seed: int | None = None
+    schedule: str | None = None
+    horizon: int | None = None
+    l2: float = 0.0
+    l1: float = 0.0
+    initial: tuple[float, ...] | None = None  # None for zeros
+    alpha_changes: tuple[tuple[int, float], ...] = ()
+    standardize: bool
+    fit_intercept: bool
+    cost: float
+    r2: float | None
+    validation: Scores | None = None  # None if no rows were held out
+    notes: tuple[str, ...]
+
+    @property
+    def origin(self) -> Message:
+        if self.status == EXACT:
+            text = Text.NAMED_EXACT if self.run else Text.EXACT
+        else:
+            text = Text.NAMED_RUN if self.run else Text.RUN
+        state = Text.CONVERGED() if self.status == "converged" else Text.UNFINISHED()
+        source = text(run=self.run, data=self.data, iteration=self.iterations or 0, state=state)
+        if held := self.validation:
+            return sentences(source, Text.VALIDATION_RMSE(rmse=number(held.rmse), count=held.rows))
+        return source
+
+
+# The descent settings that describe how a run stepped, in the order of the file.
+METHOD = [
+    name
+    for name in Training.__struct_fields__
+    if hasattr(DescentSettings, name) and name != "standardize"
+]
+
+
+class Parameters(Struct, frozen=True):
+    intercept: float
+    coefficients: dict[str, float]
+
+
+class ModelRecord(Header, frozen=True, kw_only=True):
+    target: str
+    intercept: float  # this and the coefficients are in the data's own units
+    coefficients: dict[str, float]
+    standardized: Parameters  # the same model for z-scored features
+    features: tuple[Variable, ...]
+    theta: tuple[float, ...]  # the intercept, then a weight for each term of `features`
+    gaps: tuple[GapMark, ...] = ()  # the user's own marks for "no value"
+    missing: Literal["fill", "drop"] = "fill"  # with "drop", a row with a gap has no prediction
+    training: Training
+
+    def __repr__(self) -> str:
+        features = Text.FEATURES(count=len(self.coefficients))
+        return f"<Model of “{self.target}” from {features}. {self.origin}>"
+
+    @property
+    def weights(self) -> dict[Term, float]:
+        return dict(zip(terms_of(self.features), self.theta[1:], strict=True))
+
+    @property
+    def origin(self) -> str:
+        """Where the parameters came from, and any held-out error. Every export carries it."""
+        return str(self.training.origin)
