@@ -1,7 +1,7 @@
 """Every command, with its menu and shortcut. Buttons mirror these."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cache, partial
 from typing import TypeVar
 
 from PySide6.QtCore import QObject
@@ -38,6 +38,7 @@ class Actions(QObject):
     ) -> None:
         super().__init__(window)
         self._session, self._edit_history, self._theme = session, edit_history, theme
+        self._icon = cache(icon)
         file, edit, run, view, help_ = map(
             window.menuBar().addMenu, ("&File", "&Edit", "&Run", "&View", "&Help")
         )
@@ -54,15 +55,9 @@ class Actions(QObject):
         self.examples = file.addMenu("E&xamples")
         self.examples.setToolTipsVisible(True)
         for position, example in enumerate(EXAMPLES, 1):
-            request = Request(example.source, example.settings, for_window(example.lesson))
-            name, keys = example.source.name, f"Ctrl+{position}"
-            _add(
-                self.examples,
-                name,
-                keys,
-                for_window(example.lesson),
-                partial(session.open, request),
-            )
+            lesson = for_window(example.lesson)
+            show = partial(session.open, Request(example.source, example.settings, lesson))
+            _add(self.examples, example.source.name, f"Ctrl+{position}", lesson, show)
         file.addSeparator()
         self.save = _add(file, "&Save project", "Ctrl+S", "Keep the data, settings, runs and view.")
         self.save_as = _add(file, "Save project &as…", "Ctrl+Shift+S", "Keep them in another file.")
@@ -127,7 +122,9 @@ class Actions(QObject):
         self.run.setText(text)
         self.run.setStatusTip(tip)
         self.run.setIcon(
-            icon("pause" if phase is Phase.RUNNING else "play", colours.on_accent, colours.faint)
+            self._icon(
+                "pause" if phase is Phase.RUNNING else "play", colours.on_accent, colours.faint
+            )
         )
         has_begun = phase is not Phase.READY and not session.is_busy
         self.run.setEnabled(session.request is not None)
@@ -147,7 +144,7 @@ class Actions(QObject):
             ("reset", self.reset, has_begun or self._would_zero_start),
         ):
             action.setEnabled(is_enabled)
-            action.setIcon(icon(name, colours.text, colours.faint))
+            action.setIcon(self._icon(name, colours.text, colours.faint))
         for speed, action in self._speeds.items():
             action.setChecked(speed == session.speed)
 

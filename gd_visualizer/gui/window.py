@@ -39,6 +39,7 @@ from gd_visualizer.gui.state.saved_runs import SavedRuns
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import RESOURCES, Theme
 from gd_visualizer.gui.threads import ThreadWorker
+from gd_visualizer.gui.views.base import ViewContext
 from gd_visualizer.gui.widgets.basics import GAP, column, holding, splitter
 from gd_visualizer.gui.workspace import Workspace
 from gd_visualizer.model import project
@@ -66,7 +67,8 @@ class Window(QMainWindow):
         self.banner = Banner(session, self)
         self.data = DataPanel(session, commands)
         self.descent = DescentPanel(session, theme)
-        self.workspace = Workspace(session, theme, self.saved_runs, edit_history, commands)
+        context = ViewContext(session, theme, self.saved_runs, edit_history)
+        self.workspace = Workspace(context, commands)
         self.model = ModelPanel(session, self.saved_runs, commands)
         self.status = StatusBar(session, theme)
         self.projects = Projects(

@@ -13,6 +13,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.file_names import readable
@@ -30,16 +31,16 @@ from gd_visualizer.data.table import (
 )
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.model.files import atomic_file, refuse_to_overwrite
+from gd_visualizer.model.layout import Layout
+from gd_visualizer.model.project_format_1 import SavedView, without_flags
 from gd_visualizer.model.versions import Header, decoded
 from gd_visualizer.settings import DescentSettings, DesignSettings, ReadSettings
 
 ENDING = ".gdv"
-FORMAT, VERSION = "gd-visualizer project", 1
+FORMAT, VERSION = "gd-visualizer project", 2
 _DESCRIPTION, _LINES = "project.json", "lines"
 _MOST_COMPRESSED_CELLS = 2_000_000  # doubles barely shrink, and a large table would take long
 _DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, ValueError
-
-View = dict[str, dict[str, bool | str]]  # for each part of the window, its switches and choices
 
 
 class Setup(Struct, frozen=True):
@@ -70,7 +71,7 @@ class ProjectState(Struct, frozen=True):
     lesson: str
     iteration: int
     runs: tuple[RunRecord, ...]
-    view: View
+    layout: Layout | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,12 +149,20 @@ def load_project(path: Path) -> Project:
                 raise InputError(f"“{path.name}” is past the limit of 2 GiB once unpacked.")
             text = archive.read(_DESCRIPTION)
             described = decoded(text, _Description, "project", VERSION, path.name)
+            if described.version == 1:
+                described = _from_format_1(described, msgspec.json.decode(text, type=SavedView))
             check_cells(described.rows, len(described.columns))
             return Project(_table_in(archive, described), _checked(described.state))
     except InputError:
         raise
     except _DAMAGE as error:
         raise InputError(f"“{path.name}” is damaged, or is not a project: {error}.") from error
+
+
+def _from_format_1(old: _Description, view: SavedView) -> _Description:
+    columns = tuple(replace(each, notes=without_flags(each.notes)) for each in old.columns)
+    state = replace(old.state, layout=view.layout)
+    return replace(old, notes=without_flags(old.notes), columns=columns, state=state)
 
 
 def _sentences(notes: Sequence[Note]) -> tuple[str, ...]:

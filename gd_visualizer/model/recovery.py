@@ -9,20 +9,23 @@ import itertools
 import shutil
 import zlib
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.file_names import readable
+from gd_visualizer.common.messages import for_window
 from gd_visualizer.data.table import Table
 from gd_visualizer.model.files import atomic_file
 from gd_visualizer.model.project import ENDING, Project, ProjectState, load_project, save_project
+from gd_visualizer.model.project_format_1 import SavedView
 from gd_visualizer.model.versions import Header, decoded
 
 _INDEX = "index.json.gz"  # gzip's checksum tells a damaged digit from a true one
-_NOUN, _VERSION = "recovery copy", 1
+_NOUN, _VERSION = "recovery copy", 2
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class Work:
     table: Callable[[], Table]  # may be slow, so it is called only for a table not yet copied
 
 
-class Entry(msgspec.Struct, frozen=True):
+class RecoveryEntry(msgspec.Struct, frozen=True):
     number: int  # of the table's file
     name: str
     state: ProjectState
@@ -44,7 +47,11 @@ class Entry(msgspec.Struct, frozen=True):
 
 
 class _Index(Header, frozen=True, kw_only=True):
-    entries: tuple[Entry, ...]
+    entries: tuple[RecoveryEntry, ...]
+
+
+class _Format1Index(Header, frozen=True, kw_only=True):
+    entries: tuple[SavedView, ...]
 
 
 class RecoveryCopy:
@@ -66,7 +73,9 @@ class RecoveryCopy:
             if work.key not in self._failures and not self._has_table(work):
                 self._write_table(work)
         entries = tuple(
-            Entry(self._numbers[work.key], readable(work.name), work.state, work.is_on_screen)
+            RecoveryEntry(
+                self._numbers[work.key], readable(work.name), work.state, work.is_on_screen
+            )
             for work in works
             if work.key not in self._failures
         )
@@ -84,19 +93,19 @@ class RecoveryCopy:
     def _write_table(self, work: Work) -> None:
         number = next(self._counter)
         # This file is never rewritten, so it must hold no work that may later be discarded.
-        setup = msgspec.structs.replace(work.state.setup, edits=())
+        setup = replace(work.state.setup, edits=())
         try:
             save_project(
-                Project(work.table(), ProjectState(setup, "", 0, (), {})), self._table_path(number)
+                Project(work.table(), ProjectState(setup, "", 0, ())), self._table_path(number)
             )
         except InputError as error:
-            self._failures[work.key] = str(error)
+            self._failures[work.key] = for_window(error.message)
         except MemoryError:
             self._failures[work.key] = f"There is not enough free memory to copy “{work.name}”."
         else:
             self._numbers[work.key] = number
 
-    def entries(self) -> tuple[Entry, ...]:
+    def entries(self) -> tuple[RecoveryEntry, ...]:
         """There are none if the process ended before its first copy was whole."""
         try:
             content = gzip.decompress((self.folder / _INDEX).read_bytes())
@@ -104,10 +113,17 @@ class RecoveryCopy:
             return ()
         except (OSError, EOFError, zlib.error) as error:
             raise InputError("The recovery copy is damaged.") from error
-        return decoded(content, _Index, _NOUN, _VERSION, _INDEX).entries
+        index = decoded(content, _Index, _NOUN, _VERSION, _INDEX)
+        if index.version > 1:
+            return index.entries
+        views = decoded(content, _Format1Index, _NOUN, _VERSION, _INDEX).entries
+        return tuple(
+            replace(entry, state=replace(entry.state, layout=view.layout))
+            for entry, view in zip(index.entries, views, strict=True)
+        )
 
-    def load(self, entry: Entry) -> Project:
-        return replace(load_project(self._table_path(entry.number)), state=entry.state)
+    def load(self, entry: RecoveryEntry) -> Project:
+        return Project(load_project(self._table_path(entry.number)).table, entry.state)
 
     def delete(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)

@@ -145,8 +145,10 @@ class Driver:
     def offer(self, words):
         """Open the export dialog on the entry with these words."""
         self.press("Ctrl+E")
-        offers = self.window.exporter.offers
-        self.click_cell(offers, offers.row(offers.findItems(words, Qt.MatchFlag.MatchContains)[0]))
+        outputs = self.window.exporter.outputs
+        self.click_cell(
+            outputs, outputs.row(outputs.findItems(words, Qt.MatchFlag.MatchContains)[0])
+        )
         return self.window.exporter
 
     def export(self, path):

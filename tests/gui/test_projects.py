@@ -78,8 +78,9 @@ def test_a_project_reopens_whole_without_its_table(user, tmp_path):
     )
 
 
-def test_a_project_of_format_1_opens(user):
-    user.open(FORMAT_1)
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_project_of_each_format_opens(user, version):
+    user.open(FORMAT_1.with_name(f"project-format-{version}.gdv"))
     assert_is_the_lesson(user)
     assert user.window.saved_runs.runs[0].costs[-1] == pytest.approx(user.frame.run.trace.costs[-1])
 
@@ -90,7 +91,7 @@ def test_a_project_of_format_1_opens(user):
 def test_a_damaged_or_newer_project_says_which(user, tmp_path, fault, words):
     path = tmp_path / "bad.gdv"
     with zipfile.ZipFile(FORMAT_1) as old, zipfile.ZipFile(path, "w") as new:
-        change = {"newer": {"version": 2}, "short": {"rows": 99}}.get(fault, {})
+        change = {"newer": {"version": 3}, "short": {"rows": 99}}.get(fault, {})
         new.writestr("project.json", json.dumps(json.loads(old.read("project.json")) | change))
         for name in set(old.namelist()) - {"project.json"}:
             new.writestr(name, old.read(name))
@@ -366,6 +367,11 @@ def test_a_preference_of_the_wrong_type_is_ignored(open_window, sales, tmp_path,
     user.window.commands.recent.aboutToShow.emit()
     assert [action.text() for action in user.window.commands.recent.actions()] == ["sales.csv"]
     assert user.window.theme.scheme == "system"
+
+
+def test_a_theme_that_was_stored_by_its_label_is_kept(open_window, tmp_path):
+    (tmp_path / "preferences.ini").write_text("[General]\ntheme=Dark\n")
+    assert open_window().window.theme.scheme == "dark"
 
 
 def test_recent_files_theme_and_layout_are_remembered(user, sales, tmp_path, qtbot):

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from gd_visualizer.common.wording import number
 from gd_visualizer.data.examples import EXAMPLES
 from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
-from gd_visualizer.gui.dialogs.export.offers import OFFERS
+from gd_visualizer.gui.dialogs.export.dialog import OUTPUTS, Kind
 from gd_visualizer.gui.plots.clicks import PendingClick
 from gd_visualizer.gui.state.phases import Phase
 from gd_visualizer.settings import DescentSettings, Settings
@@ -34,7 +34,7 @@ AWKWARD_FILES = {
 
 
 def _item(dialog, offer):
-    return dialog.offers.findItems(offer.label, Qt.MatchFlag.MatchEndsWith)[0]
+    return dialog.outputs.findItems(offer.label, Qt.MatchFlag.MatchContains)[0]
 
 
 def actions_for(user, choice, folder):
@@ -78,19 +78,17 @@ def actions_for(user, choice, folder):
         if window.commands.export.isEnabled():
             window.commands.export.trigger()
             dialog = window.exporter
-            offers = [
-                offer for group in OFFERS.values() for offer in group if offer.ending != ".gif"
-            ]
+            offers = [offer for group in OUTPUTS.values() for offer in group if offer.id != ".gif"]
             user.click_cell(
-                dialog.offers, dialog.offers.row(_item(dialog, offer := choice(offers)))
+                dialog.outputs, dialog.outputs.row(_item(dialog, offer := choice(offers)))
             )
             user.choose(dialog.plot, dialog.plot.itemText(choice(range(dialog.plot.count()))))
             if dialog.confirm.isEnabled():
                 user.click(dialog.confirm)
-                if offer.ending:
+                if offer.kind is not Kind.CLIPBOARD:
                     user.answer_file_dialog(folder / "exported")
-                    assert (folder / f"exported{offer.ending}").stat().st_size
-                    (folder / f"exported{offer.ending}").unlink()
+                    assert (folder / f"exported{offer.id}").stat().st_size
+                    (folder / f"exported{offer.id}").unlink()
             dialog.reject()
 
     def save_and_reopen():

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.messages import for_window
 from gd_visualizer.common.wording import parse_count, parse_number, parse_numbers
 from gd_visualizer.data.generator import Recipe, generate
 from gd_visualizer.data.sources import MadeSource
@@ -68,7 +69,7 @@ class GenerateDialog(QDialog):
         try:
             recipe = Recipe(**{key: self._value_of(key) for key in _FIELDS})
         except InputError as error:
-            self.error.setText(str(error))
+            self.error.setText(for_window(error.message))
             return
         self.error.clear()
         self._session.open(Request(MadeSource("Generated", partial(generate, recipe)), Settings()))
@@ -80,4 +81,4 @@ class GenerateDialog(QDialog):
             return parse(self.fields[key].text().strip())
         except InputError as error:
             self.fields[key].setFocus()
-            raise InputError(f"{name}: {error}") from error
+            raise InputError(f"{name}: {for_window(error.message)}") from error

@@ -7,7 +7,6 @@ from gd_visualizer.gui.state.events import Announcement
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.widgets.basics import button, label, row
 from gd_visualizer.gui.widgets.buttons import Buttons
-from gd_visualizer.gui.widgets.notes import without_flags
 
 
 class Toast(QLabel):
@@ -52,7 +51,7 @@ class Banner(QFrame):
             message = None
         self.setVisible(message is not None)
         if message:
-            self.text.setText(without_flags(message.text))
-            self.choices.offer(message.actions)
+            self.text.setText(message.text)
+            self.choices.set_actions(message.actions)
             self.setProperty("tone", message.tone)
             self.style().polish(self)  # style sheets do not watch properties

@@ -126,7 +126,9 @@ class DataPanel(QFrame):
         self.view.setText(f"{count(table.rows, 'row')} ›")
         self._lesson.setText(run.request.lesson)
         self._lesson.setVisible(bool(run.request.lesson))
-        self.target.offer((c.name, c.name) for c in table.columns if isinstance(c, NumberColumn))
+        self.target.set_options(
+            (c.name, c.name) for c in table.columns if isinstance(c, NumberColumn)
+        )
 
         others = [name for name in table.names if name != roles.target.name]
         self._offer_groups(table, others, run.request.settings.design.group)
@@ -146,7 +148,7 @@ class DataPanel(QFrame):
             keys[NO_GROUP] = str(table.names.index(NO_GROUP) + 1)
         if chosen is not None and chosen != NO_GROUP:  # which may be a position too
             keys[table.column(chosen).name] = chosen
-        self.group.offer([*_GROUPINGS, *keys.items()])
+        self.group.set_options([*_GROUPINGS, *keys.items()])
 
     def _show_roles(self) -> None:
         session = self._session
@@ -190,9 +192,7 @@ class DataPanel(QFrame):
         self._use_features(None)
 
     def _use_features(self, features: tuple[str, ...] | None) -> None:
-        self._session.change(
-            "design", target=self.target.currentText(), features=features, ignore=()
-        )
+        self._session.change("design", target=self.target.value, features=features, ignore=())
 
     def _offer_shortcuts(self, position: QPoint) -> None:
         if item := self.features.itemAt(position):

@@ -10,8 +10,7 @@ from gd_visualizer.common.types import Floats
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.plots.thinning import thinned
 from gd_visualizer.gui.state.plotted_rows import Span, padded
-from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.theme import Theme
+from gd_visualizer.gui.views.base import ViewContext
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,12 +23,12 @@ class ThinnedCurve:
 
 
 class HistoryPlot(Plot):
-    def __init__(self, session: Session, theme: Theme) -> None:
-        super().__init__(session, theme)
-        self.log_x = self.add_switch("log x", "Stretch the early iterations.")
+    def __init__(self, context: ViewContext) -> None:
+        super().__init__(context)
+        self.log_x = self.add_switch("log_x", "log x", "Stretch the early iterations.")
         self.x_axis.is_whole = True
         self._scaled_for: object = None
-        session.data_changed.connect(self._choose_scale)
+        self.session.data_changed.connect(self._choose_scale)
         self._choose_scale()
         self._thinned_for: tuple[float, ...] = ()
         self.view.sigXRangeChanged.connect(self._thin_again, Qt.ConnectionType.QueuedConnection)

@@ -15,7 +15,6 @@ _SLOTS = 40  # along each edge; points that share a slot share an arrowhead
 _ARROW_SIZE = 30  # pixels across the symbol's box, whose centre is on the edge
 
 
-@cache
 def _arrowhead(right: int, up: int) -> QPainterPath:
     """Notched, unlike the triangle of a validation row, and wholly on the inner side."""
     path = QPainterPath()
@@ -31,6 +30,7 @@ class Markers:
         self._plot, self._outline = plot, pen
         self._points = plot.add(pg.ScatterPlotItem(pen=pen, **style))
         self._arrows = plot.add(pg.ScatterPlotItem(size=_ARROW_SIZE))
+        self._arrowhead = cache(_arrowhead)  # pyqtgraph redraws a symbol that is a new object
         self._arrows.setZValue(1)
         self._subject: tuple[Floats, Floats, object] | None = None
         self.clear()
@@ -75,7 +75,7 @@ class Markers:
         directions = (places == _SLOTS + 1).astype(int) - (places < 1)
         self._tips = np.clip((places - 1) / _SLOTS, 0, 1)
         if len(self._marked) or len(self._arrows.data):
-            symbols = [_arrowhead(*direction) for direction in directions.T.tolist()]
+            symbols = [self._arrowhead(*direction) for direction in directions.T.tolist()]
             self._arrows.setData(*(lows + self._tips * (highs - lows)), symbol=symbols)
 
     def _draw_inside(self, x: Floats, y: Floats, is_inside: NDArray[np.bool_]) -> None:

@@ -17,10 +17,19 @@ from gd_visualizer.gui.plots.axis import Axis
 from gd_visualizer.gui.plots.clicks import PendingClick
 from gd_visualizer.gui.plots.painting import paint_scene, pen
 from gd_visualizer.gui.state.plotted_rows import Span
-from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.state.snapshots import Frame
-from gd_visualizer.gui.theme import Colours, Theme
-from gd_visualizer.gui.widgets.basics import Line, button, column, described, label, row, tooltip
+from gd_visualizer.gui.theme import Colours
+from gd_visualizer.gui.views.base import View, ViewContext
+from gd_visualizer.gui.widgets.basics import (
+    Choice,
+    Line,
+    button,
+    column,
+    described,
+    label,
+    row,
+    tooltip,
+)
 
 Thing = TypeVar("Thing")
 
@@ -44,17 +53,13 @@ class Pool:
         return list(zip(self._items, things, strict=False))
 
 
-class Plot(QWidget):
+class Plot(View):
     """Subclasses draw what lasts for a run in `draw_run`, and what moves in `draw_frame`."""
 
-    title: str
-    explanation: str
-    is_in_tab = True
     takes_clicks = False
 
-    def __init__(self, session: Session, theme: Theme) -> None:
-        super().__init__()
-        self.session, self.theme = session, theme
+    def __init__(self, context: ViewContext) -> None:
+        super().__init__(context)
         self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
         self.canvas = pg.PlotWidget(
             axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False
@@ -70,6 +75,7 @@ class Plot(QWidget):
         self.home: tuple[Span, Span] = ((0, 1), (0, 1))
         self._drawn: Frame | None = None
         self._caption = ""
+        self.hint = ""  # on using the mouse; `draw_frame` may set it, and figures leave it out
         self._edits: object = ()
         self._pointer: QPointF | None = None
         self.pending_click = PendingClick(self.canvas.viewport())
@@ -92,9 +98,9 @@ class Plot(QWidget):
         self.view.sigRangeChanged.connect(self._follow_view)
         self.canvas.scene().sigMouseMoved.connect(self._on_hover)
         self.canvas.scene().sigMouseClicked.connect(self._on_click)
-        session.data_changed.connect(self._forget_zoom)
-        session.frame_changed.connect(self._catch_up)
-        theme.changed.connect(self.redraw)
+        self.session.data_changed.connect(self._forget_zoom)
+        self.session.frame_changed.connect(self._catch_up)
+        self.theme.changed.connect(self.redraw)
 
     @property
     def colours(self) -> Colours:
@@ -122,8 +128,7 @@ class Plot(QWidget):
 
     @property
     def figure_caption(self) -> str:
-        """The caption, less its hints for the mouse."""
-        return self._caption.split("Click")[0]
+        return self._caption
 
     @property
     def legend(self) -> list[tuple[str, str]]:
@@ -158,7 +163,7 @@ class Plot(QWidget):
         return curve
 
     def add_switch(
-        self, text: str, tip: str, *, checked: bool = False, rescales: bool = True
+        self, key: str, text: str, tip: str, *, checked: bool = False, rescales: bool = True
     ) -> QPushButton:
         def flip() -> None:
             self.redraw()
@@ -169,7 +174,16 @@ class Plot(QWidget):
         switch.setCheckable(True)
         switch.setChecked(checked)
         self.controls.addWidget(switch)
+        self.option_controls[key] = switch
         return switch
+
+    def add_choice(
+        self, key: str, name: str, tip: str, chosen: Callable[[str], None], letters: int
+    ) -> Choice:
+        self.option_controls[key] = choice = described(Choice(letters=letters), name, tip)
+        choice.on_chosen(chosen)
+        self.controls.addWidget(choice)
+        return choice
 
     def label_axes(self, x: str, y: str) -> None:
         for axis, text in ((self.x_axis, x), (self.y_axis, y)):
@@ -227,6 +241,7 @@ class Plot(QWidget):
         drawn, self._drawn = self._drawn, None  # `draw_run` may move the view
         if drawn is None or drawn.run is not frame.run:
             self.draw_run(frame)
+        self.hint = ""
         self._caption, self._drawn = self.draw_frame(frame), frame
         self._show_caption()
 
@@ -257,5 +272,6 @@ class Plot(QWidget):
         readout = ""
         if self._pointer is not None and self._drawn is not None and self.canvas.isVisible():
             readout = self.read_out(self._drawn, *self.view.mapSceneToView(self._pointer).toTuple())
-        self.caption.setText(readout or self._caption)
-        self.caption.setToolTip(tooltip(self._caption))
+        caption = f"{self._caption} {self.hint}".strip()
+        self.caption.setText(readout or caption)
+        self.caption.setToolTip(tooltip(caption))

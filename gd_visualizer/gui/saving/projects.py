@@ -132,7 +132,8 @@ class Projects:
     ) -> None:
         def finish() -> None:
             self._saved_runs.add(runs)
-            self._workspace.restore_view(state.view)
+            if state.layout:
+                self._workspace.restore(state.layout)
             then()
 
         intent = Play() if start else Seek(state.iteration) if state.iteration else None
@@ -149,7 +150,7 @@ class Projects:
         assert self._session.frame
         runs = tuple(run.record for run in self._saved_runs.runs_on(request))
         iteration = self._session.frame.iteration
-        return ProjectState(request.setup, request.lesson, iteration, runs, self._workspace.view)
+        return ProjectState(request.setup, request.lesson, iteration, runs, self._workspace.record)
 
     def save(self, then: Command | None = None) -> None:
         # A value that was just typed may have yet to take effect.

@@ -27,7 +27,7 @@ from gd_visualizer.gui.state.saved_runs import SavedRuns
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.widgets.basics import button, label, row, style_as_card
 from gd_visualizer.model.project import Project, ProjectState
-from gd_visualizer.model.recovery import Entry, Work
+from gd_visualizer.model.recovery import RecoveryEntry, Work
 
 _DELAY_MS = 500  # a drag is copied twice a second, and not at every move
 _LEAD = "GD Visualizer did not close normally."
@@ -132,7 +132,7 @@ class Recovery:
         for request in (run.request for run in self._projects.unsaved_runs):
             if request.rows_key not in works:
                 runs = tuple(run.record for run in self._saved_runs.runs_on(request))
-                state = ProjectState(request.setup, request.lesson, 0, runs, {})
+                state = ProjectState(request.setup, request.lesson, 0, runs)
                 key = self._keys.get(request.rows_key, request.table_key)
                 read = partial(_read_again, request)
                 works[request.rows_key] = Work(key, request.source.name, state, False, read)
@@ -212,7 +212,7 @@ def _load(offer: Abandoned) -> tuple[Abandoned, dict[int, Project]]:
     return offer, projects
 
 
-def _described(entry: Entry) -> str:
+def _described(entry: RecoveryEntry) -> str:
     named = sum(bool(run.name) for run in entry.state.runs)
     has_points = entry.is_on_screen and bool(entry.state.setup.edits)
     parts = ["drawn points"] * has_points + [count(named, "named run")] * bool(named)

@@ -13,7 +13,8 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.model.recovery import Entry, RecoveryCopy, Work
+from gd_visualizer.common.messages import for_window
+from gd_visualizer.model.recovery import RecoveryCopy, RecoveryEntry, Work
 
 _PREFIX = "window-"
 
@@ -37,7 +38,7 @@ class LockedCopy(RecoveryCopy):
 @dataclass(frozen=True, eq=False)
 class Abandoned:
     copy: LockedCopy
-    entries: tuple[Entry, ...]
+    entries: tuple[RecoveryEntry, ...]
     damage: str = ""  # why it has no entries
 
 
@@ -70,7 +71,7 @@ class RecoveryStore:
                 if entries := copy.entries():
                     return Abandoned(copy, entries)
             except InputError as error:
-                return Abandoned(copy, (), str(error))
+                return Abandoned(copy, (), for_window(error.message))
             copy.delete()
         return None
 

@@ -63,7 +63,7 @@ class _LiveRun:
 
     @contextmanager
     def locked(self) -> Iterator[Run]:
-        if threading.current_thread() is threading.main_thread():
+        if threading.get_ident() == threading.main_thread().ident:
             raise RuntimeError("Only a worker may use a run. The GUI thread uses snapshots.")
         with self._lock:
             yield self._run

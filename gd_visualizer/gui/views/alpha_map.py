@@ -17,11 +17,9 @@ from gd_visualizer.engine.problem.problem import Problem
 from gd_visualizer.gui.plots.markers import Markers
 from gd_visualizer.gui.plots.painting import pen, translucent
 from gd_visualizer.gui.plots.plot import Plot
-from gd_visualizer.gui.state.edit_history import EditHistory
 from gd_visualizer.gui.state.plotted_rows import Span
-from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.state.snapshots import Frame
-from gd_visualizer.gui.theme import Theme
+from gd_visualizer.gui.views.base import ViewContext
 from gd_visualizer.gui.widgets.basics import label
 from gd_visualizer.settings import AUTO
 
@@ -60,6 +58,7 @@ def _work_out(problem: Problem, start: Floats, progress: Progress) -> Iterator[_
 
 
 class AlphaMapPlot(Plot):
+    id = "alpha_map"
     title = "α map"
     explanation = (
         "For plain batch descent, how far the predictions are from the optimum's after each "
@@ -67,9 +66,8 @@ class AlphaMapPlot(Plot):
     )
     takes_clicks = True
 
-    def __init__(self, session: Session, theme: Theme, edit_history: EditHistory) -> None:
-        super().__init__(session, theme)
-        self._edit_history = edit_history
+    def __init__(self, context: ViewContext) -> None:
+        super().__init__(context)
         colours = pg.colormap.get("viridis")
         self._image = self.add(pg.ImageItem(axisOrder="row-major", lut=colours.getLookupTable()))
         self._unstable = self.add(pg.LinearRegionItem(movable=False))
@@ -90,7 +88,7 @@ class AlphaMapPlot(Plot):
         self.x_axis.set_log(True)
         self.y_axis.set_log(True)
         self.label_axes("learning rate α", "iterations")
-        self._worker = session.add_worker()
+        self._worker = self.session.add_worker()
         self._worker.produced.connect(self._show_map)
         self._subject: object = None
 
@@ -121,10 +119,12 @@ class AlphaMapPlot(Plot):
         run = frame.run
         if not (run.is_plain and run.plan.is_steady):
             self._current.clear()
-            return "For plain descent. Click to use it."
+            self.hint = "Click to use it."
+            return "For plain descent."
         here = [run.plan.base_alpha_at(frame.run.last)], [max(run.plan.iterations, 1)]
         self._current.show(*np.log10(here))
-        return "Leaves out l1." if run.problem.l1 else "Pink: the best α. Click to choose."
+        self.hint = "" if run.problem.l1 else "Click to choose."
+        return "Leaves out l1." if run.problem.l1 else "Pink: the best α."
 
     @property
     def legend(self) -> list[tuple[str, str]]:
@@ -146,4 +146,4 @@ class AlphaMapPlot(Plot):
     def clicked_at(self, frame: Frame, x: float, y: float) -> None:
         alpha, steps = self._setting_at(x, y)
         plain = {"optimizer": AUTO, "momentum": AUTO, "batch_size": None, "schedule": "constant"}
-        self._edit_history.adjust(alpha=alpha, iterations=steps, alpha_changes=(), **plain)
+        self.edit_history.adjust(alpha=alpha, iterations=steps, alpha_changes=(), **plain)

@@ -13,14 +13,14 @@ from gd_visualizer.gui.plots.markers import Markers
 from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.plots.plot import Pool
 from gd_visualizer.gui.state.plotted_rows import padded
-from gd_visualizer.gui.state.saved_runs import SavedRuns
-from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.state.snapshots import Frame, RunSnapshot
-from gd_visualizer.gui.theme import Theme
+from gd_visualizer.gui.views.base import ViewContext
 
 _HUGE = 1e250
 _DEEPEST = 1e-24  # of the starting cost; below it lies only rounding error
 _MOST_MARKS = 8
+_J, _TRAINING, _VALIDATION = range(3)
+_LABELS = {_J: "J =", _TRAINING: "training", _VALIDATION: "validation"}
 _KEY_TIP = (
     "Training and validation are each half the mean squared error of their rows, with no penalty, "
     "so they can be compared. J is what descent lowers: the training cost plus any penalty."
@@ -28,6 +28,7 @@ _KEY_TIP = (
 
 
 class CostPlot(HistoryPlot):
+    id = "cost"
     title = "Cost"
     explanation = (
         "J, half the mean squared error plus any penalty, at each iteration. The dashed curve is "
@@ -35,10 +36,11 @@ class CostPlot(HistoryPlot):
     )
     is_in_tab = False
 
-    def __init__(self, session: Session, theme: Theme, saved_runs: SavedRuns) -> None:
-        super().__init__(session, theme)
-        self._saved_runs = saved_runs
-        self.log_y = self.add_switch("log y", "Show the cost's late, small changes.", checked=True)
+    def __init__(self, context: ViewContext) -> None:
+        super().__init__(context)
+        self.log_y = self.add_switch(
+            "log_y", "log y", "Show the cost's late, small changes.", checked=True
+        )
         self._optimum = self.add(pg.InfiniteLine(angle=0))
         self._optimum_label = pg.InfLineLabel(self._optimum, position=0.01, anchors=[(0, 0)] * 2)
         self._earlier = Pool(lambda: self.add_curve(z=-1))
@@ -54,7 +56,7 @@ class CostPlot(HistoryPlot):
         self.key.hide()
         self.lines.addWidget(self.key)
         self._floor = 1.0
-        saved_runs.changed.connect(self.redraw)
+        self.saved_runs.changed.connect(self.redraw)
 
     def _y(self, costs: Floats | float) -> Floats:
         costs = np.fmin(costs, _HUGE)
@@ -78,23 +80,23 @@ class CostPlot(HistoryPlot):
         self._live.setPen(pen(colour, 2))
         self._head.set_colour(colour)
         self._curves, key = [self._live], []
-        is_penalized = "training" in histories
-        for name, curve, shade in (
-            ("training", self._training, colours.text),
-            ("validation", self._validation, colours.second),
+        is_penalized = _TRAINING in histories
+        for cost, curve, shade in (
+            (_TRAINING, self._training, colours.text),
+            (_VALIDATION, self._validation, colours.second),
         ):
-            curve.setVisible(name in histories)
-            if name in histories:
+            curve.setVisible(cost in histories)
+            if cost in histories:
                 curve.setPen(pen(shade, 1.5))
                 self._curves.append(curve)
-                key.append((name, shade))
+                key.append((_LABELS[cost], shade))
         main = "J with penalty" if is_penalized else "training"
         self.key.show_entries([(main, colour), *key], _KEY_TIP)
         self.key.setVisible(bool(key))
 
-        overlays = self._saved_runs.overlays(frame)
+        overlays = self.saved_runs.overlays(frame)
         self._legend = [
-            (self._saved_runs.name_of(frame), colour),
+            (self.saved_runs.name_of(frame), colour),
             *((name + ", no penalty" * is_penalized, shade) for name, shade in key),
             *((run.label, run.colour) for run in overlays),
         ]
@@ -133,11 +135,11 @@ class CostPlot(HistoryPlot):
     def draw_frame(self, frame: Frame) -> str:
         metrics, held = frame.metrics, frame.validation_metrics
         now = {
-            "J": metrics.cost,
-            "training": metrics.rmse * metrics.rmse / 2,
-            "validation": held.cost if held else math.nan,
+            _J: metrics.cost,
+            _TRAINING: metrics.rmse * metrics.rmse / 2,
+            _VALIDATION: held.cost if held else math.nan,
         }
-        costs = {name: now[name] for name in _histories(frame.run)}
+        costs = {which: now[which] for which in _histories(frame.run)}
         for curve, points, cost in zip(self._curves, self._thinned, costs.values(), strict=True):
             self.draw_until(curve, points, frame.iteration, float(self._y(cost)))
         self._head.show(*(values[-1:] for values in self._live.getData()))
@@ -146,22 +148,21 @@ class CostPlot(HistoryPlot):
     def read_out(self, frame: Frame, x: float, y: float) -> str:
         iterations = frame.run.trace.iterations
         at = self.nearest_iteration(iterations, x)
-        costs = {name: float(each[at]) for name, each in _histories(frame.run).items()}
+        costs = {which: float(each[at]) for which, each in _histories(frame.run).items()}
         return f"At {iterations[at]:,.0f}:  {_describe(costs)}"
 
 
-def _histories(run: RunSnapshot) -> dict[str, Floats]:
-    """The costs to draw, by name. Only J has the penalties."""
+def _histories(run: RunSnapshot) -> dict[int, Floats]:
+    """The costs to draw. Only J has the penalties."""
     costs = run.trace.costs, run.training_costs, run.validation_costs
-    named = zip(("J", "training", "validation"), costs, strict=True)
-    return {name: each for name, each in named if each is not None}
+    return {which: each for which, each in enumerate(costs) if each is not None}
 
 
-def _describe(costs: dict[str, float]) -> str:
+def _describe(costs: dict[int, float]) -> str:
     is_roomy = len(costs) < 3
     parts = []
-    for name, cost in costs.items():
+    for which, cost in costs.items():
         value = number(cost, 6 if is_roomy else 4, grouped=is_roomy)
         value = value if math.isfinite(cost) else "too large to count"
-        parts.append(f"J = {value}" if name == "J" else f"{name} {value}")
+        parts.append(f"{_LABELS[which]} {value}")
     return ("    " if is_roomy else "  ").join(parts)

@@ -12,29 +12,26 @@ from gd_visualizer.gui.plots.cloud import Clouds
 from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.plots.point_editor import PointEditor, Points
-from gd_visualizer.gui.state.edit_history import EditHistory
 from gd_visualizer.gui.state.plotted_rows import MOST_POINTS, PlottedRows, padded
-from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.state.snapshots import DataSnapshot, Frame
-from gd_visualizer.gui.theme import Theme
-from gd_visualizer.gui.widgets.basics import Choice, described
+from gd_visualizer.gui.views.base import ViewContext
 
 
 class FitPlot(Plot):
+    id = "fit"
     title = "Fit"
     explanation = "The model against one feature. The dashed curve is the exact solution."
 
-    def __init__(self, session: Session, theme: Theme, edit_history: EditHistory) -> None:
-        super().__init__(session, theme)
-        self.feature = described(Choice(letters=10), "Feature", "The feature to draw against.")
-        self.feature.on_chosen(self._choose)
-        self.controls.addWidget(self.feature)
+    def __init__(self, context: ViewContext) -> None:
+        super().__init__(context)
+        tip = "The feature to draw against."
+        self.feature = self.add_choice("feature", "Feature", tip, self._choose, letters=10)
         tip = (
             "Click to add a point, drag to move one, right-click to delete one; Ctrl+Z undoes. "
             f"Your file is never changed. For tables of up to {MOST_POINTS:,} rows."
         )
-        self.drawing = self.add_switch("Edit points", tip, rescales=False)
-        self._editor = PointEditor(self, edit_history)
+        self.drawing = self.add_switch("edit_points", "Edit points", tip, rescales=False)
+        self._editor = PointEditor(self, self.edit_history)
         self._clouds = Clouds(self)
         self._exact, self._curve = self.add_curve(), self.add_curve(wide=True)
         self._chosen = ""
@@ -65,7 +62,7 @@ class FitPlot(Plot):
     def _draw_data(self, data: DataSnapshot, source: object) -> None:
         dataset, colours = data.dataset, self.colours
         numbers = {each.column: each for each in numeric(dataset.variables)}
-        self.feature.offer((name, name) for name in numbers)
+        self.feature.set_options((name, name) for name in numbers)
         self.feature.setVisible(len(numbers) > 1)
         self._feature = feature = numbers.get(self._chosen) or _strongest(data)
         self.canvas.setVisible(feature is not None)
@@ -112,7 +109,8 @@ class FitPlot(Plot):
         self._curve.setData(self._grid, self._curve_of(data, self._feature, frame.theta))
         self._clouds.show(self._rows)
         if self._editor.points:
-            return "Click to add, drag to move, right-click to delete."
+            self.hint = "Click to add, drag to move, right-click to delete."
+            return ""
         held = "Other features are held at their means." * (len(data.dataset.variables) > 1)
         return f"{self._clouds.remark}    {held}".strip()
 

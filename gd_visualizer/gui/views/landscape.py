@@ -1,5 +1,7 @@
 """Cost contours on a plane through the optimum, with the path that descent takes."""
 
+from functools import partial
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QPainter
@@ -14,42 +16,37 @@ from gd_visualizer.gui.plots.painting import pen, translucent
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.plots.surface import Surface
 from gd_visualizer.gui.plots.thinning import thinned_path
-from gd_visualizer.gui.state.edit_history import EditHistory
-from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.state.snapshots import Frame, RunSnapshot
-from gd_visualizer.gui.theme import Theme
-from gd_visualizer.gui.widgets.basics import Choice, button, described
+from gd_visualizer.gui.views.base import ViewContext
+from gd_visualizer.gui.widgets.basics import button
 
-_EXTREMES = -1  # in place of a parameter's position: the flattest and steepest directions
+# The ids of the axes. A weight's is "weight:" and its feature's name.
+_EXTREMES, _INTERCEPT = "extreme", "intercept"  # the extremes are the flattest and the steepest
 # In units of the start's distance from the optimum.
 _RINGS = np.append([0.03, 0.08], np.arange(1, 15) / 6)
 _MOST_DOTS = 40
 
 
 class LandscapePlot(Plot):
+    id = "landscape"
     title = "Landscape"
     explanation = "Contours of the cost, and the path of θ. Click to set the starting point."
     takes_clicks = True
 
-    def __init__(self, session: Session, theme: Theme, edit_history: EditHistory) -> None:
-        super().__init__(session, theme)
-        self._edit_history = edit_history
+    def __init__(self, context: ViewContext) -> None:
+        super().__init__(context)
         tip = "Put the starting point back at θ = 0."
         self.start_at_zero = button(
-            "Start at 0", tip, lambda: edit_history.move_start(None), "quiet"
+            "Start at 0", tip, lambda: self.edit_history.move_start(None), "quiet"
         )
         self.controls.addWidget(self.start_at_zero)
-        self.across = described(
-            Choice(letters=7), "Across", "The parameter on the horizontal axis."
-        )
-        self.up = described(Choice(letters=7), "Up", "The parameter on the vertical axis.")
-        for axis, choice in enumerate((self.across, self.up)):
-            choice.on_chosen(lambda position, axis=axis: self._choose(axis, position))
-            self.controls.addWidget(choice)
-        self.solid = self.add_switch(
-            "3D", "Show the cost as a surface. Drag or use arrows to turn it."
-        )
-        self.surface = Surface(theme)
+        tip = "The parameter on the horizontal axis."
+        self.across = self.add_choice("across", "Across", tip, partial(self._choose, 0), letters=7)
+        tip = "The parameter on the vertical axis."
+        self.up = self.add_choice("up", "Up", tip, partial(self._choose, 1), letters=7)
+        tip = "Show the cost as a surface. Drag or use arrows to turn it."
+        self.solid = self.add_switch("3d", "3D", tip)
+        self.surface = Surface(self.theme)
         self.body.addWidget(self.surface, 1)
         self._contours, self._forecast = self.add_curve(), self.add_curve()
         self._path = self.add_curve(wide=True)
@@ -60,28 +57,29 @@ class LandscapePlot(Plot):
         self._offered: object = None
         self._plane: Plane | None = None
 
-    def _choose(self, axis: int, position: int) -> None:
+    def _choose(self, axis: int, key: str) -> None:
         if len(self._axes) < 2:  # a project's view is restored even to hidden controls
             return
         other = self._axes[1 - axis]
-        if position == _EXTREMES:
+        if key == _EXTREMES:
             other = _EXTREMES
-        elif other in (position, _EXTREMES):
-            other = next(each for each in self._parameters if each != position)
-        self._axes[axis], self._axes[1 - axis] = position, other
+        elif other in (key, _EXTREMES):
+            other = next(each for each in self._parameters if each != key)
+        self._axes[axis], self._axes[1 - axis] = key, other
         self.redraw()
         self.go_home()
 
     def _offer_axes(self, problem: Problem) -> None:
         names = ["b (intercept)", *problem.names]
-        self._parameters = {at: names[at] for at in range(not problem.intercept, len(names))}
+        keys = [_INTERCEPT, *(f"weight:{name}" for name in problem.names)]
+        self._parameters = {keys[at]: at for at in range(not problem.intercept, len(keys))}
         has_extremes = len(self._parameters) > 2 and len(problem.modes.curvatures) > 1
         if (offer := (self._parameters, has_extremes)) != self._offered:
             self._offered = offer
             self._axes = [_EXTREMES] * 2 if has_extremes else [*self._parameters][1::-1]
-            options = [(name, at) for at, name in self._parameters.items()]
+            options = [(names[at], key) for key, at in self._parameters.items()]
             for choice, extreme in ((self.across, "Flattest"), (self.up, "Steepest")):
-                choice.offer([(extreme, _EXTREMES)] * has_extremes + options)
+                choice.set_options([(extreme, _EXTREMES)] * has_extremes + options)
 
     def draw_run(self, frame: Frame) -> None:
         run, problem, colours = frame.run, frame.run.problem, self.colours
@@ -100,8 +98,9 @@ class LandscapePlot(Plot):
         if self._axes[0] == _EXTREMES:
             plane, names = Plane.of_extremes(problem), ["flattest direction", "steepest direction"]
         else:
-            plane = Plane.of_parameters(problem, *self._axes)
-            names = [f"w of {self._parameters[at]}" if at else "b" for at in self._axes]
+            places = [self._parameters[key] for key in self._axes]
+            plane = Plane.of_parameters(problem, *places)
+            names = [f"w of {problem.names[at - 1]}" if at else "b" for at in places]
         self._plane = plane
         self.label_axes(*names)
 
@@ -193,7 +192,7 @@ class LandscapePlot(Plot):
         if self._plane is None:
             return
         start = self._plane.theta_at(np.array([x, y]))
-        self._edit_history.move_start(tuple(float(f"{value:.6g}") for value in start))
+        self.edit_history.move_start(tuple(float(f"{value:.6g}") for value in start))
 
 
 def _reach(run: RunSnapshot, plane: Plane, points: Floats) -> Floats:

@@ -6,13 +6,13 @@ from gd_visualizer.common.wording import number
 from gd_visualizer.gui.plots.cloud import Clouds
 from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.plots.plot import Plot
-from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.state.snapshots import Frame
-from gd_visualizer.gui.theme import Theme
+from gd_visualizer.gui.views.base import ViewContext
 from gd_visualizer.gui.widgets.basics import Line
 
 
 class PredictedPlot(Plot):
+    id = "predicted"
     title = "Predicted vs true"
     explanation = (
         "One point for each row. The nearer the dashed line y = x, the better the fit. "
@@ -20,8 +20,8 @@ class PredictedPlot(Plot):
     )
     is_in_tab = False
 
-    def __init__(self, session: Session, theme: Theme) -> None:
-        super().__init__(session, theme)
+    def __init__(self, context: ViewContext) -> None:
+        super().__init__(context)
         self._extent = Line("muted", at_right=True)
         self.controls.insertWidget(1, self._extent, 100)
         self._clouds = Clouds(self)

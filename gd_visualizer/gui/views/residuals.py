@@ -8,20 +8,20 @@ from gd_visualizer.gui.plots.cloud import Clouds
 from gd_visualizer.gui.plots.painting import pen, translucent
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.plotted_rows import padded, widened
-from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.state.snapshots import Frame, RunSnapshot
-from gd_visualizer.gui.theme import Theme
+from gd_visualizer.gui.views.base import ViewContext
 
 _BARS = 31
 _BAR_ROOM = 0.16  # of the width
 
 
 class ResidualsPlot(Plot):
+    id = "residuals"
     title = "Residuals"
     explanation = "True less predicted, for each row. A good model leaves no pattern here."
 
-    def __init__(self, session: Session, theme: Theme) -> None:
-        super().__init__(session, theme)
+    def __init__(self, context: ViewContext) -> None:
+        super().__init__(context)
         self._zero = self.add(pg.InfiniteLine(angle=0))
         self._clouds = Clouds(self)
         self._bars = self.add(pg.BarGraphItem(x0=[0], y0=[0], width=[0], height=1, pen=None))

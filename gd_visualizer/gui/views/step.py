@@ -6,15 +6,14 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtWidgets import QHeaderView
 
 from gd_visualizer.common.types import Floats, Progress
 from gd_visualizer.common.wording import count, number, parse_number, parse_numbers
 from gd_visualizer.engine.gradient_timing import Race, race_gradients
-from gd_visualizer.gui.state.edit_history import EditHistory
 from gd_visualizer.gui.state.plotted_rows import PlottedRows
-from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.state.snapshots import Frame
+from gd_visualizer.gui.views.base import View, ViewContext
 from gd_visualizer.gui.widgets.basics import Line, button, column, described, label, row, tooltip
 from gd_visualizer.gui.widgets.field import Field, spelled
 from gd_visualizer.gui.widgets.table_model import TableModel, table_view
@@ -46,13 +45,13 @@ class UpdateTable(TableModel):
         return str(self._numbers[column - 1, row]) if column else self._terms[row]
 
 
-class StepView(QWidget):
+class StepView(View):
+    id = "step"
     title = "Step"
     explanation = "This iteration's update in numbers. Type a starting point to check your own."
 
-    def __init__(self, session: Session, edit_history: EditHistory) -> None:
-        super().__init__()
-        self._session, self._edit_history = session, edit_history
+    def __init__(self, context: ViewContext) -> None:
+        super().__init__(context)
         units = "In the units that descent sees: standardized, if that is on."
         self.b = described(Field(parse_number, empty=0.0, digits=17), "Starting b", units)
         self.w = described(
@@ -61,7 +60,7 @@ class StepView(QWidget):
         self.b.committed.connect(lambda b: self._start_at(b, self._initial[1:]))
         self.w.committed.connect(lambda w: self._start_at(self._initial[0], w))
         for field in (self.b, self.w):
-            field.refused.connect(session.complain)
+            field.refused.connect(self.session.complain)
         self.caption = Line("muted")
         self.update_table = UpdateTable()
         self.table = table_view(self.update_table, "Update", self.explanation, bare=True)
@@ -74,13 +73,13 @@ class StepView(QWidget):
         timing = row(self.race, (self.outcome, 1))
         self.setLayout(column(start, self.caption, (self.table, 1), timing, spacing=4))
 
-        self._worker = session.add_worker()
+        self._worker = self.session.add_worker()
         self._worker.produced.connect(self._show_race)
         self._throttle = Throttle(self, self._show_frame)
-        session.frame_changed.connect(self._throttle.request)
-        session.state_changed.connect(self._throttle.settle)
-        session.state_changed.connect(self._show_start)
-        session.data_changed.connect(self._forget_race)
+        self.session.frame_changed.connect(self._throttle.request)
+        self.session.state_changed.connect(self._throttle.settle)
+        self.session.state_changed.connect(self._show_start)
+        self.session.data_changed.connect(self._forget_race)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_start()
@@ -88,18 +87,18 @@ class StepView(QWidget):
 
     @property
     def _initial(self) -> tuple[float, ...]:
-        frame = self._session.frame
+        frame = self.session.frame
         zeros = (0.0,) * len(frame.theta) if frame else (0.0,)
-        return self._session.settings.descent.initial or zeros
+        return self.session.settings.descent.initial or zeros
 
     def _start_at(self, b: float, w: tuple[float, ...]) -> None:
         wanted = len(self._initial) - 1
         if w and len(w) != wanted:
             needs = count(wanted, "value")
-            self._session.complain(f"Starting w needs {needs}, one for each feature, not {len(w)}.")
+            self.session.complain(f"Starting w needs {needs}, one for each feature, not {len(w)}.")
             return
         initial = (b, *(w or [0.0] * wanted))
-        self._edit_history.move_start(initial if any(initial) or w else None)
+        self.edit_history.move_start(initial if any(initial) or w else None)
 
     def _show_start(self) -> None:
         if self.isVisible():
@@ -109,7 +108,7 @@ class StepView(QWidget):
 
     @np.errstate(all="ignore")
     def _show_frame(self) -> None:
-        if not (frame := self._session.frame) or not self.isVisible():
+        if not (frame := self.session.frame) or not self.isVisible():
             return
         run, theta, at = frame.run, frame.theta, frame.iteration
         problem, plan = run.problem, run.plan
@@ -126,7 +125,7 @@ class StepView(QWidget):
         self.caption.setToolTip(tooltip(self.caption.text()))
 
     def _start_race(self) -> None:
-        if frame := self._session.frame:
+        if frame := self.session.frame:
             theta = np.zeros_like(frame.theta) if frame.run.is_unstable else frame.theta
             self._worker.submit(partial(_race, frame.run.data.training, theta))
 

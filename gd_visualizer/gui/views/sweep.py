@@ -16,10 +16,9 @@ from gd_visualizer.gui.plots.history import HistoryPlot
 from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.plots.plot import Pool
 from gd_visualizer.gui.state.plotted_rows import padded
-from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.state.snapshots import Frame, Lineup
 from gd_visualizer.gui.state.sweep import Ranking, sweep
-from gd_visualizer.gui.theme import Theme
+from gd_visualizer.gui.views.base import ViewContext
 from gd_visualizer.gui.widgets.basics import button
 from gd_visualizer.gui.widgets.table_model import TableModel, table_view
 
@@ -54,11 +53,12 @@ class RankingTable(TableModel):
 
 
 class SweepPlot(HistoryPlot):
+    id = "sweep"
     title = "Sweep"
     explanation = "Compare a ladder of α values, or all the optimizers, each at a good α."
 
-    def __init__(self, session: Session, theme: Theme) -> None:
-        super().__init__(session, theme)
+    def __init__(self, context: ViewContext) -> None:
+        super().__init__(context)
         self.alphas = button(
             "Compare α", "Try α from too small to unstable.", partial(self._start, alpha_ladder)
         )
@@ -79,10 +79,10 @@ class SweepPlot(HistoryPlot):
         self._curves = Pool(lambda: self.add_curve(wide=True))
         self.y_axis.set_log(True)
         self.label_axes("iteration", "J above the optimum")
-        self._worker = session.add_worker()
+        self._worker = self.session.add_worker()
         self._worker.produced.connect(self._show_ranking)
         self._shown: object = None
-        session.data_changed.connect(self._clear)
+        self.session.data_changed.connect(self._clear)
 
     def _start(self, lineup: Lineup) -> None:
         if self.session.frame:
@@ -129,4 +129,5 @@ class SweepPlot(HistoryPlot):
         return not self.ranking.shown.runs
 
     def draw_frame(self, frame: Frame) -> str:
-        return "Click a row to use it." if self.ranking.shown.runs else "Choose what to compare."
+        self.hint = "" if self.is_blank else "Click a row to use it."
+        return "Choose what to compare." if self.is_blank else ""

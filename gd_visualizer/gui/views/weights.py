@@ -9,21 +9,23 @@ from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.plots.plot import Pool
 from gd_visualizer.gui.state.plotted_rows import padded
 from gd_visualizer.gui.state.run_entry import SERIES
-from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.state.snapshots import Frame
-from gd_visualizer.gui.theme import Theme
+from gd_visualizer.gui.views.base import ViewContext
 
 _LABEL_ROOM = 0.24  # of the width, at the right
 _LABEL_HEIGHT = 0.085  # of the height
 
 
 class WeightsPlot(HistoryPlot):
+    id = "weights"
     title = "Weights"
     explanation = "The weights as descent sees them. Each dashed line is an exact value."
 
-    def __init__(self, session: Session, theme: Theme) -> None:
-        super().__init__(session, theme)
-        self.intercept = self.add_switch("intercept", "Show b too. It is often far larger.")
+    def __init__(self, context: ViewContext) -> None:
+        super().__init__(context)
+        self.intercept = self.add_switch(
+            "intercept", "intercept", "Show b too. It is often far larger."
+        )
         self._exact = Pool(self.add_curve)
         self._curves = Pool(lambda: self.add_curve(wide=True))
         self._labels = Pool(lambda: self.add(pg.TextItem(anchor=(0, 0.5))))

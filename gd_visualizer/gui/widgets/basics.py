@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent, QWheelEvent
@@ -97,12 +97,12 @@ class Choice(QComboBox):
         super().__init__(maxVisibleItems=20, minimumContentsLength=letters)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.offer(options)
+        self.set_options(options)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a form must not change what passes under the pointer
 
-    def offer(self, options: Iterable[tuple[str, object]]) -> None:
+    def set_options(self, options: Iterable[tuple[str, object]]) -> None:
         self.clear()
         self._values = []
         for text, value in options:
@@ -112,6 +112,16 @@ class Choice(QComboBox):
     def on_chosen(self, chosen: Callable[..., object]) -> None:
         """Calls `chosen` with the value, for the user's choices only."""
         self.activated.connect(lambda index: chosen(self._values[index]))
+
+    @property
+    def value(self) -> Any:
+        return self._values[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def choose(self, value: object) -> None:
+        """Act as if the user had chosen `value`, if it is on offer."""
+        if value in self._values and value != self.value:
+            self.show_value(value)
+            self.activated.emit(self.currentIndex())
 
     def show_value(self, value: object) -> None:
         self.setCurrentIndex(self._values.index(value) if value in self._values else -1)

@@ -15,9 +15,9 @@ class Buttons(QWidget):
         super().__init__()
         self.buttons = [button("", "", partial(self._act, at)) for at in range(_MOST)]
         self.setLayout(row(*self.buttons))
-        self.offer(())
+        self.set_actions(())
 
-    def offer(self, actions: Sequence[tuple[str, Callable[[], object]]]) -> None:
+    def set_actions(self, actions: Sequence[tuple[str, Callable[[], object]]]) -> None:
         self._actions = actions
         self.setVisible(bool(actions))
         for at, each in enumerate(self.buttons):

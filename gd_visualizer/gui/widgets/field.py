@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
 from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.messages import for_window
 from gd_visualizer.common.wording import number
 from gd_visualizer.settings import AUTO
 
@@ -52,7 +53,7 @@ class Field(QLineEdit):
         try:
             value = self._empty if text.lower() in ("", AUTO) else self._parse(text)
         except InputError as error:
-            self.refused.emit(f"{self.accessibleName()}: {error}")
+            self.refused.emit(f"{self.accessibleName()}: {for_window(error.message)}")
             return False
         self.committed.emit(value)
         return self._shown == value  # a refused value has been put back by now

@@ -1,7 +1,5 @@
 """The transport's icons, drawn in the theme's colours."""
 
-from functools import cache
-
 from PySide6.QtCore import QByteArray
 from PySide6.QtGui import QIcon, QPixmap
 
@@ -15,7 +13,6 @@ _PATHS = {
 }
 
 
-@cache
 def icon(name: str, colour: str, disabled_colour: str) -> QIcon:
     made = QIcon()
     for mode, fill in ((QIcon.Mode.Normal, colour), (QIcon.Mode.Disabled, disabled_colour)):

@@ -1,6 +1,5 @@
-"""Notes and messages, worded for the window."""
+"""A list of notes."""
 
-import re
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
@@ -8,13 +7,6 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from gd_visualizer.common.messages import Note, for_window
 from gd_visualizer.gui.widgets.basics import described
-
-_FLAGS = re.compile(r" \(--[a-z][^)]*\)")
-
-
-def without_flags(message: Note) -> str:
-    """Messages name each setting in words, and then its flag, which means nothing here."""
-    return _FLAGS.sub("", for_window(message))
 
 
 class Notes(QPlainTextEdit):
@@ -24,6 +16,6 @@ class Notes(QPlainTextEdit):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def show_notes(self, notes: Iterable[Note]) -> None:
-        text = "\n".join(f"• {without_flags(note)}" for note in notes)
+        text = "\n".join(f"• {for_window(note)}" for note in notes)
         if text != self.toPlainText():  # else keep the scroll
             self.setPlainText(text)

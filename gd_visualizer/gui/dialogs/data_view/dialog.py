@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QModelIndex, QSize, Qt
 from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
-from gd_visualizer.common.messages import Note
+from gd_visualizer.common.messages import Note, for_window
 from gd_visualizer.common.wording import count
 from gd_visualizer.data.roles import with_feature, with_target
 from gd_visualizer.data.sources import MadeSource
@@ -21,7 +21,7 @@ from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import Line, button, column, label, row, splitter
-from gd_visualizer.gui.widgets.notes import Notes, without_flags
+from gd_visualizer.gui.widgets.notes import Notes
 from gd_visualizer.gui.widgets.table_model import table_view
 from gd_visualizer.model.dataset import Dataset
 from gd_visualizer.settings import DesignSettings
@@ -120,7 +120,7 @@ class DataView(QDialog):
         self.notes.show_notes(dataset.notes if dataset else table.notes if table else ())
 
     def _complain(self, text: Note) -> None:
-        self.error.setText(without_flags(text))
+        self.error.setText(for_window(text))
         self.error.setVisible(bool(text))
 
     def _ask(self, **groups: Any) -> None:

@@ -77,7 +77,7 @@ class ReadingControls(QWidget):
         def hint(guess: object) -> str:
             return "auto" if guess is None else f"auto: {_MARKS.get(str(guess), guess)}"
 
-        self.sheet.offer((name, name) for name in sheets)
+        self.sheet.set_options((name, name) for name in sheets)
         self.sheet.show_value(used.sheet)
         self.sheet.setEnabled(len(sheets) > 1)
         is_text = table is None or used.separator is not None
@@ -89,7 +89,7 @@ class ReadingControls(QWidget):
         separator = _MARKS.get(chosen.separator or "", chosen.separator)
         self.separator.show_value(separator, hint(used.separator))
         guessed = hint(None if chosen.decimal else used.decimal)
-        self.decimal.offer([(guessed, None), ("point", "."), ("comma", ",")])
+        self.decimal.set_options([(guessed, None), ("point", "."), ("comma", ",")])
         self.decimal.show_value(chosen.decimal)
         self.header_row.show_value(chosen.header_row, hint(used.header_row))
         spent = f"besides {'; '.join(used.gaps)}" if used.gaps else "such as -200"

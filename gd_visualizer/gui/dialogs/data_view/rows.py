@@ -1,6 +1,7 @@
 """The table's rows, each with its line in the file and what became of it."""
 
 import math
+from enum import Enum
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,14 @@ from gd_visualizer.model.dataset import Dataset
 _LEADING = ("Line", "Used for")
 _MOST_ROWS = 50_000_000  # Qt counts a view's pixels in 32 bits
 _GAP = "–"
+
+
+class _Use(Enum):
+    UNKNOWN = ""
+    TRAINING = "training"
+    VALIDATION = "validation"
+    GAP = "nothing: a gap"
+    NO_TARGET = "nothing: no target"
 
 
 def _cell_text(cells: Column, row: int) -> str:
@@ -38,7 +47,7 @@ class RowTable(TableModel):
 
     def text(self, row: int, column: int) -> str:
         if column < len(_LEADING):
-            return self._use_of(row) if column else f"{self._lines[row]:,}"
+            return self._use_of(row).value if column else f"{self._lines[row]:,}"
         return _cell_text(self._columns[column - len(_LEADING)], row)
 
     def is_number(self, column: int) -> bool:
@@ -49,22 +58,22 @@ class RowTable(TableModel):
     def colour(self, row: int, column: int) -> Any:
         colours = self._theme.colours
         if column < len(_LEADING):
-            is_lost = column and self._use_of(row).startswith("nothing")
+            is_lost = column and self._use_of(row) in (_Use.GAP, _Use.NO_TARGET)
             return QColor(colours.warning if is_lost else colours.muted)
         if self._dataset and self.headers[column] in self._dataset.roles.left_out:
             return QColor(colours.faint)
         return None
 
-    def _use_of(self, row: int) -> str:
+    def _use_of(self, row: int) -> _Use:
         if not self._dataset:
-            return ""
+            return _Use.UNKNOWN
         split = self._dataset.last_pass.split
         if split.training is None or _holds(split.training, row):
-            return "training"
+            return _Use.TRAINING
         if split.validation is not None and _holds(split.validation, row):
-            return "validation"
+            return _Use.VALIDATION
         has_target = not math.isnan(self._dataset.roles.target.values[row])
-        return "nothing: a gap" if has_target else "nothing: no target"
+        return _Use.GAP if has_target else _Use.NO_TARGET
 
 
 def _holds(rising: Indices, row: int) -> bool:

@@ -1,7 +1,8 @@
 """Choose what to take away, see it, and save or copy it."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +16,6 @@ from gd_visualizer.common.wording import count
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.dialogs.export import figures
 from gd_visualizer.gui.dialogs.export.animation import record
-from gd_visualizer.gui.dialogs.export.offers import OFFERS, Kind, Offer
 from gd_visualizer.gui.dialogs.files import Folder, stem_of
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.events import Announcement, Command
@@ -23,11 +23,37 @@ from gd_visualizer.gui.state.file_jobs import FileJobs
 from gd_visualizer.gui.state.saved_runs import SavedRuns
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.widgets.basics import Choice, button, column, described, label, row
-from gd_visualizer.gui.workspace import Workspace
+from gd_visualizer.gui.workspace import VIEWS, Workspace
 from gd_visualizer.model.exports import CLIPBOARD, FORMATS, cost_history
 from gd_visualizer.model.files import write_whole
 
 _PREVIEW_LETTERS = 20_000
+
+
+class Kind(Enum):
+    FILE = auto()
+    CLIPBOARD = auto()
+    FIGURE = auto()
+    HISTORY = auto()
+
+
+@dataclass(frozen=True)
+class Output:
+    kind: Kind
+    id: str  # the file's ending, or a key of `CLIPBOARD`
+    label: str
+
+
+OUTPUTS = {  # under each heading
+    "MODEL": [Output(Kind.FILE, key, for_window(f.label)) for key, f in FORMATS.items()],
+    "CLIPBOARD": [Output(Kind.CLIPBOARD, key, for_window(f.label)) for key, f in CLIPBOARD.items()],
+    "FIGURES": [
+        Output(Kind.FIGURE, ".png", "Picture"),
+        Output(Kind.FIGURE, ".svg", "Drawing"),
+        Output(Kind.FIGURE, ".gif", "Animation"),
+        Output(Kind.HISTORY, ".csv", "Cost history"),
+    ],
+}
 
 
 class ExportDialog(QDialog):
@@ -43,22 +69,22 @@ class ExportDialog(QDialog):
         self.setWindowTitle("Export")
         self._session, self._saved_runs, self._file_jobs = session, saved_runs, file_jobs
         self._workspace, self._folder = workspace, folder
-        self.offers = described(QListWidget(), "What to export", "Choose a format to see it.")
-        self.offers.setFixedWidth(250)
-        for heading, offers in OFFERS.items():
-            title = QListWidgetItem(heading, self.offers)
+        self.outputs = described(QListWidget(), "What to export", "Choose a format to see it.")
+        self.outputs.setFixedWidth(250)
+        for heading, outputs in OUTPUTS.items():
+            title = QListWidgetItem(heading, self.outputs)
             title.setFlags(Qt.ItemFlag.NoItemFlags)
-            for offer in offers:
-                QListWidgetItem(f"   {offer.label}", self.offers).setData(
-                    Qt.ItemDataRole.UserRole, offer
-                )
-        self.offers.setCurrentRow(1)
+            for output in outputs:
+                ending = "" if output.kind is Kind.CLIPBOARD else f" ({output.id})"
+                item = QListWidgetItem(f"   {output.label}{ending}", self.outputs)
+                item.setData(Qt.ItemDataRole.UserRole, output)
+        self.outputs.setCurrentRow(1)
         tip = (
             "The direct least-squares solution, labelled as such, instead of what descent learned."
         )
         self.exact = described(QCheckBox("The exact solution instead"), "Exact solution", tip)
-        titles = [workspace.cost.title, workspace.predicted.title, *workspace.views.plot_titles]
-        self.plot = described(Choice(((t, t) for t in titles), 16), "Plot", "The plot to save.")
+        plots = ((kind.title, kind.id) for kind in VIEWS if issubclass(kind, Plot))
+        self.plot = described(Choice(plots, 16), "Plot", "The plot to save.")
         self.text = described(
             QPlainTextEdit(readOnly=True, tabChangesFocus=True),
             "Preview",
@@ -73,7 +99,7 @@ class ExportDialog(QDialog):
         preview = column(row(self.exact, self.plot, None), (self.text, 1), (self.picture, 1))
         close = button("Close", "Close without exporting.", self.reject)
         layout = column(
-            (row(self.offers, (preview, 1), spacing=10), 1),
+            (row(self.outputs, (preview, 1), spacing=10), 1),
             row((self.origin, 1), close, self.confirm),
             spacing=10,
         )
@@ -83,7 +109,7 @@ class ExportDialog(QDialog):
 
         self._later = QTimer(self, singleShot=True, interval=100)
         for signal in (
-            self.offers.currentRowChanged,
+            self.outputs.currentRowChanged,
             self.exact.clicked,
             self.plot.activated,
             self._later.timeout,
@@ -107,21 +133,16 @@ class ExportDialog(QDialog):
         self._show_preview()
 
     @property
-    def _offer(self) -> Offer:
-        offer: Offer = self.offers.currentItem().data(Qt.ItemDataRole.UserRole)
-        return offer
+    def _output(self) -> Output:
+        output: Output = self.outputs.currentItem().data(Qt.ItemDataRole.UserRole)
+        return output
 
     @property
     def _plots(self) -> list[Plot]:
-        """Only a plot that is in sight is up to date, so its tab is opened."""
-        workspace, title = self._workspace, self.plot.currentText()
-        workspace.views.open_tab(title)
-        plot = next(
-            p
-            for p in (workspace.cost, workspace.predicted, workspace.views.current)
-            if p.title == title
-        )
-        if self._offer.ending != ".gif":
+        workspace = self._workspace
+        plot = workspace.show_view(self.plot.value)
+        assert isinstance(plot, Plot)
+        if self._output.id != ".gif":
             return [plot]
         return [workspace.cost, workspace.predicted if plot is workspace.cost else plot]
 
@@ -130,10 +151,10 @@ class ExportDialog(QDialog):
         self._session.when_at_rest(self._fill_preview)
 
     def _fill_preview(self) -> None:
-        session, offer = self._session, self._offer
+        session, output = self._session, self._output
         if not (self.isVisible() and session.frame):
             return
-        is_figure, is_model = offer.kind is Kind.FIGURE, offer.kind in (Kind.FILE, Kind.CLIPBOARD)
+        is_figure, is_model = output.kind is Kind.FIGURE, output.kind in (Kind.FILE, Kind.CLIPBOARD)
         plots = self._plots if is_figure else []
         self._frame, self._name = session.frame, self._saved_runs.name_of(session.frame)
         self._fit = replace(self._frame.fit, name=self._name)
@@ -145,7 +166,7 @@ class ExportDialog(QDialog):
             (self.text, not is_figure),
         ):
             widget.setVisible(is_shown)
-        self.confirm.setText("Copy" if offer.kind is Kind.CLIPBOARD else "Save…")
+        self.confirm.setText("Copy" if output.kind is Kind.CLIPBOARD else "Save…")
         self.confirm.setEnabled(True)
         self.origin.setText(f"From {self._footer}.")
         if is_figure:
@@ -158,48 +179,48 @@ class ExportDialog(QDialog):
                 self.confirm.setEnabled(False)
         else:
             try:
-                self.text.setPlainText(self._text_of(offer)[:_PREVIEW_LETTERS])
+                self.text.setPlainText(self._text_of(output)[:_PREVIEW_LETTERS])
             except InputError as error:
                 self.text.setPlainText(for_window(error.message))
                 self.confirm.setEnabled(False)
         if not session.is_settled:  # the forecast, or a plot's own work, is under way
             self._later.start()
 
-    def _text_of(self, offer: Offer) -> str:
+    def _text_of(self, output: Output) -> str:
         is_exact = self.exact.isChecked()
-        if offer.kind is not Kind.HISTORY and not is_exact and self._session.result is None:
+        if output.kind is not Kind.HISTORY and not is_exact and self._session.result is None:
             cause = (
                 "A diverged run has no model" if self._frame.iteration else "Nothing is learned yet"
             )
             raise InputError(f"{cause}. Run to convergence, or export the exact solution instead.")
-        if offer.kind is Kind.HISTORY:
+        if output.kind is Kind.HISTORY:
             return cost_history(self._fit).decode("utf-8-sig")
-        if offer.kind is Kind.CLIPBOARD:
-            return CLIPBOARD[offer.key].render(self._fit, is_exact)
-        return FORMATS[offer.ending].preview(self._fit, is_exact)
+        if output.kind is Kind.CLIPBOARD:
+            return CLIPBOARD[output.id].render(self._fit, is_exact)
+        return FORMATS[output.id].preview(self._fit, is_exact)
 
     def _confirm(self) -> None:
-        offer = self._offer
-        if offer.kind is Kind.CLIPBOARD:
-            QGuiApplication.clipboard().setText(self._text_of(offer))
-            self._conclude("Copied", offer)
+        output = self._output
+        if output.kind is Kind.CLIPBOARD:
+            QGuiApplication.clipboard().setText(self._text_of(output))
+            self._conclude("Copied", output)
             return
         noun = {Kind.FILE: "model", Kind.HISTORY: "costs"}.get(
-            offer.kind, self.plot.currentText().lower()
+            output.kind, self.plot.currentText().lower()
         )
         name = f"{stem_of(self._fit.dataset.table.name)} {noun}"
         self._folder.ask_to_save(
-            "Export", name, offer.label.split(" (")[0], offer.ending, partial(self._save, offer)
+            "Export", name, output.label, output.id, partial(self._save, output)
         )
 
-    def _save(self, offer: Offer, path: Path) -> None:
+    def _save(self, output: Output, path: Path) -> None:
         fit, is_exact = self._fit, self.exact.isChecked()
 
         def write(render: Callable[[], bytes]) -> None:
             table, target = fit.dataset.table, fit.dataset.roles.target.name
             self._file_jobs.do(
                 lambda: write_whole(path, render(), table, target),
-                lambda _: self._conclude(f"Saved “{path.name}”", offer),
+                lambda _: self._conclude(f"Saved “{path.name}”", output),
                 self._refuse,
             )
 
@@ -207,15 +228,15 @@ class ExportDialog(QDialog):
             write(partial(figures.gif, images))
 
         self.setEnabled(False)
-        if offer.kind is Kind.FILE:
-            write(partial(FORMATS[offer.ending].render, fit, is_exact))
-        elif offer.kind is Kind.HISTORY:
+        if output.kind is Kind.FILE:
+            write(partial(FORMATS[output.id].render, fit, is_exact))
+        elif output.kind is Kind.HISTORY:
             write(partial(cost_history, fit))
-        elif offer.ending == ".gif":
+        elif output.id == ".gif":
             self.origin.setText("Drawing the frames…")
             self._recorder.submit(partial(record, self._plots, self._frame, self._name, animate))
         else:
-            draw = figures.png if offer.ending == ".png" else figures.svg
+            draw = figures.png if output.id == ".png" else figures.svg
             write(partial(bytes, draw(self._plots[0], self._footer)))
 
     def _draw(self, command: Command) -> None:
@@ -230,9 +251,9 @@ class ExportDialog(QDialog):
         self.origin.setText(message)
         self._session.complain(message)
 
-    def _conclude(self, deed: str, offer: Offer) -> None:
+    def _conclude(self, deed: str, output: Output) -> None:
         run = f"{deed}, from a run of {count(self._fit.iteration, 'iteration')} that"
-        if offer.kind in (Kind.FIGURE, Kind.HISTORY):
+        if output.kind in (Kind.FIGURE, Kind.HISTORY):
             message = Announcement(f"{deed}.", "success")
         elif self.exact.isChecked():
             message = Announcement(f"{deed}: the exact solution.", "success")

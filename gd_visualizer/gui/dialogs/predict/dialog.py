@@ -25,7 +25,7 @@ from gd_visualizer.gui.widgets.basics import (
     row,
 )
 from gd_visualizer.gui.widgets.buttons import Buttons
-from gd_visualizer.gui.widgets.notes import Notes, without_flags
+from gd_visualizer.gui.widgets.notes import Notes
 from gd_visualizer.gui.widgets.table_model import table_view
 from gd_visualizer.model.files import refuse_to_overwrite
 from gd_visualizer.model.model import Model, load_model
@@ -154,7 +154,7 @@ class PredictDialog(QDialog):
         self.notes.show_notes(prediction.messages if prediction else ())
         self.save.setEnabled(prediction is not None)
         answers = outcome.answers if isinstance(outcome, InputError) else ()
-        self.answers.offer(
+        self.answers.set_actions(
             [(for_window(a.label), partial(self._predict, self._source, a)) for a in answers]
         )
         if prediction:
@@ -182,7 +182,7 @@ class PredictDialog(QDialog):
         )
 
     def _complain(self, message: Note) -> None:
-        self._say(without_flags(message), "error")
+        self._say(for_window(message), "error")
 
     def _say(self, text: str, style: str) -> None:
         self.status.setText(text)

@@ -21,7 +21,6 @@ from gd_visualizer.gui.widgets.basics import (
     holding,
     label,
 )
-from gd_visualizer.gui.widgets.notes import without_flags
 from gd_visualizer.model.model import Model
 from gd_visualizer.model.prediction import predict_typed
 from gd_visualizer.model.remarks import span
@@ -33,7 +32,7 @@ def _answer(model: Model, cells: dict[str, str], progress: Progress) -> Iterator
         answer = f"{shortened(model.target, 18)} = {number(prediction.values[0], 6)}"
         outcome = answer, prediction.remark(0, for_window)
     except InputError as error:
-        outcome = "", without_flags(error.message)
+        outcome = "", for_window(error.message)
     yield outcome
 
 
@@ -80,7 +79,7 @@ class TypedRow(QWidget):
     def _predict(self) -> None:
         if self._model:
             cells = {
-                name: each.text() if isinstance(each, QLineEdit) else each.currentText()
+                name: each.text() if isinstance(each, QLineEdit) else each.value or ""
                 for name, each in self.inputs.items()
             }
             self._worker.submit(partial(_answer, self._model, cells))
