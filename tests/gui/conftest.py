@@ -1,4 +1,6 @@
+import gc
 import logging
+import sys
 
 import pytest
 from PySide6.QtCore import QEvent
@@ -9,14 +11,35 @@ from gd_visualizer.gui.window import Window
 from tests.gui.driver import Driver
 
 
+def _alive():
+    """The widgets that exist, and the threads that are running Python code, Qt's included."""
+    for _ in range(2):  # deleting one widget may schedule the deletion of another
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    return set(QApplication.allWidgets()), set(sys._current_frames())
+
+
+@pytest.fixture(autouse=True)
+def no_leaks():
+    """Fails a test that leaves a widget or a thread behind."""
+    old_widgets, old_threads = _alive()
+    yield
+    widgets, threads = _alive()
+    if widgets - old_widgets:
+        del widgets
+        gc.collect()  # a widget with no parent lives until Python frees it
+        widgets, threads = _alive()
+    assert not [type(each).__name__ for each in widgets - old_widgets], "leaked widgets"
+    assert not threads - old_threads, "leaked threads"
+
+
 @pytest.fixture
 def recovery_folder(tmp_path_factory):
     return tmp_path_factory.mktemp("data") / "recovery"
 
 
 @pytest.fixture
-def open_window(qtbot, caplog, tmp_path, recovery_folder):
-    """Opens a window on the first example. A logged fault or a leftover thread fails the test."""
+def open_window(no_leaks, qtbot, caplog, tmp_path, recovery_folder):
+    """Opens a window on the first example. A logged fault fails the test."""
     drivers = []
 
     def open_window():
@@ -33,7 +56,6 @@ def open_window(qtbot, caplog, tmp_path, recovery_folder):
     for driver in drivers:
         assert driver.close()
         driver.window.deleteLater()
-    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     faults = [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
     assert len(faults) == sum(driver.expected_faults for driver in drivers)
 

@@ -31,6 +31,21 @@ def point_on(plot, x, y):
     return plot.canvas.mapFromScene(plot.view.mapViewToScene(QPointF(x, y)))
 
 
+def is_drawn_at(plot, colour, x, y, slack=80):
+    xs, ys = where(plot.canvas, colour, slack)
+    point = point_on(plot, x, y)
+    return np.hypot(xs - point.x(), ys - point.y()).min(initial=99) < 4
+
+
+def coefficients(user):
+    user.run_to_end()
+    return user.frame.fit.model.coefficients
+
+
+def click_answer(user, buttons, label):
+    user.click(next(each for each in buttons.buttons if each.text() == label))
+
+
 class Driver:
     def __init__(self, window, qtbot):
         self.window, self.session, self.qtbot = window, window.session, qtbot
@@ -117,13 +132,14 @@ class Driver:
         QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
         self.settle()
 
-    def answer_file_dialog(self, path):
+    def answer_file_dialog(self, path, *, settle=True):
         (dialog,) = (d for d in self.window.findChildren(QFileDialog) if d.isVisible())
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
         name = dialog.findChild(QLineEdit, "fileNameEdit")
         name.setText(str(path))
         QTest.keyClick(name, Qt.Key.Key_Return)
-        self.settle()
+        if settle:
+            self.settle()
 
     def open(self, path):
         self.press("Ctrl+O")

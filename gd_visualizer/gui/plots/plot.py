@@ -68,6 +68,8 @@ class Plot(View):
         self.canvas.setMinimumSize(200, 120)
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.canvas.hideButtons()
+        # pyqtgraph makes this menu with no parent, so it would outlive the plot.
+        self.destroyed.connect(self.canvas.getPlotItem().ctrlMenu.deleteLater)
         self.canvas.getPlotItem().layout.setContentsMargins(0, 6, 8, 4)  # room for the last labels
         self.canvas.showGrid(x=True, y=True, alpha=0.14)
         self.view = self.canvas.getViewBox()

@@ -24,6 +24,23 @@ Window.show = show
 sys.exit(main(sys.argv[1:]))
 """
 
+
+def launch(script, *arguments, tmp_path, **changes):
+    environment = {
+        **os.environ,
+        "XDG_DATA_HOME": str(tmp_path),
+        "XDG_CONFIG_HOME": str(tmp_path),
+        **changes,
+    }
+    return subprocess.run(
+        [sys.executable, "-c", script, *arguments],
+        env={name: value for name, value in environment.items() if value is not None},
+        capture_output=True,
+        encoding="utf-8",
+        timeout=60,
+    )
+
+
 # Makes work on two tables, and is killed the moment that it opens another file.
 KILLED_WHILE_READING = """
 import os, signal, sys
@@ -67,31 +84,15 @@ main([table])
 """
 
 
-def launch(script, *arguments, tmp_path, **changes):
-    environment = {
-        **os.environ,
-        "XDG_DATA_HOME": str(tmp_path),
-        "XDG_CONFIG_HOME": str(tmp_path),
-        **changes,
-    }
-    return subprocess.run(
-        [sys.executable, "-c", script, *arguments],
-        env={name: value for name, value in environment.items() if value is not None},
-        capture_output=True,
-        encoding="utf-8",
-        timeout=60,
-    )
+@pytest.fixture
+def recovery_folder(tmp_path):
+    return tmp_path / "gd-visualizer" / "recovery"
 
 
 def test_closing_mid_run_exits_cleanly(sales, tmp_path):
     done = launch(CLOSE_MID_RUN, str(sales), "--alpha=0.001", "--start", tmp_path=tmp_path)
     assert done.returncode == 0
     assert "Traceback" not in done.stderr
-
-
-@pytest.fixture
-def recovery_folder(tmp_path):
-    return tmp_path / "gd-visualizer" / "recovery"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the data folder cannot be moved")

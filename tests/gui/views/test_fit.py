@@ -3,9 +3,13 @@
 import numpy as np
 import pytest
 import xlsxwriter
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
 from gd_visualizer.data.edits import Edit
+from tests.gui.driver import LEFT, is_drawn_at, point_on
+from tests.problems import least_squares, uniform_problem
 
 POINT = Edit(99, (("area", 40.0), ("price", 140.0)))
 
@@ -13,6 +17,9 @@ POINT = Edit(99, (("area", 40.0), ("price", 140.0)))
 def draw(user, *edits):
     user.session.edit(edits)
     user.settle()
+
+
+X, y, _ = uniform_problem()
 
 
 @pytest.mark.parametrize("edits", [[POINT], [Edit(2, None)]])
@@ -54,3 +61,35 @@ def test_restore_brings_back_a_runs_own_points(user, sales):
     user.window.saved_runs.restore(run)
     user.answer(QMessageBox.StandardButton.Discard)
     assert np.array_equal(user.frame.fit.exact_model.theta, theta)
+
+
+def test_points_are_drawn_dragged_deleted_and_undone_and_the_file_stays(user, tmp_path):
+    text = "x,y\n0,0\n1,1\n2,2\n3,3\n"
+    (tmp_path / "line.csv").write_text(text)
+    user.open(tmp_path / "line.csv")
+    plot = user.view("Fit")
+    user.click(plot.drawing)
+    canvas, home = plot.canvas.viewport(), plot.home
+
+    def is_fitted_to(xs, ys):
+        user.settle()
+        model = user.session.result.model
+        expected = least_squares(np.c_[xs], np.array(ys))
+        return [model.intercept, model.coefficients["x"]] == pytest.approx(expected, abs=0.04)
+
+    user.click_plot(plot, 0.5, 3)
+    assert is_fitted_to([0, 1, 2, 3, 0.5], [0, 1, 2, 3, 3])
+    QTest.mousePress(canvas, LEFT, pos=point_on(plot, 3, 3))
+    for height in (2, 1, 0):
+        QTest.mouseMove(canvas, point_on(plot, 3, height))
+    QTest.mouseRelease(canvas, LEFT, pos=point_on(plot, 3, 0))
+    assert is_fitted_to([0, 1, 2, 3, 0.5], [0, 1, 2, 0, 3])
+    QTest.mouseClick(canvas, Qt.MouseButton.RightButton, pos=point_on(plot, 0, 0))
+    assert is_fitted_to([1, 2, 3, 0.5], [1, 2, 0, 3])
+    for _ in range(3):
+        user.press("Ctrl+Z")
+    assert is_fitted_to([0, 1, 2, 3], [0, 1, 2, 3])
+    assert is_drawn_at(plot, user.colours.accent, 2.5, 2.5)
+    user.press("Ctrl+Shift+Z")
+    assert is_fitted_to([0, 1, 2, 3, 0.5], [0, 1, 2, 3, 3])
+    assert (plot.home, (tmp_path / "line.csv").read_text()) == (home, text)

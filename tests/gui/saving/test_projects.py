@@ -13,11 +13,9 @@ from gd_visualizer import DescentSettings, InputError, Settings, fit_table
 from gd_visualizer.data.edits import Edit
 from gd_visualizer.gui.preferences import Preferences
 from gd_visualizer.gui.state import session as session_module
-from gd_visualizer.gui.window import Window
 from gd_visualizer.model.exports.formulas import whole_formula
 from gd_visualizer.model.project import load_project
 
-FORMAT_1 = Path(__file__).with_name("project-format-1.gdv")
 SHOP = "area,region,price\n" + "".join(
     f"{'' if n == 4 else n},{'north' if n % 3 else 'south'},{2 * n + n % 3}\n" for n in range(1, 21)
 )
@@ -48,6 +46,25 @@ def assert_is_the_lesson(user):
     assert workspace.views.current.solid.isChecked()
     assert not workspace.cost.log_y.isChecked()
     assert not user.window.projects.has_unsaved_work
+
+
+FORMAT_1 = Path(__file__).parents[1] / "project-format-1.gdv"
+
+
+@pytest.fixture
+def held_opening(user, monkeypatch):
+    """The format-1 project is opening, and stays so until the event is set."""
+    release, load = threading.Event(), session_module.load
+
+    def held(*arguments):
+        release.wait(20)
+        yield from load(*arguments)
+
+    monkeypatch.setattr(session_module, "load", held)
+    user.window.open_file(FORMAT_1)
+    user.wait_until(lambda: user.session.is_opening)
+    yield release
+    release.set()
 
 
 def test_a_project_reopens_whole_without_its_table(user, tmp_path):
@@ -222,22 +239,6 @@ def test_a_project_takes_no_settings_and_is_no_table(user):
         fit_table(FORMAT_1)
 
 
-@pytest.fixture
-def held_opening(user, monkeypatch):
-    """The format-1 project is opening, and stays so until the event is set."""
-    release, load = threading.Event(), session_module.load
-
-    def held(*arguments):
-        release.wait(20)
-        yield from load(*arguments)
-
-    monkeypatch.setattr(session_module, "load", held)
-    user.window.open_file(FORMAT_1)
-    user.wait_until(lambda: user.session.is_opening)
-    yield release
-    release.set()
-
-
 @pytest.mark.parametrize(
     ("command", "iteration"),
     [
@@ -343,46 +344,3 @@ def test_a_name_that_is_not_utf_8_can_be_pasted_saved_exported_and_reopened(user
     user.close()
     (tmp_path / "again.ini").write_bytes((tmp_path / "preferences.ini").read_bytes())
     assert Preferences(tmp_path / "again.ini").recent[1] == path
-
-
-@pytest.mark.parametrize(
-    "value",
-    [
-        "7",
-        "@Point(1 2)",
-        "@Invalid()",
-        "@ByteArray(abc)",
-        "a, @Point(1 2), @Invalid()",
-        r"/a\0b",
-        r"@Variant(\0\0\0\x2\0\0\0\x5)",
-        r"@Variant(\0\0\0\x7f\0\0\0\x18PySide::PyObjectWrapper\0\0\0\0\x2zz)",
-    ],
-)
-def test_a_preference_of_the_wrong_type_is_ignored(open_window, sales, tmp_path, value):
-    keys = "recent", "theme", "geometry", r"splitters\main-columns"
-    lines = ["[General]", *(f"{key}={value}" for key in keys)]
-    (tmp_path / "preferences.ini").write_text("\n".join(lines))
-    user = open_window()
-    user.open(sales)
-    user.window.commands.recent.aboutToShow.emit()
-    assert [action.text() for action in user.window.commands.recent.actions()] == ["sales.csv"]
-    assert user.window.theme.scheme == "system"
-
-
-def test_a_theme_that_was_stored_by_its_label_is_kept(open_window, tmp_path):
-    (tmp_path / "preferences.ini").write_text("[General]\ntheme=Dark\n")
-    assert open_window().window.theme.scheme == "dark"
-
-
-def test_recent_files_theme_and_layout_are_remembered(user, sales, tmp_path, qtbot):
-    user.open(sales)
-    user.window.commands.schemes["dark"].trigger()
-    splitter = user.window.workspace.parent()
-    splitter.setSizes([420, 500, 330])
-    state = splitter.saveState()
-    user.close()
-    again = Window(Preferences(tmp_path / "preferences.ini"))
-    qtbot.addWidget(again)
-    again.commands.recent.aboutToShow.emit()
-    assert [action.text() for action in again.commands.recent.actions()] == ["sales.csv"]
-    assert (again.theme.scheme, again.workspace.parent().saveState()) == ("dark", state)

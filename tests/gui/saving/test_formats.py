@@ -13,7 +13,7 @@ from gd_visualizer.model.layout import Layout, Pane
 from gd_visualizer.model.project import load_project
 from gd_visualizer.model.recovery import RecoveryCopy
 
-FORMAT_1 = Path(__file__).with_name("project-format-1.gdv")
+FORMAT_1 = Path(__file__).parents[1] / "project-format-1.gdv"
 
 # Every option that format 1 could hold, each away from its default.
 OLD_VIEW = {

@@ -14,14 +14,6 @@ from gd_visualizer.gui.state.phases import Phase
 from tests.gui.driver import LEFT, point_on, where
 from tests.gui.mouse import double_click, hover, scroll
 
-ROW_PLOTS = ["Residuals", "Predicted vs true", "Fit"]
-
-
-def plot_named(user, title):
-    workspace = user.window.workspace
-    live = {plot.title: plot for plot in (workspace.cost, workspace.predicted)}
-    return live.get(title) or user.view(title)
-
 
 def open_columns(user, path, **columns):
     table = np.column_stack([*columns.values()])
@@ -59,6 +51,15 @@ def distance_to(plot, colour, spot):
 def readout_at(plot, spot):
     hover(plot.canvas.viewport(), spot)
     return plot.caption.text()
+
+
+ROW_PLOTS = ["Residuals", "Predicted vs true", "Fit"]
+
+
+def plot_named(user, title):
+    workspace = user.window.workspace
+    live = {plot.title: plot for plot in (workspace.cost, workspace.predicted)}
+    return live.get(title) or user.view(title)
 
 
 def zoom_to(plot, x_span, y_span):

@@ -3,20 +3,14 @@ import time
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel
 
 from gd_visualizer import Settings, load_model
 from gd_visualizer.data.sources import MadeSource
-from gd_visualizer.gui.dialogs.data_view.columns import GAPS, REMARK, ROLE, TYPE
 from gd_visualizer.gui.state.request import Request
-from tests.gui.driver import LEFT, where
-
-
-def coefficients(user):
-    user.run_to_end()
-    return user.frame.fit.model.coefficients
+from tests.gui.driver import LEFT, click_answer, coefficients, where
 
 
 def test_a_file_goes_from_the_dialog_to_exported_parameters(user, sales, tmp_path):
@@ -59,38 +53,6 @@ def test_pasted_cells_open(user):
     QApplication.clipboard().setText("hours\tmark\n1\t52,5\n2\t55\n4\t60\n")
     user.press("Ctrl+V")
     assert coefficients(user) == pytest.approx({"hours": 2.5})
-
-
-def test_target_and_features_can_be_chosen(user, sales):
-    user.open(sales)
-    panel = user.window.data
-    user.choose(panel.target, "area")
-    assert coefficients(user) == pytest.approx({"age": 1.5, "price": 0.5})
-    user.click_cell(panel.features, 0, x=10)
-    assert list(coefficients(user)) == ["price"]
-    user.click_cell(panel.features, 1, x=10)
-    assert "no feature" in user.message
-    assert panel.features.item(1).checkState() == Qt.CheckState.Checked
-    user.click_cell(panel.features, 0, x=10)
-    assert list(coefficients(user)) == ["age", "price"]
-
-
-def test_the_points_follow_each_toggle_without_reading_the_rows_again(user, tmp_path):
-    rng = np.random.default_rng(0)
-    kind, (a, b, y) = rng.integers(3, size=40), rng.normal(5, 2, size=(3, 40))
-    path = tmp_path / "mixed.csv"
-    rows = zip(a, np.array([*"pqr"])[kind], b, y, strict=True)
-    path.write_text("a,kind,b,y\n" + "".join(",".join(map(str, row)) + "\n" for row in rows))
-    user.open(path)
-    drawn = user.frame.run.data.drawn
-    p, q = kind == 0, kind == 1
-    for toggled, columns in ((0, [p, q, b]), (1, [b]), (0, [a, b]), (1, [a, p, q, b])):
-        user.click_cell(user.window.data.features, toggled, x=10)
-        user.click(user.window.descent.standardize, QPoint(8, 8))
-        user.run_to_end()
-        design = np.column_stack((np.ones(40), *columns))
-        assert user.frame.predictions[0] == pytest.approx(design @ np.linalg.lstsq(design, y)[0])
-        assert user.frame.run.data.drawn is drawn
 
 
 def test_generated_data_shows_its_true_weights_and_draws_as_a_density(user):
@@ -158,82 +120,15 @@ def test_a_gap_mark_is_pointed_out_and_mended_with_a_click(user, tmp_path):
     assert coefficients(user) == pytest.approx({"x": 3})
 
 
-def test_validation_has_its_own_curve_points_and_scores(user):
-    user.click(user.window.data.preparation.switch)
-    user.type(user.window.data.validation, "0.3")
-    user.run_to_end()
-    assert user.frame.validation_metrics.rows == 30
-    for plot in (user.window.workspace.cost, user.window.workspace.predicted):
-        assert len(where(plot.canvas, user.colours.second, 80)[0]) > 100
-    assert "validation" in user.window.workspace.cost.caption.text()
-    assert "validation R²" in user.window.workspace.predicted.held_out.text()
-
-
-def test_the_data_view_shows_the_table_and_overrides_roles_and_types(user, tmp_path):
-    rows = "".join(f"{n},{n % 3},{'' if n == 2 else n * n % 7},{n + n % 3}\n" for n in range(1, 13))
-    (tmp_path / "t.csv").write_text("Survey\nid,zone,size,price\n" + rows)
-    user.open(tmp_path / "t.csv")
-    user.click(user.window.data.view)
-    view = user.window.data_view
-    assert [view.rows.text(1, column) for column in range(6)] == [
-        "4",
-        "training",
-        "2",
-        "2",
-        "–",
-        "4",
-    ]
-    assert view.columns.text(0, REMARK) == "Left out: an identifier."
-    assert view.columns.text(2, GAPS) == "1"
-    assert "Survey" in view.notes.toPlainText()
-    assert len(where(view.column_view, user.colours.accent, 5)[0]) > 1000  # the histograms
-
-    for row, column, choice in (
-        (1, TYPE, "Categories"),
-        (0, ROLE, "Feature"),
-        (2, ROLE, "Left out"),
-    ):
-        user.click_cell(view.column_view, row, column)
-        user.pick(view.menu, choice)
-    view.close()
-    assert coefficients(user) == pytest.approx({"id": 1, "zone=1": 1, "zone=2": 2})
-
-
-def test_an_ambiguous_file_is_settled_from_its_message(user, tmp_path):
-    (tmp_path / "t.csv").write_text("x;y\n1;1.250\n2;2.500\n3;3.750\n")
-    user.open(tmp_path / "t.csv")
-    assert "Decimal mark" in user.message
-    answer(user, user.window.banner.choices, "Adjust…")
-    user.choose(user.window.data_view.reading.decimal, "comma")
-    user.window.data_view.close()
-    assert coefficients(user) == pytest.approx({"x": 1250})
-
-
-def answer(user, buttons, label):
-    user.click(next(each for each in buttons.buttons if each.text() == label))
-
-
 def test_a_question_has_its_readings_as_buttons(user, tmp_path):
     (tmp_path / "t.csv").write_text("x;size;y\n1;5 kg;1.250\n2;9 lb;2.500\n4;1 kg;5.000\n")
     user.open(tmp_path / "t.csv")
     assert "“9 lb” on line 3" in user.message
-    answer(user, user.window.banner.choices, "Leave it out")
+    click_answer(user, user.window.banner.choices, "Leave it out")
     assert "“1.250” on line 2" in user.message
     assert "--" not in user.message
-    answer(user, user.window.banner.choices, "It is 1250")
+    click_answer(user, user.window.banner.choices, "It is 1250")
     assert coefficients(user) == pytest.approx({"x": 1250})
-
-
-def test_a_question_about_rows_to_predict_has_buttons_too(user, sales, tmp_path):
-    user.open(sales)
-    user.run_to_end()
-    (tmp_path / "new.csv").write_text("area;age\n1.250;1\n")
-    user.press("Ctrl+P")
-    dialog = user.window.predictor
-    user.click(dialog.open_table)
-    user.answer_file_dialog(tmp_path / "new.csv")
-    answer(user, dialog.answers, "It is 1250")
-    assert dialog.predictions.prediction.values == pytest.approx([2507])
 
 
 def test_json_records_open_as_a_table(user, tmp_path):
