@@ -18,7 +18,7 @@ from benchmarks.frames import Heartbeat, Paints, bare_frame_seconds, real_window
 from benchmarks.tables import each_kind
 from benchmarks.timing import Result, median_seconds
 from gd_visualizer import DescentSettings, Settings, fit_table
-from gd_visualizer.data.generator import Recipe, generate
+from gd_visualizer.data.generator import GeneratorSettings, generate
 from gd_visualizer.data.sources import MadeSource
 from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
 from gd_visualizer.gui.state.request import Request
@@ -57,7 +57,7 @@ def timings(window: Window) -> Iterator[Timing]:
     session = window.session
     for rows, features in ((20_000, 200), (1_000_000, 20)):
         shape = f"{rows:,} × {features}"
-        recipe = Recipe(rows, features, correlation=0.3)
+        recipe = GeneratorSettings(rows, features, correlation=0.3)
         session.open(Request(MadeSource("Generated", partial(generate, recipe)), LONG_RUN))
         settle(window)
         slides = {tab: answer(window, slide) for tab in each_tab(window)}

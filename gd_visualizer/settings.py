@@ -56,7 +56,7 @@ def _refusal(text: Text, value: object, **others: object) -> InputError:
 def _make_plain(
     settings: Any, *, names: Iterable[str] = (), name_lists: Iterable[str] = ()
 ) -> None:
-    """Hold Python's own types whatever was given, so that settings compare, hash and save.
+    """Turn NumPy's numbers and lists of names into plain types, which can be hashed and saved.
 
     `names` are the settings that hold one name, and `name_lists` those that hold several.
     """
@@ -184,7 +184,7 @@ class DescentSettings:
 
     @property
     def is_automatic(self) -> bool:
-        """Whether the whole method is left to the program, which then owes a converged result."""
+        """Whether the program chooses the whole method. If so, not converging is a failure."""
         is_plain = not (self.batch_size or self.alpha_changes) and self.schedule == "constant"
         return is_plain and self.leaves_the_steps_free
 
@@ -197,7 +197,7 @@ def _checked_start(initial: Iterable[float]) -> tuple[float, ...]:
 
 
 def _checked_changes(changes: Iterable[tuple[int, float]]) -> tuple[tuple[int, float], ...]:
-    """In order of iteration. Of two changes at the same one, the later given holds."""
+    """Sort the changes by iteration. If two share an iteration, the one given last is kept."""
     try:
         alphas = dict(changes)
     except (TypeError, ValueError) as error:

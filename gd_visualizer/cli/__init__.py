@@ -7,21 +7,15 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from gd_visualizer.cli import flags
 from gd_visualizer.cli.messages import Text
-from gd_visualizer.cli.options import (
-    fit_parser,
-    predict_parser,
-    reading_from,
-    settings_from,
-    window_parser,
-)
+from gd_visualizer.cli.report import describe
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.model.exports import export, format_of
 from gd_visualizer.model.files import check_predictions_file, refuse_to_overwrite
 from gd_visualizer.model.fit import run_fit
 from gd_visualizer.model.model import load_model
 from gd_visualizer.model.prediction import predict_table
-from gd_visualizer.model.text_report import describe
 
 BAD_INPUT, FAILED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
 
@@ -34,7 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         command = {"fit": _fit, "predict": _predict}.get(words[0]) if words else None
         return command(words[1:]) if command else _open_window(words)
-    except BrokenPipeError:  # the reader, such as `head`, has had enough
+    except BrokenPipeError:  # the reader, such as `head`, has closed the pipe
         return PIPE_CLOSED
     except InputError as error:
         _complain(str(error))
@@ -47,15 +41,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _fit(words: list[str]) -> int:
-    options = fit_parser().parse(words)
-    settings = settings_from(options)
+    options = flags.fit_parser().parse(words)
+    settings, outputs = flags.settings_from(options), options.output or []
     if options.exact and not options.output:
         raise InputError(Text.EXACT_ALONE())
-    for path in options.output:  # before the work, so that a slip costs no time
+    for path in outputs:  # before the work, so that a wrong name is refused at once
         format_of(path)
         refuse_to_overwrite(path, options.file)
     fit = run_fit(options.file, settings)
-    for path in options.output if options.exact or not fit.has_failed else ():
+    for path in outputs if options.exact or not fit.has_failed else ():
         export(fit, path, exact=options.exact)
     for warning in fit.dataset.warnings:
         _complain(f"Warning: {warning}")
@@ -68,12 +62,12 @@ def _fit(words: list[str]) -> int:
 
 
 def _predict(words: list[str]) -> int:
-    options = predict_parser().parse(words)
+    options = flags.predict_parser().parse(words)
     model = load_model(options.model)
     if options.output:
         refuse_to_overwrite(options.output, options.model)
         check_predictions_file(options.output, options.file, model.training.data, model.target)
-    prediction = predict_table(model, options.file, reading_from(options))
+    prediction = predict_table(model, options.file, flags.reading_from(options))
     if options.output:
         prediction.save(options.output)
     else:
@@ -98,8 +92,8 @@ def _printing() -> Iterator[None]:
 
 
 def _open_window(words: list[str]) -> int:
-    options = window_parser().parse(words)
-    settings = settings_from(options)
+    options = flags.window_parser().parse(words)
+    settings = flags.settings_from(options)
     from gd_visualizer.gui.launch import launch
 
     return launch(options.file, settings, start=options.start)

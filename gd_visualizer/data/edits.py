@@ -12,7 +12,7 @@ from gd_visualizer.data.table import GAP_CODE, Column, NumberColumn, Table
 
 @dataclass(frozen=True)
 class Edit:
-    """Rows go by their line in the file, which outlasts a change in how the file is read."""
+    """A row is identified by its line in the file, which no reading setting can change."""
 
     line: int  # a line that the table lacks is a new row
     values: tuple[tuple[str, float], ...] | None  # by column; None deletes the row
@@ -29,7 +29,7 @@ def edited(table: Table, edits: Sequence[Edit]) -> Table:
     lines = np.union1d(table.lines, [edit.line for edit in edits])
     is_kept = np.ones(len(lines), dtype=bool)
     columns = {
-        column.name: _spread(column, np.isin(lines, table.lines)) for column in table.columns
+        column.name: _padded(column, np.isin(lines, table.lines)) for column in table.columns
     }
     for edit in edits:
         row = np.searchsorted(lines, edit.line)
@@ -48,7 +48,7 @@ def edited(table: Table, edits: Sequence[Edit]) -> Table:
     )
 
 
-def _spread(column: Column, is_old: np.ndarray) -> np.ndarray:
+def _padded(column: Column, is_old: np.ndarray) -> np.ndarray:
     old = column.cells
     if isinstance(column, NumberColumn):
         typical = np.clip(np.nanmean(old), *column.extent) if column.gaps < len(old) else np.nan

@@ -9,7 +9,7 @@ import numpy as np
 
 from gd_visualizer.common.messages import Message, for_window
 from gd_visualizer.common.types import Progress
-from gd_visualizer.data.generator import Recipe, generate, table_of
+from gd_visualizer.data.generator import GeneratorSettings, generate, table_of
 from gd_visualizer.data.messages import Lesson, Title
 from gd_visualizer.data.sources import FileSource, MadeSource, Source
 from gd_visualizer.data.table import NumberColumn, Table
@@ -60,19 +60,19 @@ EXAMPLES = (
     Example(
         Title.LINE(),
         Lesson.LINE(),
-        partial(generate, Recipe(60, 1, (2.0,), intercept=3.0, noise=0.8, seed=1)),
+        partial(generate, GeneratorSettings(60, 1, (2.0,), intercept=3.0, noise=0.8, seed=1)),
         _unscaled(0.1, 250),
     ),
     Example(
         Title.VALLEY(),
         Lesson.VALLEY(),
-        partial(generate, Recipe(200, 2, (4.0, -2.0), 1.0, 0.1, correlation=0.995)),
+        partial(generate, GeneratorSettings(200, 2, (4.0, -2.0), 1.0, 0.1, correlation=0.995)),
         Settings(descent=DescentSettings(alpha=0.9, iterations=300)),
     ),
     Example(
         Title.DIVERGES(),
         Lesson.DIVERGES(),
-        partial(generate, Recipe(200, 2, (2.0, 1.0), 5.0, correlation=0.5)),
+        partial(generate, GeneratorSettings(200, 2, (2.0, 1.0), 5.0, correlation=0.5)),
         Settings(descent=DescentSettings(alpha=1.4, iterations=25)),
     ),
     Example(

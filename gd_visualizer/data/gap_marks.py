@@ -25,17 +25,13 @@ class SuspectMark:
         return Text.SUSPECT_MARK(mark=self.mark, count=self.cells, names=listing(self.columns, 3))
 
 
-def _is_typical_mark(value: float) -> bool:
-    return bool(_TYPICAL_MARK.fullmatch(f"{value:.15g}"))
-
-
 def find_suspect_marks(columns: Iterable[Column]) -> list[SuspectMark]:
     found: dict[str, dict[str, int]] = {}
     for column in columns:
         if isinstance(column, NumberColumn):
-            for extreme in set(column.extent):
-                if _is_typical_mark(extreme) and (cells := _stands_apart(column, extreme)):
-                    found.setdefault(f"{extreme:.15g}", {})[column.name] = cells
+            for mark, extreme in {f"{end:.15g}": end for end in column.extent}.items():
+                if _TYPICAL_MARK.fullmatch(mark) and (cells := _stands_apart(column, extreme)):
+                    found.setdefault(mark, {})[column.name] = cells
     totals = {mark: sum(cells.values()) for mark, cells in found.items()}
     return [SuspectMark(m, total, tuple(found[m])) for m, total in totals.items() if total > 1]
 

@@ -1,4 +1,4 @@
-"""Tables made to order, from known weights."""
+"""Random tables that are generated from known weights."""
 
 import math
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ _OUTLIER_SPREADS = 5  # how far an outlier lands, in standard deviations of the 
 
 
 @dataclass(frozen=True)
-class Recipe:
+class GeneratorSettings:
     """y = intercept + weights·x + noise, for normally distributed features with mean zero."""
 
     rows: int = 200
@@ -27,7 +27,7 @@ class Recipe:
     seed: int = 0
     correlation: float = 0.0  # between every pair of features
     scale_ratio: float = 1.0  # the last feature's spread; the first's is 1
-    outliers: float = 0.0  # the fraction of rows whose target is thrown far off
+    outliers: float = 0.0  # the fraction of rows whose target is moved far from the line
 
     def __post_init__(self) -> None:
         if self.rows < 2 or self.features < 1:
@@ -50,34 +50,36 @@ class Recipe:
             raise InputError(Text.OUTLIERS())
 
 
-def generate(recipe: Recipe, progress: Progress = no_progress) -> Table:
-    rows, n = recipe.rows, recipe.features
-    # A stream for each purpose, so that changing the noise leaves the features as they were.
-    for_features, for_weights, for_noise, for_outliers = np.random.default_rng(recipe.seed).spawn(4)
-    scales = np.geomspace(1, recipe.scale_ratio, n)
-    if recipe.weights is None:
+def generate(settings: GeneratorSettings, progress: Progress = no_progress) -> Table:
+    rows, n = settings.rows, settings.features
+    # Each part has its own random numbers, so that changing the noise keeps the same features.
+    for_features, for_weights, for_noise, for_outliers = np.random.default_rng(settings.seed).spawn(
+        4
+    )
+    scales = np.geomspace(1, settings.scale_ratio, n)
+    if settings.weights is None:
         drawn = for_weights.uniform(0.5, 3, n) * for_weights.choice([-1, 1], n) / scales
         weights = [float(f"{weight:.2g}") for weight in drawn]
     else:
-        weights = list(recipe.weights)
+        weights = list(settings.weights)
 
     features = np.empty((n, rows))
     for j, column in enumerate(features):
         progress(0.8 * j / n)
         for_features.standard_normal(out=column)
     # Stretching the features' common direction, and shrinking the rest, sets every correlation.
-    own = math.sqrt(1 - recipe.correlation)
-    common = features.mean(axis=0) * (math.sqrt(max(1 + (n - 1) * recipe.correlation, 0)) - own)
-    target = recipe.intercept + recipe.noise * for_noise.standard_normal(rows)
+    own = math.sqrt(1 - settings.correlation)
+    common = features.mean(axis=0) * (math.sqrt(max(1 + (n - 1) * settings.correlation, 0)) - own)
+    target = settings.intercept + settings.noise * for_noise.standard_normal(rows)
     for j, column in enumerate(features):
         progress(0.8 + 0.2 * j / n)
         column[:] = (own * column + common) * scales[j]
         target += weights[j] * column
 
-    thrown = for_outliers.choice(rows, round(recipe.outliers * rows), replace=False)
+    thrown = for_outliers.choice(rows, round(settings.outliers * rows), replace=False)
     throws = for_outliers.uniform(0.6, 1.4, len(thrown)) * for_outliers.choice([-1, 1], len(thrown))
     target[thrown] += throws * _OUTLIER_SPREADS * (target.std() or 1.0)
-    return table_of(features, target, recipe.intercept, weights)
+    return table_of(features, target, settings.intercept, weights)
 
 
 def table_of(features: Floats, target: Floats, intercept: float, weights: list[float]) -> Table:

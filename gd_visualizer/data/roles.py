@@ -102,7 +102,7 @@ def _named_group(settings: DesignSettings, table: Table) -> str | None:
 
 
 def _names_subjects(column: Column, table: Table) -> bool:
-    """Whether equal values mean the same subject. Row numbers repeat where tables were stacked."""
+    """Whether equal values mean one subject. Row numbers do not: stacked tables repeat them."""
     is_row_number = isinstance(column, NumberColumn) and bool(
         _is_row_label(column, table) or _ROW_NUMBER.fullmatch(column.name)
     )
@@ -112,7 +112,7 @@ def _names_subjects(column: Column, table: Table) -> bool:
 def with_target(
     settings: DesignSettings, table: Table, name: str, roles: Roles | None = None
 ) -> DesignSettings:
-    """`settings`, which gave `roles`, with another target. It trades places with the old one."""
+    """Make `name` the target. If it was a chosen feature, the old target becomes one instead."""
     settings = _not_grouped_by(name, settings, table)
     chosen = settings.features or ()
     features, ignore = _named(chosen, table, but=name), settings.ignore
@@ -125,7 +125,7 @@ def with_target(
 def with_feature(
     settings: DesignSettings, table: Table, roles: Roles | None, name: str, *, is_used: bool
 ) -> DesignSettings:
-    """`settings`, which gave `roles` if they gave any, with one column taken in or left out."""
+    """Use a column as a feature, or leave it out. `roles` is None if `settings` were refused."""
     if is_used:
         settings = _not_grouped_by(name, settings, table)
     ignore = (*_named(settings.ignore, table, but=name), *[name] * (not is_used))
@@ -149,7 +149,7 @@ def _named(keys: Iterable[str], table: Table, *, but: str) -> list[str]:
 
 
 def _why_unsuited(column: Column, table: Table, *, intercept: bool) -> Reason | None:
-    """Why `column` is used only if it is named."""
+    """Why `column` is left out unless the user asks for it, or None if it is suitable."""
     if column.gaps == table.rows:
         return Reason.EMPTY
     if _is_identifier(column, table):

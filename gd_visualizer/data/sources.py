@@ -32,7 +32,7 @@ class FileSource:
         return self.title or self.path.name
 
     def read(self, settings: ReadSettings, progress: Progress) -> Table:
-        """An earlier run reads its file again, and must not be given other data."""
+        """Restoring an earlier run reads its file again, so a changed file is refused."""
         if _stamp_of(self.path) not in (None, self._stamp):
             raise InputError(Text.FILE_CHANGED(name=self.name))
         return replace(reading.read_table(self.path, settings, progress), name=self.name)
@@ -84,13 +84,10 @@ def to_table(source: Any, settings: ReadSettings | None = None) -> Table:
 
 
 def as_frame(source: Any, names: Sequence[str] | None = None) -> Any:
-    """A frame or a dict of columns as it is; bare rows as columns with these `names`."""
-    has_names = isinstance(source, Mapping) or hasattr(source, "columns")
-    return source if has_names else _named_columns(source, names)
-
-
-def _named_columns(rows: Any, names: Sequence[str] | None) -> dict[str, Any]:
-    array = rows if isinstance(rows, np.ndarray) else np.array(rows, dtype=object)
+    """Return a frame or a dict of columns unchanged, and turn plain rows into named columns."""
+    if isinstance(source, Mapping) or hasattr(source, "columns"):
+        return source
+    array = source if isinstance(source, np.ndarray) else np.array(source, dtype=object)
     if array.ndim != 2:
         raise InputError(Text.NOT_ROWS())
     names = names or [f"column {position + 1}" for position in range(array.shape[1])]

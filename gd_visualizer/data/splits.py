@@ -44,10 +44,10 @@ def split_rows(roles: Roles, settings: DesignSettings) -> Split:
     if target.gaps:
         notes.append(Text.NO_TARGET_VALUE(count=target.gaps, name=target.name))
     if dropped := int(lost.sum()) - target.gaps:
-        holed = listing([column.name for column in required if column is not target])
+        with_gaps = listing([column.name for column in required if column is not target])
         if lost.all():
-            raise InputError(Text.ALL_DROPPED(names=holed))
-        notes.append(Text.DROPPED(count=dropped, names=holed))
+            raise InputError(Text.ALL_DROPPED(names=with_gaps))
+        notes.append(Text.DROPPED(count=dropped, names=with_gaps))
     usable = np.flatnonzero(~lost)
     if not settings.validation:
         return Split(usable, None, tuple(notes))
@@ -58,10 +58,10 @@ def split_rows(roles: Roles, settings: DesignSettings) -> Split:
     # NumPy promises that RandomState's stream never changes, so a seed always means one split.
     generator = np.random.RandomState(np.random.PCG64(settings.seed))
     if groups := _group_rows(roles.groups, usable):
-        chosen = _choose_groups(groups.sizes, held, generator)
-        is_held = np.isin(groups.labels, chosen)
-        names, total = listing(groups.columns), len(groups.sizes)
-        details = [Text.GROUPED(names=names, held=len(chosen), groups=total)]
+        labels, names = groups
+        chosen = _choose_groups(sizes := np.bincount(labels), held, generator)
+        is_held = np.isin(labels, chosen)
+        details = [Text.GROUPED(names=listing(names), held=len(chosen), groups=len(sizes))]
         details += [] if settings.group else [Text.UNGROUP()]
     else:
         for column in roles.groups if settings.group else ():
@@ -81,38 +81,28 @@ def _choose_groups(sizes: Indices, wanted: int, generator: np.random.RandomState
     return order[: np.abs(np.cumsum(sizes[order]) - wanted).argmin() + 1]
 
 
-@dataclass(frozen=True, eq=False)
-class _Groups:
-    """Rows about the same subject, such as replicates, which stay on one side of a split."""
+def _group_rows(columns: Sequence[Column], rows: Indices) -> tuple[Indices, list[str]] | None:
+    """Each row's group, and the columns that decide it; None if no column forms groups.
 
-    labels: Indices  # each row's group, from 0, with none skipped
-    columns: tuple[str, ...]  # whose equal values share a group
-
-    @property
-    def sizes(self) -> Indices:
-        return np.bincount(self.labels)
-
-
-def _group_rows(columns: Sequence[Column], rows: Indices) -> _Groups | None:
-    """The groups among `rows`; None if no column has both a repeated value and two values.
-
-    The column with the most values comes first. The others join in unless the groups would get
-    too large to split, as when every operator has measured every specimen.
+    A group is the rows about one subject, such as replicates. The column with the most values
+    comes first. Each other one is added unless that would make a group too large to hold out, as
+    when every operator has measured every specimen.
     """
-    each = [_Groups(_labels(column, rows), (column.name,)) for column in columns]
-    repeating = [groups for groups in each if 1 < len(groups.sizes) < len(rows)]
+    each = {column.name: _labels(column, rows) for column in columns}
+    repeating = [name for name in each if 0 < each[name].max() < len(rows) - 1]
     if not repeating:
         return None
-    groups, *others = sorted(repeating, key=lambda groups: -len(groups.sizes))
-    for other in others:
-        joined = _joined(groups, other)
-        if joined.sizes.max() <= max(_LARGEST_SHARE * len(rows), groups.sizes.max()):
-            groups = joined
-    return groups
+    first, *others = sorted(repeating, key=lambda name: -each[name].max())
+    labels, names = each[first], [first]
+    for name in others:
+        joined = _joined(labels, each[name])
+        if np.bincount(joined).max() <= max(_LARGEST_SHARE * len(rows), np.bincount(labels).max()):
+            labels, names = joined, [*names, name]
+    return labels, names
 
 
 def _labels(column: Column, rows: Indices) -> Indices:
-    """Nothing says that two gaps are the same subject, so each is a group of its own."""
+    """Number the values from 0. Two gaps need not be one subject, so each gets its own."""
     values = np.where(column.is_gap()[rows], np.nan, column.cells[rows])
     # Numbered by first appearance, so that a split does not depend on how the column was read.
     _, first, labels = np.unique(values, return_index=True, return_inverse=True, equal_nan=False)
@@ -120,24 +110,22 @@ def _labels(column: Column, rows: Indices) -> Indices:
     return np.unique(order, return_inverse=True)[1]
 
 
-def _joined(one: _Groups, other: _Groups) -> _Groups:
+def _joined(one: Indices, other: Indices) -> Indices:
     """The smallest groups that split no group of either."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    offset = len(one.sizes)
-    nodes = offset + len(other.sizes)
-    links = coo_array((np.ones(len(one.labels)), (one.labels, offset + other.labels)), (nodes,) * 2)
+    links = coo_array((np.ones(len(one)), (one, len(one) + other)), (2 * len(one),) * 2)
     _, components = connected_components(links, directed=False)
-    return _Groups(components[one.labels], one.columns + other.columns)
+    return np.asarray(components[one])
 
 
 def unseen_level_notes(held: Indices, table: Table, variables: Sequence[Variable]) -> list[Message]:
     """Counts the held-out rows whose level training never saw, and which so get the baseline."""
     rows = {v.column: v.is_unseen(table.column(v.column))[held] for v in categorical(variables)}
-    culprits = [name for name, is_unseen in rows.items() if is_unseen.any()]
+    names = [name for name, is_unseen in rows.items() if is_unseen.any()]
     count = int(np.any([*rows.values()], axis=0).sum())
-    return [Text.UNSEEN_LEVELS(count=count, names=listing(culprits))] if count else []
+    return [Text.UNSEEN_LEVELS(count=count, names=listing(names))] if count else []
 
 
 def gap_notes(columns: Sequence[Column], training: Indices | None) -> list[Message]:

@@ -1,4 +1,4 @@
-"""A table made ready for descent: roles, encoding, rows and their summaries."""
+"""A table made ready for descent: its target, features, split and summaries."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,16 +10,10 @@ from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.limits import check_design
 from gd_visualizer.common.messages import Message, Note
 from gd_visualizer.common.types import Floats, Progress, no_progress, part_of
+from gd_visualizer.data import splits
 from gd_visualizer.data.design import Design
 from gd_visualizer.data.gap_marks import SuspectMark, find_suspect_marks
 from gd_visualizer.data.roles import Roles, assign_roles
-from gd_visualizer.data.splits import (
-    Split,
-    gap_notes,
-    required_columns,
-    split_rows,
-    unseen_level_notes,
-)
 from gd_visualizer.data.table import Table
 from gd_visualizer.data.terms import Variable, in_raw_powers, learn_variable, terms_of
 from gd_visualizer.engine.diagnosis.notes import problem_notes
@@ -30,11 +24,11 @@ from gd_visualizer.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
-class _Pass:
-    """What a pass over the rows learned. It serves any subset of its columns on the same rows."""
+class _SummaryCache:
+    """What was learned from the rows, kept so that unticking a feature reads no row again."""
 
     key: tuple[object, ...]
-    split: Split
+    split: splits.Split
     variables: dict[str, Variable]
     training: Summary
 
@@ -50,8 +44,8 @@ class Dataset:
     validation_summary: Summary | None
     suspect_marks: tuple[SuspectMark, ...]
     preparation_notes: tuple[Message, ...]
-    last_pass: _Pass
-    places_in_pass: list[int]  # of the encoded features
+    summary_cache: _SummaryCache
+    cached_positions: list[int]  # where each feature stands in the cache's summary
     missing: Literal["fill", "drop"]
 
     def __repr__(self) -> str:
@@ -62,7 +56,7 @@ class Dataset:
 
     @property
     def warnings(self) -> list[Message]:
-        """The notes that may well mean a wrong model."""
+        """The notes about things that are likely to make the model wrong."""
         return [*self.roles.warnings, *(suspect.warning for suspect in self.suspect_marks)]
 
     @cached_property
@@ -101,26 +95,28 @@ def prepare(
     progress: Progress = no_progress,
     previous: Dataset | None = None,
 ) -> Dataset:
-    """Make `table` ready. The rows are not read again if `previous` has already covered them."""
+    """Make `table` ready. If `previous` has summarized these rows and columns, that is reused."""
     descent = settings.descent
     roles = assign_roles(table, settings.design, intercept=descent.intercept)
-    learned = _pass_for(table, roles, settings, progress, previous.last_pass if previous else None)
+    learned = _cache_for(
+        table, roles, settings, progress, previous.summary_cache if previous else None
+    )
     variables = tuple(learned.variables[column.name] for column in roles.features)
     training = Design(table, variables, roles.target.values, learned.split.training)
     if not training.terms:
         raise InputError(Text.NOTHING_VARIES())
     places = {term: at for at, term in enumerate(terms_of(learned.variables.values()))}
     kept, summary = [places[term] for term in training.terms], learned.training
-    if previous and previous.last_pass is learned and previous.variables == variables:
+    if previous and previous.summary_cache is learned and previous.variables == variables:
         # These are the very same rows, so runs on them can share their history and their copy.
         training, summary = previous.training, previous.problem.summary
     elif len(variables) < len(learned.variables):
         summary = summary.select(kept, training.names)
-    notes = [*learned.split.notes, *gap_notes(roles.features, learned.split.training)]
+    notes = [*learned.split.notes, *splits.gap_notes(roles.features, learned.split.training)]
 
     validation = None
     if (held := learned.split.validation) is not None:
-        notes += unseen_level_notes(held, table, variables)
+        notes += splits.unseen_level_notes(held, table, variables)
         validation = Design(table, variables, roles.target.values, held)
     return Dataset(
         table,
@@ -138,18 +134,18 @@ def prepare(
     )
 
 
-def _pass_for(
-    table: Table, roles: Roles, settings: Settings, progress: Progress, last: _Pass | None
-) -> _Pass:
+def _cache_for(
+    table: Table, roles: Roles, settings: Settings, progress: Progress, last: _SummaryCache | None
+) -> _SummaryCache:
     design = settings.design
     centred = design.degree > 1 and settings.descent.standardize and settings.descent.intercept
-    required = tuple(required_columns(roles, design))
+    required = tuple(splits.required_columns(roles, design))
     held_out = design.validation and (design.validation, design.seed, design.group, roles.groups)
     key = (roles.target, required, held_out, design.degree, centred)
     if last and last.key == key and all(c.name in last.variables for c in roles.features):
         return last
 
-    split = split_rows(roles, design)
+    split = splits.split_rows(roles, design)
     rows = slice(None) if split.training is None else split.training
     variables = {}
     for done, column in enumerate(roles.features):
@@ -159,4 +155,4 @@ def _pass_for(
     if not width:
         raise InputError(Text.NOTHING_VARIES())
     training = Design(table, [*variables.values()], roles.target.values, split.training)
-    return _Pass(key, split, variables, summarize(training, part_of(progress, 0.3, 1)))
+    return _SummaryCache(key, split, variables, summarize(training, part_of(progress, 0.3, 1)))

@@ -1,6 +1,6 @@
 """Linear regression on arrays, in scikit-learn's manner."""
 
-from dataclasses import dataclass, field, fields, make_dataclass
+from dataclasses import field, fields, make_dataclass
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, Self
@@ -16,7 +16,6 @@ from gd_visualizer.engine.arrays import ArrayRows, as_features, column_names, re
 from gd_visualizer.engine.diagnosis.notes import problem_notes
 from gd_visualizer.engine.problem.problem import Problem
 from gd_visualizer.engine.problem.summary import summarize
-from gd_visualizer.engine.runs.run import Run
 from gd_visualizer.engine.runs.start import start_run
 from gd_visualizer.model.fit import Outcome
 from gd_visualizer.model.messages import Text
@@ -39,13 +38,6 @@ _ON_DEMAND = ("cost_", "exact_theta_", "verdict_", "notes_", "cost_history_")
 
 class NotFittedError(InputError, AttributeError):
     """Has the same bases as scikit-learn's error of this name."""
-
-
-@dataclass(eq=False)
-class _ArrayFit(Outcome):
-    settings: DescentSettings
-    run: Run
-    iteration: int
 
 
 class LinearRegression(_Arguments):  # type: ignore[misc]
@@ -74,7 +66,7 @@ class LinearRegression(_Arguments):  # type: ignore[misc]
         rows = ArrayRows.of(X, y)
         problem = Problem.of(summarize(rows), settings)
         run = start_run(problem, settings, rows).finish()
-        fit = _ArrayFit(settings, run, run.last)
+        fit = Outcome(settings, run, run.last)
         fit.refuse_if_diverged()
 
         for name in _ON_DEMAND:

@@ -1,4 +1,4 @@
-"""Write a file so that it is either whole and new, or untouched, and never over the data."""
+"""Safe writing: a failed write leaves the old file as it was, and data is never overwritten."""
 
 import os
 import shutil
@@ -34,7 +34,7 @@ def refuse_to_overwrite(path: Path, source: Path | None) -> None:
 
 
 def refuse_to_replace_data(path: Path, data_name: str, target: str) -> None:
-    """A model or a project stores no path, so its training table is known by name or by content."""
+    """Refuse a file with the training table's name or target. A model does not store its path."""
     if not (path.is_file() and path.stat().st_size):
         return
     cells = first_cells(path)
@@ -56,24 +56,24 @@ def check_predictions_file(path: Path, source: Path | None, data_name: str, targ
 def atomic_file(path: Path) -> Iterator[BinaryIO]:
     """Write beside `path`, and take its place only once everything is on disk."""
     path = path.resolve()  # through a link, to the file that it names
-    draft = path.with_name(f".{os.urandom(6).hex()}.part")
+    temporary = path.with_name(f".{os.urandom(6).hex()}.part")
     try:
         if path.exists() and not path.is_file():  # renaming would replace a device or a pipe
             raise InputError(Text.NOT_ORDINARY(path=path))
         if path.exists() and not os.access(path, os.W_OK):
             raise InputError(Text.READ_ONLY(path=path))
-        with draft.open("xb") as file:
+        with temporary.open("xb") as file:
             if path.is_file():
-                shutil.copymode(path, draft)
+                shutil.copymode(path, temporary)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        temporary.replace(path)
     except OSError as error:
         raise InputError(Text.CANNOT_WRITE(path=path, cause=error.strerror or error)) from error
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
 
 
 def write_whole(path: Path, content: bytes, table: Table, target: str) -> None:

@@ -29,9 +29,8 @@ from gd_visualizer.settings import DescentSettings, ReadSettings, Settings
 class Outcome:
     """How a run stands at one iteration. Fits of arrays and of tables are judged alike, here."""
 
-    settings: DescentSettings
-    run: Run
-    iteration: int
+    def __init__(self, settings: DescentSettings, run: Run, iteration: int) -> None:
+        self.settings, self.run, self.iteration = settings, run, iteration
 
     @property
     def held_out(self) -> Summary | None:
@@ -165,7 +164,7 @@ class Fit(Outcome):
 
     @property
     def _method(self) -> dict[str, Any]:
-        """All that it takes to repeat the run, with nothing left automatic."""
+        """The settings that would repeat this run, with each “auto” replaced by what was chosen."""
         plan, problem = self.run.plan, self.run.problem
         used = asdict(plan) | {"l2": problem.l2, "l1": problem.l1}
         used |= {
@@ -226,11 +225,11 @@ def run_fit(table: Any, settings: Settings) -> Fit:
 
 
 def _gap_marks(reading: ReadSettings) -> tuple[GapMark, ...]:
-    if not reading.gaps:  # and Polars need not be imported
+    if not reading.gaps:  # then Polars need not be imported
         return ()
     from gd_visualizer.data.reading.values.spelling import gap_numbers
 
-    marks: list[GapMark] = []  # free of the file's dialect: a number, else text in lower case
+    marks: list[GapMark] = []  # numbers or lower-case text, so that any file can be matched
     for mark in reading.gaps:
         numbers = gap_numbers((mark,), reading.decimal or ".").tolist()
         marks += [n for n in numbers if math.isfinite(n)] or [mark.strip().lower()]

@@ -10,7 +10,7 @@ FORMULA = r"^\s*[-=+@]"
 HARMLESS = r"^\s*(?:-+|[-+][$€£¥]?[\d.,' ]*\d\.?(?:[eE][-+]?\d+)? ?(?:[%$€£¥°]|[^\W\d])*)\s*$"
 
 
-def inert(text: str) -> str:
+def escape_formula(text: str) -> str:
     return "'" + text if re.match(FORMULA, text) and not re.match(HARMLESS, text) else text
 
 
@@ -18,6 +18,8 @@ def csv_text(rows: Iterable[Sequence[object]], line_end: str = "\r\n") -> str:
     lines = []
     for row in rows:
         line = io.StringIO()
-        csv.writer(line).writerow(inert(cell) if isinstance(cell, str) else cell for cell in row)
+        csv.writer(line).writerow(
+            escape_formula(cell) if isinstance(cell, str) else cell for cell in row
+        )
         lines.append(line.getvalue().removesuffix("\r\n") + line_end)
     return "".join(lines)

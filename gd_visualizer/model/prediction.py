@@ -79,15 +79,14 @@ class Prediction:
         model = self.model
         check_predictions_file(Path(path), self.table.path, model.training.data, model.target)
         with atomic_file(Path(path)) as file:
-            texts = (*self.reading.header, model.target, *(str(r.message) for r in self.remarks))
-            if all(map(str.isascii, texts)):
+            if all(str(remark.message).isascii() for remark in self.remarks):
                 for piece in self._pieces(progress):
                     if not piece.isascii():
                         break
                     file.write(piece)
                 else:
                     return
-            file.seek(0)  # start again, with the mark by which Excel knows UTF-8
+            file.seek(0)  # start again, with the byte-order mark that tells Excel it is UTF-8
             file.write(codecs.BOM_UTF8)
             self.write_csv(file, progress)
 

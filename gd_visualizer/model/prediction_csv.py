@@ -30,13 +30,13 @@ def csv_pieces(
     columns = [*reading.written, *added]
     frame = pl.DataFrame([column.alias(str(at)) for at, column in enumerate(columns)])
     # Where the reader has listed a column's distinct text, only that need be searched.
-    may_run = [cells is None or not _inert(cells).equals(cells) for cells in reading.distinct]
+    may_run = [cells is None or not _escaped(cells).equals(cells) for cells in reading.distinct]
     step = max(_BLOCK_CELLS // frame.width, 1)
 
     def piece(start: int) -> bytes:
         part, text = frame.slice(start, step), BytesIO()
         changes = [
-            as_text(column) if column.dtype == pl.Float64 else _inert(column)
+            as_text(column) if column.dtype == pl.Float64 else _escaped(column)
             for column, is_suspect in zip(part, may_run, strict=False)
             if is_suspect or column.dtype == pl.Float64
         ]
@@ -56,7 +56,7 @@ def csv_pieces(
     progress(1.0)
 
 
-def _inert(cells: pl.Series) -> pl.Series:
+def _escaped(cells: pl.Series) -> pl.Series:
     # Most cells with a sign are plain numbers, and parsing them is quicker than any pattern.
     rows = cells.cast(pl.Float64, strict=False).is_null().arg_true()
     rows = rows.filter(cells.gather(rows).str.contains(FORMULA))

@@ -1,4 +1,4 @@
-"""Saved files open with their format and version, so that a damaged one is told from a newer."""
+"""A saved file states its format and version, so a newer file is not mistaken for damage."""
 
 from typing import TypeVar
 

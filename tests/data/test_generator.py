@@ -3,11 +3,11 @@ import pytest
 from numpy.testing import assert_allclose
 
 from gd_visualizer import InputError
-from gd_visualizer.data.generator import Recipe, generate
+from gd_visualizer.data.generator import GeneratorSettings, generate
 
 
 def made(**choices):
-    table = generate(Recipe(**choices))
+    table = generate(GeneratorSettings(**choices))
     *features, target = (column.values for column in table.columns)
     X = np.column_stack(features)
     return X, target - table.truth.intercept - X @ list(table.truth.weights.values())
@@ -37,4 +37,4 @@ def test_the_seed_alone_decides_the_features():
 )
 def test_impossible_recipes_are_refused(choices, words):
     with pytest.raises(InputError, match=words):
-        Recipe(**choices)
+        GeneratorSettings(**choices)

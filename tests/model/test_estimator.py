@@ -1,7 +1,9 @@
+import inspect
 import pickle
 import re
 import subprocess
 import sys
+from dataclasses import fields
 
 import numpy as np
 import pandas as pd
@@ -19,6 +21,8 @@ from gd_visualizer import (
     load_model,
 )
 from gd_visualizer.cli import main
+from gd_visualizer.model.record import Training
+from gd_visualizer.settings import DescentSettings
 from tests.problems import HOUSES_X, HOUSES_Y, least_squares, random_problem
 
 X, y = random_problem(0)
@@ -200,3 +204,25 @@ def test_a_pickle_holds_the_results_and_none_of_the_rows(rows, batch_size):
         np.testing.assert_equal(getattr(copy, name), getattr(model, name))
     assert copy.score(X, y) == model.score(X, y)
     assert copy.fit(X, 2 * y).cost_ == pytest.approx(4 * model.cost_)
+
+
+def test_a_run_of_the_callers_own_settings_may_stop_short_without_a_warning():
+    model = LinearRegression(optimizer="gd", standardize=False).fit(X * [1e12, 1, 1], y)
+    assert model.status_ == "unfinished"
+
+
+def test_a_refit_forgets_the_results_that_were_worked_out_on_demand():
+    model = LinearRegression().fit(X, y)
+    cost = model.cost_
+    assert model.fit(X, 3 * y).cost_ == pytest.approx(9 * cost)
+
+
+def test_the_signature_is_the_documented_one():
+    first, second, third, *_ = inspect.signature(LinearRegression).parameters.values()
+    assert (first.name, second.name, second.default) == ("alpha", "num_iterations", "auto")
+    assert third.kind is third.KEYWORD_ONLY
+
+
+def test_a_model_file_records_every_descent_setting():
+    names = {each.name for each in fields(DescentSettings)}
+    assert names - set(Training.__struct_fields__) == {"intercept"}  # saved as fit_intercept

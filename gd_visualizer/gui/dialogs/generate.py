@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.messages import for_window
 from gd_visualizer.common.wording import parse_count, parse_number, parse_numbers
-from gd_visualizer.data.generator import Recipe, generate
+from gd_visualizer.data.generator import GeneratorSettings, generate
 from gd_visualizer.data.sources import MadeSource
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.session import Session
@@ -46,7 +46,7 @@ class GenerateDialog(QDialog):
         self._session = session
         self.fields: dict[str, QLineEdit] = {}
         for key, (name, _, tip) in _FIELDS.items():
-            default = getattr(Recipe(), key)
+            default = getattr(GeneratorSettings(), key)
             text = "" if default is None else spelled(default)
             self.fields[key] = described(QLineEdit(text), name, tip)
         self.fields["weights"].setPlaceholderText("drawn at random")
@@ -67,7 +67,7 @@ class GenerateDialog(QDialog):
 
     def _generate(self) -> None:
         try:
-            recipe = Recipe(**{key: self._value_of(key) for key in _FIELDS})
+            recipe = GeneratorSettings(**{key: self._value_of(key) for key in _FIELDS})
         except InputError as error:
             self.error.setText(for_window(error.message))
             return

@@ -222,11 +222,11 @@ def snapshot_data(
     progress: Progress = no_progress,
 ) -> DataSnapshot:
     table, problem, held = dataset.table, dataset.problem, None
-    if previous and previous.dataset.last_pass is dataset.last_pass:
+    if previous and previous.dataset.summary_cache is dataset.summary_cache:
         drawn = previous.drawn  # gathering scattered rows is most of a toggle's time
     else:
         drawn = draw_sample(table, dataset.training)
-    training = drawn.seen_by(problem, dataset.places_in_pass)
+    training = drawn.seen_by(problem, dataset.cached_positions)
     training = include_extremes(training, table, dataset.training, problem, progress)
     if dataset.validation:
         held = draw_sample(table, dataset.validation, MOST_POINTS // 4).seen_by(problem)

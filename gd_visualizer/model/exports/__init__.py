@@ -1,4 +1,4 @@
-"""The ways to take a fit away. A new format is a module and a line in `FORMATS`."""
+"""The ways to save or copy a fit. Each is a line in `FORMATS` or `CLIPBOARD`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ import msgspec
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.messages import Message, for_window
 from gd_visualizer.common.wording import shortened
-from gd_visualizer.model.exports import archive, equations, formulas, script, tables, workbook
+from gd_visualizer.model.exports import equations, formulas, script, tables, workbook
 from gd_visualizer.model.exports.tables import cost_history
 from gd_visualizer.model.files import INTERCEPT, write_whole
 from gd_visualizer.model.fit import Fit
@@ -56,7 +56,7 @@ def _text(write: Callable[[Model], str], encoding: str = "utf-8") -> Callable[[F
 FORMATS = {
     ".json": Format(Label.JSON(), _text(_json)),
     ".csv": Format(Label.CSV(), _text(tables.coefficients, tables.FOR_EXCEL)),
-    ".npz": Format(Label.NPZ(), archive.render, archive.describe),
+    ".npz": Format(Label.NPZ(), tables.npz, tables.describe_npz),
     ".py": Format(Label.PYTHON(), _text(script.source)),
     ".xlsx": Format(Label.WORKBOOK(), workbook.render, workbook.describe),
 }
@@ -80,7 +80,5 @@ def export(fit: Fit, path: str | PathLike[str], *, exact: bool = False) -> None:
 
     A diverged run is refused. With `exact`, the direct solution is saved instead of the run's.
     """
-    path = Path(path)
-    write_whole(
-        path, format_of(path).render(fit, exact), fit.dataset.table, fit.dataset.roles.target.name
-    )
+    content = format_of(Path(path)).render(fit, exact)
+    write_whole(Path(path), content, fit.dataset.table, fit.dataset.roles.target.name)

@@ -1,10 +1,11 @@
 """The model as a line to paste: plain text, LaTeX or a NumPy array. Each keeps every digit."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
+from gd_visualizer.data.terms import Term
 from gd_visualizer.model.fit import Fit
-from gd_visualizer.model.formula_escaping import inert
+from gd_visualizer.model.formula_escaping import escape_formula
 from gd_visualizer.model.model import Model
 
 _LATEX = str.maketrans(
@@ -26,16 +27,14 @@ def one_line(text: str) -> str:
 
 def as_text(fit: Fit, exact: bool) -> str:
     model = fit.model_of(exact)
-    factors = (f" * {term.written(level='[{}={}]')}" for term in model.weights)
-    equation = f"{model.target} = {_sum(model, factors, repr)}"
-    return f"{inert(one_line(equation))}\n{one_line(model.origin)}"
+    total = _sum(model, lambda term: " * " + term.written(level="[{}={}]"), repr)
+    equation = f"{model.target} = {total}"
+    return f"{escape_formula(one_line(equation))}\n{one_line(model.origin)}"
 
 
 def as_latex(fit: Fit, exact: bool) -> str:
     model = fit.model_of(exact)
-    written = (term.written(_latex_text, "{}^{{{}}}", "[{} = {}]") for term in model.weights)
-    factors = (rf" \cdot {factor}" for factor in written)
-    equation = f"{_latex_text(model.target)} = {_sum(model, factors, _latex_number)}"
+    equation = f"{_latex_text(model.target)} = {_sum(model, _latex_factor, _latex_number)}"
     # The comment comes first, so that it cannot swallow a closing $ typed after the equation.
     return f"% {one_line(model.origin).translate(_LATEX)}\n{equation}"
 
@@ -48,11 +47,15 @@ def as_numpy(fit: Fit, exact: bool) -> str:
     return f"np.array({theta!r})  # intercept first. {origin}"
 
 
-def _sum(model: Model, factors: Iterable[str], spell: Callable[[float], str]) -> str:
+def _sum(model: Model, factor: Callable[[Term], str], spell: Callable[[float], str]) -> str:
     return spell(model.intercept) + "".join(
-        f" {'-' if weight < 0 else '+'} {spell(abs(weight))}{factor}"
-        for weight, factor in zip(model.coefficients.values(), factors, strict=True)
+        f" {'-' if weight < 0 else '+'} {spell(abs(weight))}{factor(term)}"
+        for term, weight in zip(model.weights, model.coefficients.values(), strict=True)
     )
+
+
+def _latex_factor(term: Term) -> str:
+    return r" \cdot " + term.written(_latex_text, "{}^{{{}}}", "[{} = {}]")
 
 
 def _latex_text(text: str) -> str:

@@ -1,6 +1,6 @@
 """Spreadsheet formulas that read a cell as the app does, and the whole model as one formula.
 
-Text is compared by EXACT, because = ignores case and the lookup functions obey wildcards.
+Text is compared by EXACT, because = ignores case and lookups treat * and ? as wildcards.
 """
 
 import re

@@ -15,7 +15,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "heading": {"bold": True, "bottom": 1},
     "number heading": {"bold": True, "bottom": 1, "align": "right"},
     "result": {"bold": True, "font_size": 14},
-    "aside": {"font_color": "#595959"},
+    "muted": {"font_color": "#595959"},
     "indented": {"font_color": "#595959", "indent": 1},
     "warning": {"font_color": "#B3261E", "indent": 1},
     "number input": _INPUT,

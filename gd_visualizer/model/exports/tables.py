@@ -1,4 +1,7 @@
-"""The coefficients and the cost history, as rows and as CSV."""
+"""The coefficients and the cost history, as rows, as CSV and as NumPy arrays."""
+
+from io import BytesIO
+from typing import Any
 
 import numpy as np
 from msgspec.structs import asdict
@@ -12,7 +15,7 @@ FOR_EXCEL = "utf-8-sig"  # without the mark, Excel assumes a local code page
 TERM_HEADINGS = ("term", "coefficient", "standardized")
 
 
-def terms(model: Model) -> list[tuple[str, float, float]]:
+def coefficient_rows(model: Model) -> list[tuple[str, float, float]]:
     standard = model.standardized
     rows = [(name, w, standard.coefficients[name]) for name, w in model.coefficients.items()]
     return [(INTERCEPT, model.intercept, standard.intercept), *rows]
@@ -29,7 +32,40 @@ def coefficients(model: Model) -> str:
     scores = validation_scores(model)
     origin = (training.status, training.iterations, training.alpha, training.run, *scores.values())
     header = (*TERM_HEADINGS, "status", "iterations", "alpha", "run", *scores)
-    return csv_text([header, *((*term, *origin) for term in terms(model))])
+    return csv_text([header, *((*term, *origin) for term in coefficient_rows(model))])
+
+
+def _arrays(model: Model) -> dict[str, Any]:
+    """None of these needs a pickle."""
+    _, theta, standardized = zip(*coefficient_rows(model), strict=True)
+    contents = {
+        "about": model.origin,
+        "status": model.training.status,
+        "target": model.target,
+        "names": list(model.coefficients),
+        "coefficients": theta[1:],
+        "intercept": model.intercept,
+        "theta": theta,
+        "standardized_theta": standardized,
+        **validation_scores(model),
+    }
+    if model.training.iterations is not None:
+        contents["iterations"] = model.training.iterations
+    return {name: np.array(content) for name, content in contents.items()}
+
+
+def npz(fit: Fit, exact: bool) -> bytes:
+    file = BytesIO()
+    np.savez(file, **_arrays(fit.model_of(exact)))
+    return file.getvalue()
+
+
+def describe_npz(fit: Fit, exact: bool) -> str:
+    return "\n".join(
+        f"{name}{f' {array.shape}' if array.ndim else ''}: "
+        + np.array2string(array, threshold=12, separator=", ", max_line_width=200)
+        for name, array in _arrays(fit.model_of(exact)).items()
+    )
 
 
 def costs(fit: Fit) -> tuple[list[str], list[tuple[float, ...]]]:

@@ -5,9 +5,9 @@ from io import BytesIO
 from msgspec.structs import asdict
 
 from gd_visualizer.common.messages import Note, for_window
-from gd_visualizer.model.exports.calculator import PREDICT, WORKING, Calculator
+from gd_visualizer.model.exports import tables
+from gd_visualizer.model.exports.prediction_sheet import PREDICT, WORKING, PredictionSheet
 from gd_visualizer.model.exports.sheet import Content, Sheet
-from gd_visualizer.model.exports.tables import TERM_HEADINGS, costs, terms, validation_scores
 from gd_visualizer.model.fit import Fit
 from gd_visualizer.model.messages import Label
 from gd_visualizer.model.model import Model
@@ -23,9 +23,9 @@ def render(fit: Fit, exact: bool) -> bytes:
         front = Sheet(book, PREDICT, (width, 22, 36, 34))
 
         sheet = Sheet(book, "Coefficients", (width, 22, 22))
-        sheet.put(0, 0, model.origin, "aside")
-        sheet.put_headings(2, TERM_HEADINGS, range(1, 3))
-        for row, term in enumerate(terms(model), 3):
+        sheet.put(0, 0, model.origin, "muted")
+        sheet.put_headings(2, tables.TERM_HEADINGS, range(1, 3))
+        for row, term in enumerate(tables.coefficient_rows(model), 3):
             sheet.put_row(row, term)
 
         sheet = Sheet(book, "Settings", (20, 110))
@@ -34,13 +34,13 @@ def render(fit: Fit, exact: bool) -> bytes:
             sheet.put_row(row, setting, "left")
 
         if not exact:  # no descent led to the exact solution
-            headings, history = costs(fit)
+            headings, history = tables.costs(fit)
             sheet = Sheet(book, "Cost history", (12, *[24] * (len(headings) - 1)))
             sheet.put_headings(0, headings, range(len(headings)))
             for row, values in enumerate(history, 1):
                 sheet.put_row(row, values)
 
-        Calculator(model, front, Sheet(book, WORKING, (width, 24, 24, 24, 24, 24))).write()
+        PredictionSheet(model, front, Sheet(book, WORKING, (width, 24, 24, 24, 24, 24))).write()
     return file.getvalue()
 
 
@@ -55,7 +55,7 @@ def _settings(model: Model) -> list[tuple[str, Content]]:
     settings = {"target": model.target, **asdict(model.training)}
     notes = settings.pop("notes")
     del settings["validation"]
-    settings |= {**validation_scores(model), "gap_marks": model.gaps}
+    settings |= {**tables.validation_scores(model), "gap_marks": model.gaps}
     return [
         (name.replace("_", " "), _shown(value))
         for name, value in (*settings.items(), *(("note", note) for note in notes))

@@ -67,7 +67,7 @@ class RowTable(TableModel):
     def _use_of(self, row: int) -> _Use:
         if not self._dataset:
             return _Use.UNKNOWN
-        split = self._dataset.last_pass.split
+        split = self._dataset.summary_cache.split
         if split.training is None or _holds(split.training, row):
             return _Use.TRAINING
         if split.validation is not None and _holds(split.validation, row):

@@ -1,4 +1,4 @@
-"""The workbook's live part: a sheet to type values on, and a sheet with the working.
+"""The workbook's Predict sheet, where values are typed, and the Working sheet behind it.
 
 Each term has a row of its own, so no formula grows with the model.
 """
@@ -15,7 +15,7 @@ PREDICT, WORKING = "Predict", "Working"
 FIRST_INPUT = 5  # rows count from 0 here, and from 1 in formulas
 
 
-class Calculator:
+class PredictionSheet:
     def __init__(self, model: Model, front: Sheet, working: Sheet) -> None:
         self._model, self._front, self._working = model, front, working
         self._weights = model.weights
@@ -35,8 +35,8 @@ class Calculator:
             self._add_category(rows[category.column], category)
         total = f"SUMPRODUCT({WORKING}!C2:C{self._row},{WORKING}!D2:D{self._row})"
         front.put_row(0, (f"Predicted {model.target}", Formula(total, self._total)), "result")
-        front.put(1, 0, model.origin, "aside")
-        front.put(2, 0, "Type in the shaded cells. Leave one blank for a gap.", "aside")
+        front.put(1, 0, model.origin, "muted")
+        front.put(2, 0, "Type in the shaded cells. Leave one blank for a gap.", "muted")
 
     def _add_number(self, row: int, variable: NumericVariable) -> None:
         cell, gaps, first = f"B{row + 1}", self._model.gaps, self._row + 1

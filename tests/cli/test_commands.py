@@ -164,3 +164,8 @@ def test_a_closed_pipe_ends_the_command_quietly(model, houses, command):
     done = subprocess.run(words, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_a_value_may_begin_with_a_minus_sign(fit, houses):
+    words = "--feature size --initial -1,-2e-3 --gap -1e3 --iterations 0 --json"
+    assert strict(fit(houses, *words.split())[1])["initial"] == [-1, -0.002]

@@ -42,7 +42,7 @@ def test_the_json_predicts_as_the_app_does(tmp_path):
 
 
 def test_a_model_of_format_1_still_opens():
-    model = load_model(Path(__file__).with_name("model-format-1.json"))
+    model = load_model(Path(__file__).parents[1] / "model-format-1.json")
     rows = {"area": [60, -200, 60], "lift": ["yes", "no", "maybe"]}
     assert_allclose(model.predict(rows), [10 + 60 + 36 + 25, 10 + 70 + 49, np.nan], rtol=1e-7)
 
@@ -205,7 +205,7 @@ def test_a_wide_model_has_short_previews_and_no_single_formula():
 
 
 def test_a_model_of_format_2_still_opens():
-    model = load_model(Path(__file__).with_name("model-format-2.json"))
+    model = load_model(Path(__file__).parents[1] / "model-format-2.json")
     rows = {"area": [60, None], "lift": ["yes", "no"]}
     assert_allclose(model.predict(rows), [10 + 120 + 25, np.nan], rtol=1e-7)
     assert model.training.validation.rows == 2

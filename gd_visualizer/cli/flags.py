@@ -52,19 +52,11 @@ def fit_parser() -> _Parser:
         usage="%(prog)s FILE [SETTINGS] [--json] [--output PATH]... [--exact]",
         description="Fit a linear regression by gradient descent, and report on it.",
     )
-    parser.add_argument("file", type=Path, metavar="FILE", help="the table to learn from")
-    parser.add_argument("--json", action="store_true", help="print the report as JSON")
-    parser.add_argument(
-        "--output",
-        action="append",
-        default=[],
-        type=Path,
-        metavar="PATH",
-        help=f"save the model as {', '.join(FORMATS)}; repeats",
-    )
-    parser.add_argument(
-        "--exact", action="store_true", help="save the exact solution instead of the run's"
-    )
+    add, endings = parser.add_argument, ", ".join(FORMATS)
+    add("file", type=Path, metavar="FILE", help="the table to learn from")
+    add("--json", action="store_true", help="print the report as JSON")
+    add("--output", **_repeats("PATH"), type=Path, help=f"save the model as {endings}; repeats")
+    add("--exact", action="store_true", help="save the exact solution instead of the run's")
     _add_settings(parser)
     return parser
 
@@ -79,7 +71,7 @@ def predict_parser() -> _Parser:
     add("model", type=Path, metavar="MODEL", help="a model that was saved as .json")
     add("file", type=Path, metavar="FILE", help="a table with the model's columns, in any order")
     add("--output", type=Path, metavar="PATH", help="a CSV file (default standard output)")
-    add("--number", dest="numbers", action="append", metavar="COL", help="take it as it stands")
+    add("--number", dest="numbers", **_repeats("COL"), help="take it as it stands")
     _add_reading(parser)
     return parser
 
@@ -98,8 +90,12 @@ def reading_from(options: argparse.Namespace) -> ReadSettings:
 
 
 def _given(kind: type, flags: dict[str, Any]) -> dict[str, Any]:
-    values = {field.name: flags.get(field.name) for field in fields(kind)}
-    return {k: tuple(v) if isinstance(v, list) else v for k, v in values.items() if v is not None}
+    """The flags that were given and that belong to this kind of settings."""
+    return {f.name: flags[f.name] for f in fields(kind) if flags.get(f.name) is not None}
+
+
+def _repeats(metavar: str) -> dict[str, Any]:
+    return {"action": "append", "metavar": metavar}
 
 
 def _typed(parse: Callable[[str], object], *, or_auto: bool = False) -> Callable[[str], object]:
@@ -121,7 +117,7 @@ def _alpha_change(text: str) -> tuple[object, object]:
 
 def _add_settings(parser: argparse.ArgumentParser) -> None:
     whole, real = _typed(parse_count), _typed(parse_number)
-    column: dict[str, Any] = {"action": "append", "metavar": "COL"}
+    column, numbers = _repeats("COL"), _typed(parse_numbers)
     switch_off: dict[str, Any] = {"action": "store_const", "const": False}
 
     add = parser.add_argument_group("columns", "COL is a name, else a position from 1").add_argument
@@ -137,11 +133,8 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
     add("--no-standardize", dest="standardize", **switch_off, help="descend on the raw features")
     add("--no-intercept", dest="intercept", **switch_off, help="fit through the origin")
     add("--validation", type=real, metavar="FRACTION", help="hold out this share of the rows")
-    add(
-        "--group",
-        metavar="COL|none",
-        help="hold out rows with the same value together (default any identifier that repeats)",
-    )
+    grouping = "hold out rows with the same value together (default any identifier that repeats)"
+    add("--group", metavar="COL|none", help=grouping)
     add("--seed", type=whole, metavar="N", help="for the split and the shuffles (default 0)")
 
     add = parser.add_argument_group("descent", "each is automatic unless given").add_argument
@@ -153,20 +146,9 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
     add("--schedule", choices=list(SCHEDULES), help="how α falls (default constant)")
     add("--l2", type=real, metavar="X", help="the ridge penalty (default 0)")
     add("--l1", type=real, metavar="X", help="the lasso penalty (default 0)")
-    add(
-        "--initial",
-        type=_typed(parse_numbers),
-        metavar="B,W,…",
-        help="where descent starts (default 0)",
-    )
-    add(
-        "--alpha-change",
-        dest="alpha_changes",
-        action="append",
-        type=_alpha_change,
-        metavar="N:A",
-        help="from iteration N on, use the learning rate A; repeats",
-    )
+    add("--initial", type=numbers, metavar="B,W,…", help="where descent starts (default 0)")
+    change = "from iteration N on, use the learning rate A; repeats"
+    add("--alpha-change", dest="alpha_changes", **_repeats("N:A"), type=_alpha_change, help=change)
 
     _add_reading(parser)
 
@@ -179,5 +161,5 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--separator", help="one character, or tab or space")
     add("--decimal", metavar="MARK", help="the decimal mark, . or ,")
     add("--header-row", type=whole, metavar="N", help="the line with the names; 0 for none")
-    add("--gap", dest="gaps", action="append", metavar="MARK", help="means “no value”; repeats")
+    add("--gap", dest="gaps", **_repeats("MARK"), help="means “no value”; repeats")
     add("--keep-totals", action=argparse.BooleanOptionalAction, help="use rows that may be totals")

@@ -17,7 +17,7 @@ from numpy.testing import assert_allclose
 
 from gd_visualizer import fit_table
 from gd_visualizer.model.exports import CLIPBOARD, FORMATS
-from gd_visualizer.model.exports.calculator import FIRST_INPUT
+from gd_visualizer.model.exports.prediction_sheet import FIRST_INPUT
 from tests.model.awkward import (
     AREA,
     GRADE,
