@@ -1,6 +1,6 @@
 """What every format is reduced to: cells in rows and columns, with nothing yet decided."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -55,11 +55,14 @@ class Extraction(NamedTuple):
 
     first_line: int
     width: int
-    # By position, the decimal mark of each column's plain numbers: "" if only whole numbers are
-    # plain, and None if the column may be text, whose spelling must be kept.
-    marks: dict[int, str | None]
-    usual_gaps: dict[int, str]  # a gap mark seen in a column, which need not be kept
-    keeps_written: bool
+    for_model: list[int] | None = None  # only these are read, and every cell's text is kept
+    plain: frozenset[int] = frozenset()  # the columns whose plain numbers need not be spelled
+    mark: str | None = None  # their decimal mark; without one, only whole numbers are plain
+    usual_gaps: Mapping[int, str] = {}  # a gap mark seen in a column, which need not be kept
+
+    @property
+    def columns(self) -> Sequence[int]:
+        return self.for_model or range(self.width)
 
 
 class Grid:

@@ -9,9 +9,10 @@ class Text(Catalog):
         "columns."
     )
     OTHER_ARRAYS = "Did not read {names}. To choose an array, set {SHEET}."
-    PICKLED = (
-        "The array holds pickled Python objects, which are not safe to load. Save it as an array "
-        "of numbers, or as CSV."
+    NO_ARRAYS = "The file has no variable that is a plain array of numbers. Save the table as CSV."
+    DAMAGED_ARRAY = (
+        "The file is damaged or cut short, or holds pickled objects, which are not safe to load. "
+        "Save it again as an array of numbers, or as CSV."
     )
     FOLDER = "“{path}” is a folder. Choose a file in it."
     EMPTY_FILE = "“{name}” is empty: there is no data in it."
@@ -34,10 +35,7 @@ class Text(Catalog):
         'This is JSON, but not a whole list of records such as [{{"x": 1, "y": 2}}, …]. Save the '
         "table in that form, or as CSV."
     )
-    UNEQUAL_COLUMNS = (
-        "Columns {name} and {first} differ in length: {rows:,} and {first_rows:,}. Give every "
-        "column the same length."
-    )
+    UNEQUAL_COLUMNS = "Columns {names} differ in length. Give every column the same length."
     UNUSABLE_TYPE = (
         "Left out {names}, which does not hold one real number or one text in each row.",
         "Left out {names}, which do not hold one real number or one text in each row.",
@@ -173,8 +171,7 @@ class Text(Catalog):
     AS_CATEGORIES = "Categories"
     LEAVE_OUT = "Leave it out"
     INFINITE_VALUE = (
-        "Column {name} has an infinite value on line {line:,}. Mend the cell, or add “{value}” to "
-        "{GAP}."
+        "Column {name} has an infinite value, {cell}. Mend the cell, or add “{value}” to {GAP}."
     )
     AS_GAP = "It is a gap"
     UNCLEAR_UNIT = (

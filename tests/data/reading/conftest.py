@@ -11,7 +11,7 @@ def _cells(table):
     return {
         column.name: [None if math.isnan(value) else value for value in column.values.tolist()]
         if isinstance(column, NumberColumn)
-        else [None if code == GAP_CODE else column.levels[code] for code in column.codes]
+        else [None if code == GAP_CODE else column.levels[code] for code in column.codes.tolist()]
         for column in table.columns
     }
 

@@ -152,6 +152,11 @@ def test_a_huge_quoted_cell(read, cells):
     assert cells(read(f'x,note\n1,"{essay}"\n2,b\n'))["note"] == [essay, "b"]
 
 
+def test_json_as_python_writes_it(read, cells):
+    records = '[{"k": "a NaN", "y": NaN}, {"y": 2.5, "k": "b"}]'
+    assert cells(read(records)) == {"k": ["a NaN", "b"], "y": [None, 2.5]}
+
+
 def test_arff_names_its_categories(read, cells):
     head = "% \"A quote\n@relation r\n@attribute zone {1,2}\n@attribute 'the y' real\n@data\n"
     assert cells(read(head + "2,1.5\n?,?\n1,3\n")) == {

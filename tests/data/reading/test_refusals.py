@@ -56,7 +56,7 @@ PACKED = {
         ("a,b,y\n", {}, "no rows"),
         (bytes(range(256)) * 9, {}, "not text"),
         ('{"a": [1, 2]}', {}, "JSON"),
-        ("a,y\n1,2\n-inf,3\n", {}, "“a” has an infinite value on line 3"),
+        ("a,y\n1,2\n-inf,3\n", {}, "“a” has an infinite value, “-inf” on line 3"),
         ("a\ty\n1,234\t2\n", {}, "“1,234” on line 2.*--decimal"),
         ("a,y\n1,2\n3,4,5\n6,7\n", {}, "Line 3 has 3 cells"),
         ("a,y\n1,579,2\n2,278,5\n2,110,4\n", {}, "Line 2 has 3 cells"),

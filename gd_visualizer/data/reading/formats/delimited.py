@@ -67,7 +67,7 @@ class TextGrid(Grid):
 
     def body(self, wanted: Extraction, progress: Progress) -> Body:
         self._check_size(wanted)
-        values = {at: np.empty(0) for at in wanted.marks}
+        values = {at: np.empty(0) for at in wanted.columns}
         others: dict[int, list[tuple[Indices, pl.Series]]] = {at: [] for at in values}
         lines, counts, frames = [np.empty(0, np.int64)], [np.empty(0, np.int64)], []
         start = room = 0
@@ -86,7 +86,7 @@ class TextGrid(Grid):
                 others[at].append((rows + start, texts))
             lines.append(block_lines)
             counts.append(block.cell_counts)
-            frames += [block.cells] * wanted.keeps_written
+            frames += [block.cells] * bool(wanted.for_model)
             start = stop
             progress(done)
         self.reading = replace(self.reading, encoding=self._stream.encoding or "utf-8")
@@ -98,9 +98,11 @@ class TextGrid(Grid):
     def _blocks(self, wanted: Extraction) -> Iterator[tuple[_Block, Indices, float]]:
         """Each block, with its rows' lines and the share of the text read so far."""
         separator, width, line = self._separator, wanted.width, wanted.first_line
-        mark = "," if "," in wanted.marks.values() else "."
-        numeric = {at: wanted.usual_gaps.get(at, "") for at, m in wanted.marks.items() if m == mark}
-        numeric = {} if wanted.keeps_written else numeric
+        plain, mark = (
+            wanted.plain if wanted.mark and not wanted.for_model else (),
+            wanted.mark or ".",
+        )
+        numeric = {at: wanted.usual_gaps.get(at, "") for at in plain}
 
         def split(piece: tuple[bytes, float]) -> tuple[bytes, float, _Block | None]:
             nonlocal numeric
@@ -154,13 +156,15 @@ def _framed(rows: list[list[str]], width: int) -> tuple[pl.DataFrame, Indices]:
 def _sorted_out(cells: pl.DataFrame, counts: Indices | None, wanted: Extraction) -> _Block:
     """Plain numbers are set apart from the cells that must be interpreted."""
     plain, others, columns = {}, {}, cells.get_columns()
-    for at, mark in wanted.marks.items():
+    for at in wanted.columns:
         numbers = texts = columns[at]
         if texts.dtype == pl.String:
-            if mark is None:
+            if at not in wanted.plain:
                 others[at] = np.flatnonzero(texts.is_not_null().to_numpy()), texts.drop_nulls()
                 continue
-            numbers = _plain(texts.str.strip_chars() if " " in (texts[0] or " ") else texts, mark)
+            numbers = _plain(
+                texts.str.strip_chars() if " " in (texts[0] or " ") else texts, wanted.mark
+            )
         plain[at] = numbers.to_numpy()
         if numbers.null_count() > texts.null_count():
             rows = np.flatnonzero((numbers.is_null() & texts.is_not_null()).to_numpy())
@@ -169,7 +173,7 @@ def _sorted_out(cells: pl.DataFrame, counts: Indices | None, wanted: Extraction)
     return _Block(cells, plain, others, counts)
 
 
-def _plain(texts: pl.Series, mark: str) -> pl.Series:
+def _plain(texts: pl.Series, mark: str | None) -> pl.Series:
     if not mark:
         return texts.cast(pl.Int64, strict=False).cast(pl.Float64)
     if mark == ",":  # a point then spoils the number, as it may group thousands

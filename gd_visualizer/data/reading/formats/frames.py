@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +18,6 @@ from gd_visualizer.common.messages import listed
 from gd_visualizer.common.types import Indices
 from gd_visualizer.common.wording import quoted
 from gd_visualizer.data.reading.cells import Cells
-from gd_visualizer.data.reading.formats.refusals import damaged, unreadable
 from gd_visualizer.data.reading.grid import MemoryGrid
 from gd_visualizer.data.reading.messages import Text
 from gd_visualizer.data.table import GAP_CODE, Column, NumberColumn, Table
@@ -53,7 +53,7 @@ def parquet_grid(path: Path, reading: ReadSettings) -> MemoryGrid:
             check_cells(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
             frame = scan.collect()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, json.JSONDecodeError):
-        raise damaged() from None
+        raise InputError(Text.DAMAGED()) from None
     # pandas stores its index last, where it would be taken for the target.
     index = [name for name in about.get("index_columns", ()) if name in frame.columns]
     named = [name for name in index if not name.startswith("__index_level_")]
@@ -64,6 +64,8 @@ def parquet_grid(path: Path, reading: ReadSettings) -> MemoryGrid:
 
 def json_grid(text: bytes, reading: ReadSettings) -> MemoryGrid:
     """A list of records, or one record on each line."""
+    if b"NaN" in text:  # which Python writes for a gap, though JSON has no such word
+        text = re.sub(rb'("(?:\\.|[^"\\])*")|NaN', lambda found: found[1] or b"null", text)
     read = pl.read_json if text.lstrip().startswith(b"[") else pl.read_ndjson
     try:
         frame = read(io.BytesIO(text), infer_schema_length=None)
@@ -80,7 +82,7 @@ def arff_grid(text: bytes, reading: ReadSettings) -> MemoryGrid:
     try:
         rows, about = arff.loadarff(io.StringIO(text.decode(), newline=None))
     except (ValueError, NotImplementedError, IndexError, StopIteration, arff.ArffError) as error:
-        raise unreadable("ARFF", error) from None
+        raise InputError(Text.UNREADABLE(kind="ARFF", cause=error)) from None
     columns = {name: rows[name] for name in about.names()}
     for name in (name for name in columns if about[name][0] == "nominal"):
         levels = pl.Series(rows[name].astype(str)).replace("?", None)
@@ -103,27 +105,22 @@ def cells_of_objects(objects: Sequence[Any]) -> Cells:
 
 
 def spelled(cell: object) -> str:
-    if isinstance(cell, bool | np.bool_):
-        return str(cell).upper()
-    if isinstance(cell, bytes):
-        return cell.decode(errors="replace")
-    return str(cell).encode(errors="replace").decode().removesuffix(" 00:00:00")
+    if isinstance(cell, bool | np.bool_ | float):
+        return str(cell).upper().removesuffix(".0")
+    data = (
+        cell
+        if isinstance(cell, bytes)
+        else str("" if cell is None else cell).encode(errors="replace")
+    )
+    return data.decode(errors="replace").removesuffix(" 00:00:00")
 
 
 def _grid(
     columns: Sequence[tuple[str, Cells | None]], reading: ReadSettings, lines: Indices | None = None
 ) -> MemoryGrid:
     usable = [(name, cells) for name, cells in columns if cells]
-    for name, cells in usable:
-        if len(cells.values) != len(usable[0][1].values):
-            raise InputError(
-                Text.UNEQUAL_COLUMNS(
-                    name=quoted(name),
-                    rows=len(cells.values),
-                    first=quoted(usable[0][0]),
-                    first_rows=len(usable[0][1].values),
-                )
-            )
+    if len(lengths := {len(cells.values): name for name, cells in usable}) > 1:
+        raise InputError(Text.UNEQUAL_COLUMNS(names=listed(map(quoted, lengths.values()))))
     grid = MemoryGrid([cells for _, cells in usable], reading, lines)
     grid.names = [name.strip() for name, _ in usable]
     if others := [quoted(name or str(at)) for at, (name, c) in enumerate(columns, 1) if not c]:
@@ -147,10 +144,9 @@ def _cells_of(column: Any) -> Cells | None:
         return None
     if array.dtype.kind == "f":
         return Cells(array.astype(np.float64, copy=False))
-    if array.dtype.kind in "biu":
-        return _of_series(pl.Series(array.astype(array.dtype.newbyteorder("="), copy=False)))
-    if array.dtype.kind in "Mm":
-        return _of_series(pl.Series(array.astype(f"{array.dtype.kind}8[us]")))
+    if (letter := array.dtype.kind) in "biuMm":
+        native = f"{letter}8[us]" if letter in "Mm" else array.dtype.newbyteorder("=")
+        return _of_series(pl.Series(array.astype(native, copy=False)))
     if hasattr(column, "isna"):  # pandas has several kinds of missing value
         array = np.where(column.isna(), np.array(None), array)
     objects = array.tolist()
@@ -191,7 +187,7 @@ def _of_series(series: pl.Series) -> Cells | None:
 
 def _of_column(column: Column) -> Cells:
     if not isinstance(column, NumberColumn):
-        cells = _of_levels(pl.Series(column.levels[:], dtype=pl.String), column.codes)
+        cells = _of_levels(pl.Series(column.levels, dtype=pl.String), column.codes)
         return replace(cells, stored_as=None) if column.is_date or column.question else cells
     if column.is_boolean:
         codes = np.nan_to_num(column.values, nan=GAP_CODE).astype(np.int64)

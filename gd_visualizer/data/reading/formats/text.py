@@ -76,10 +76,6 @@ def count_of(character: str, block: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))
 
 
-def not_text() -> InputError:
-    return InputError(Text.NOT_TEXT())
-
-
 def _with_line_feeds(block: bytes) -> bytes:
     if b"\r" not in block:
         return block
@@ -96,5 +92,5 @@ def _encoding_of(chunk: bytes) -> str:
     # Tables are not prose: judged on longer chunks, valid UTF-8 such as “α,β” or “£5” loses to GBK.
     best = from_bytes(chunk, 1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS).best()
     if best is None:
-        raise not_text()
+        raise InputError(Text.NOT_TEXT())
     return codecs.lookup(best.encoding).name

@@ -138,17 +138,15 @@ class _Rows:
         if self._is_aligned and len(cells) not in (self._length, self._length - 1):
             return False
         # Row names, or unquoted decimal commas, give the data more cells than there are names.
-        least = self._length / 2 if self._separator == "," and self._is_split else self._length - 1
+        is_split = (
+            self._separator == "," and row + 1 == self._first_data and self._follows_on(row + 1)
+        )
+        least = self._length / 2 if is_split else self._length - 1
         if max(least, 2) <= len(cells) < self._length and all(cells):
             return not self._values[row]
         covers_values = self._head.filled[row, self._valued].all()
         is_wide = self._is_full[row] or (covers_values and len(cells) > 1 and not cells[0])
         return bool(is_wide and self._words[row] >= max(self._values[row], 1))
-
-    @property
-    def _is_split(self) -> bool:
-        is_whole = self._head.matching(r"^-?\d+$") == self._head.filled
-        return bool(is_whole[self._first_data :].all()) and self._follows_on(self._first_data)
 
     def _follows_on(self, row: int) -> bool:
         lines = self._head.lines
@@ -198,21 +196,17 @@ class _Rows:
         is_series = self._words[row] > 0 or (is_labelled and len(names) > 2 and is_unusual)
         is_series |= counts_from_zero and has_fractions and not is_labelled
         if is_even and is_series and columns[-1] - columns[0] == len(steps):
-            raise _names_or_data(head.rows[row].line, head.rows[row].cells)
+            line, cells, _ = head.rows[row]
+            raise InputError(
+                Text.NAMES_OR_DATA(line=line, cells=quoted_row(cells)),
+                Answer(Text.AS_NAMES(), Setting.HEADER_ROW, line),
+                Answer(Text.AS_DATA(), Setting.HEADER_ROW, 0),
+            )
         return False
 
 
 def _is_year(values: np.ndarray) -> np.ndarray:
     return (values > _YEARS[0]) & (values < _YEARS[1])
-
-
-def _names_or_data(line: int, cells: list[str]) -> InputError:
-    message = Text.NAMES_OR_DATA(line=line, cells=quoted_row(cells))
-    return InputError(
-        message,
-        Answer(Text.AS_NAMES(), Setting.HEADER_ROW, line),
-        Answer(Text.AS_DATA(), Setting.HEADER_ROW, 0),
-    )
 
 
 def _given_header(head: Head, header_row: int | None, rows: _Rows) -> int | None:

@@ -7,12 +7,12 @@ import numpy as np
 
 from gd_visualizer.common.messages import SHOWN, Message, Note, listed
 from gd_visualizer.common.types import Indices, Mask
+from gd_visualizer.common.wording import quoted
 from gd_visualizer.data.reading.cells import Cells
 from gd_visualizer.data.reading.grid import Body
 from gd_visualizer.data.reading.layout.header import COMMENT
 from gd_visualizer.data.reading.layout.totals import find_totals
 from gd_visualizer.data.reading.messages import Text
-from gd_visualizer.data.reading.values.questions import cell_on_line
 from gd_visualizer.data.reading.values.spelling import matching
 
 _SOURCE = r"(?i)^(?:(?:data )?sources?|notes?|quelle|fuente|注|备注|说明|\S{0,2}来源)\s*[:：]"
@@ -25,11 +25,9 @@ def drop_text_rows(body: Body, names: Sequence[str]) -> Iterator[Message]:
     if not numeric:
         return
     if (is_other := _second_table(body, names, numeric)).any():
-        rows = _dropped(body, is_other)
-        yield Text.SECOND_TABLE(rows=rows)
+        yield Text.SECOND_TABLE(rows=_dropped(body, is_other))
     if (is_text := _text_rows(body, names, numeric)).any():
-        rows = _dropped(body, is_text)
-        yield Text.TEXT_ROWS(rows=rows)
+        yield Text.TEXT_ROWS(rows=_dropped(body, is_text))
 
 
 def drop_totals(body: Body, mark: str, keep_totals: bool | None) -> Iterator[Message]:
@@ -104,5 +102,5 @@ def _place(body: Body, row: int) -> Message:
     line = int(body.lines[row])
     for cells in body.columns.values():
         if row in cells.rows_of(cells.is_word):
-            return cell_on_line(cells.text(row), line)
+            return Text.CELL_ON_LINE(text=quoted(cells.text(row)), line=line)
     return Text.LINE(line=line)

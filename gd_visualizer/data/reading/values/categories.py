@@ -1,10 +1,9 @@
 """Cells -> a column of levels, in which one word is one level however it is spelled."""
 
-from collections.abc import Iterator, Sequence
-from typing import overload
+from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
-import polars as pl
 
 from gd_visualizer.common.messages import Message, listed
 from gd_visualizer.common.types import Floats, Indices, no_progress
@@ -19,28 +18,6 @@ _MANY_LEVELS = 10_000  # far more than can be features
 _DATE_SHARE = 0.8
 
 
-class Levels(Sequence[str]):
-    """Distinct cells left in Polars' memory, as an identifier column may have millions."""
-
-    def __init__(self, cells: pl.Series) -> None:
-        self._cells = cells
-
-    def __len__(self) -> int:
-        return len(self._cells)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._cells)
-
-    @overload
-    def __getitem__(self, index: int) -> str: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[str]: ...
-    def __getitem__(self, index: int | slice) -> str | list[str]:
-        if isinstance(index, slice):
-            return self._cells[index].to_list()
-        return str(self._cells[int(index)])
-
-
 def as_categories(
     name: str, cells: Cells, gaps: Sequence[str], gap_numbers: Floats, finds_dates: bool
 ) -> TextColumn:
@@ -51,7 +28,8 @@ def as_categories(
     is_level = (counts > 0) & ~is_marked(cells.levels, gaps)
     is_level &= ~np.isin(cells.meanings.values("."), gap_numbers)
     recoding = np.where(is_level, np.cumsum(is_level) - 1, GAP_CODE)
-    levels: Sequence[str] = Levels(cells.levels.filter(is_level))
+    # An identifier may have millions of levels, so those stay in Polars' memory.
+    levels = cast(Sequence[str], cells.levels.filter(is_level))
     notes: tuple[Message, ...] = ()
     if len(levels) <= _MANY_LEVELS:
         levels, recoding[is_level], notes = _merged(name, list(levels), counts[is_level])

@@ -8,12 +8,11 @@ import numpy as np
 import polars as pl
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.common.messages import SHOWN, Message, listed
+from gd_visualizer.common.messages import SHOWN, Answer, Message, Setting, listed
 from gd_visualizer.common.types import Floats, Indices, Mask
 from gd_visualizer.common.wording import quoted
 from gd_visualizer.data.reading.cells import Cells
 from gd_visualizer.data.reading.messages import Text
-from gd_visualizer.data.reading.values import questions
 from gd_visualizer.data.reading.values.categories import as_categories
 from gd_visualizer.data.reading.values.decimal_mark import OTHER_MARK, settled_mark
 from gd_visualizer.data.reading.values.spelling import gap_numbers, matching
@@ -31,22 +30,27 @@ class ColumnReader:
     lines: Indices
     reading: ReadSettings
     file_mark: str | None
-    plain_mark: str | None = None  # with which its plain numbers were parsed, if they were text
 
     def column(self) -> Column:
         """The column as its own cells suggest."""
         if self._holds_text():
             return self.categories(finds_dates=True)
-        if question := self._type_question():
-            return replace(self.categories(), question=question)
         try:
+            if doubt := self._doubt():
+                raise InputError(
+                    Text.NUMBERS_OR_CATEGORIES(doubt=doubt),
+                    Answer(Text.AS_NUMBERS(), Setting.NUMBER, self.name),
+                    Answer(Text.AS_CATEGORIES(), Setting.CATEGORY, self.name),
+                    Answer(Text.LEAVE_OUT(), Setting.IGNORE, self.name),
+                )
             return self.numbers()
         except InputError as error:  # it need not be settled unless the column is used
             return replace(self.categories(), question=error)
 
     def as_chosen(self) -> NumberColumn:
         """As numbers, which the user has asked for."""
-        self._refuse_only_words()
+        if self.cells.count(self._is_word) and not self.cells.has_number.any():
+            raise InputError(self._about(Text.NO_NUMBERS, self._is_word))
         return self.numbers()
 
     def as_trained(self, unit: str | None, is_chosen: bool) -> Column:
@@ -64,18 +68,22 @@ class ColumnReader:
             point, comma = abs(meanings.point), abs(meanings.comma)
             forms = (cells.rows_of(levels) for levels in (point < comma, point > comma))
             row = min(filter(len, forms), key=len)[0]
-            readings = self._of_row(meanings.point, row), self._of_row(meanings.comma, row)
-            raise questions.about_decimal_mark(self.name, self._place(row), *readings)
+            first, second = (self._of_row(of, row) for of in (meanings.point, meanings.comma))
+            raise InputError(
+                self._about(Text.AMBIGUOUS_DECIMAL_MARK, row, point=first, comma=second),
+                Answer(Text.IT_IS(value=first), Setting.DECIMAL, "."),
+                Answer(Text.IT_IS(value=second), Setting.DECIMAL, ","),
+            )
         unit = self._own_unit if trained_in is None else trained_in
-        of_levels, shift = self._level_values(unit), _shift(cells.unit, unit)
-        values = (replace(cells, values=_shifted(cells.values, shift)) if shift else cells).numbers(
-            of_levels
-        )
+        if shift := _shift(cells.unit, unit):
+            cells = replace(cells, values=_shifted(cells.values, shift))
+        values = cells.numbers(of_levels := self._level_values(unit))
         if len(self._gap_numbers):
             values = np.where(np.isin(values, self._gap_numbers), np.nan, values)
         if (is_infinite := np.isinf(values)).any():
             row = int(is_infinite.argmax())
-            raise questions.about_infinity(self.name, int(self.lines[row]), values[row])
+            answer = Answer(Text.AS_GAP(), Setting.GAP, str(values[row]))
+            raise InputError(self._about(Text.INFINITE_VALUE, row, value=values[row]), answer)
         strays = cells.rows_of(self._is_word)
         has_truths = cells.count(~np.isnan(meanings.truth)) > 0
         notes = tuple(self._notes(of_levels, strays if trained_in is None else strays[:0]))
@@ -84,14 +92,17 @@ class ColumnReader:
 
     def _check_training_unit(self, trained_in: str, *, may_ask: bool) -> None:
         """New cells must plainly be on the scale that the model knows."""
-        known = Unit.of(trained_in)
+        known, named = (
+            Unit.of(trained_in),
+            quoted(trained_in) if trained_in else Text.PLAIN_NUMBERS(),
+        )
         if not (self._has_units or known.power or known.measure == "%"):
             return
         is_stored = self.reading.separator is None  # such a number is in the model's unit
         for position, (text, row) in enumerate(self._units.items()):
             unit = Unit.of(text)
             if unit.measure and known.measure and unit.measure != known.measure:
-                raise questions.other_unit(self.name, self._place(row), trained_in)
+                raise InputError(self._about(Text.OTHER_UNIT, row, unit=named))
             is_unclear = (unit.measure == "%") != (known.measure == "%")
             is_unclear |= bool(known.power and not unit.power)
             is_unclear |= unit.is_letter and unit.power == 9 != known.power
@@ -99,16 +110,15 @@ class ColumnReader:
             is_unclear |= not are_alike({*map(Unit.of, [*self._units][: position + 1])})
             if may_ask and is_unclear:
                 value = self.numbers(trained_in).values[row]
-                raise questions.about_training_unit(self.name, self._place(row), value, trained_in)
+                answer = Answer(Text.IT_IS(value=value), Setting.NUMBER, self.name)
+                raise InputError(
+                    self._about(Text.UNCLEAR_UNIT, row, unit=named, value=value), answer
+                )
 
     def categories(self, *, finds_dates: bool = False) -> TextColumn:
         return as_categories(
             self.name, self.cells, self.reading.gaps, self._gap_numbers, finds_dates
         )
-
-    def _refuse_only_words(self) -> None:
-        if self.cells.count(self._is_word) and not self.cells.has_number.any():
-            raise questions.no_numbers(self.name, self._first(self._is_word))
 
     @cached_property
     def _is_word(self) -> Mask:
@@ -116,7 +126,7 @@ class ColumnReader:
 
     @cached_property
     def _mark(self) -> str | None:
-        return settled_mark(self.cells, self.plain_mark or self.file_mark, self.reading)
+        return settled_mark(self.cells, self.file_mark, self.reading)
 
     @cached_property
     def _gap_numbers(self) -> Floats:
@@ -178,35 +188,32 @@ class ColumnReader:
         distinct = np.count_nonzero(self._is_word)
         return bool(not numbers or (words > 1 and distinct >= self._distinct_numbers))
 
-    def _type_question(self) -> InputError | None:
+    def _doubt(self) -> Message | None:
         """Why the column could be either numbers or categories, if it could."""
-        cells, meanings, name = self.cells, self.cells.meanings, self.name
+        cells, meanings = self.cells, self.cells.meanings
         if not len(cells.rows):
             return None
         if words := cells.count(self._is_word):
             if cells.count(has_digit := self._is_word & matching(cells.levels, r"\d")):
-                return questions.about_words(name, self._first(has_digit))
+                return self._about(Text.NUMBERS_AND_WORDS, has_digit)
             if words > 1 and words * _NUMBERS_FOR_EACH_STRAY > self._distinct_numbers:
-                return questions.about_words(name, self._first(self._is_word))
+                return self._about(Text.NUMBERS_AND_WORDS, self._is_word)
         if self._has_units and not are_alike({*map(Unit.of, self._units)}):
-            rows = [*self._units.values()]
-            return questions.about_units(name, [self._place(row) for row in rows])
+            places = listed(map(self._place, self._units.values()))
+            return Text.MIXED_UNITS(name=quoted(self.name), cells=places)
         if (mark := self.file_mark) and cells.count(other := meanings.needs(OTHER_MARK[mark])):
             is_slip = cells.count(meanings.needs(mark) | meanings.is_ambiguous)
             if not is_slip or (self._mark != mark and not cells.count(meanings.needs(mark))):
-                return questions.about_other_mark(name, self._first(other))
+                return self._about(Text.OTHER_DECIMAL_MARK, other)
         if cells.stored_as == "text" and matching(cells.levels, r"^\d*$").all():
-            return questions.about_stored_text(name, self._first(meanings.is_number))
+            return self._about(Text.DIGITS_STORED_AS_TEXT, meanings.is_number)
         return None
 
     def _notes(self, of_levels: Floats, strays: Indices) -> Iterator[Message]:
-        cells, meanings, name = self.cells, self.cells.meanings, quoted(self.name)
+        cells, meanings = self.cells, self.cells.meanings
         if len(strays):
-            yield Text.STRAY_WORDS(
-                name=name,
-                count=len(strays),
-                cells=listed([self._place(row) for row in strays[:SHOWN]], len(strays)),
-            )
+            places = listed(map(self._place, strays[:SHOWN]), len(strays))
+            yield Text.STRAY_WORDS(name=quoted(self.name), count=len(strays), cells=places)
         if not cells.count(meanings.is_number):
             return
         mark = self._mark or "."
@@ -214,22 +221,20 @@ class ColumnReader:
         is_respelled |= abs(meanings.values(mark)) > abs(meanings.values(OTHER_MARK[mark]))
         is_respelled |= meanings.needs(OTHER_MARK[mark]) & bool(cells.count(meanings.needs(mark)))
         if len(rows := cells.rows_of(is_respelled & meanings.is_number)):
-            yield Text.RESPELLED(
-                name=name,
-                count=len(rows),
-                cell=self._place(rows[0]),
-                value=self._of_row(of_levels, rows[0]),
-            )
+            value = self._of_row(of_levels, rows[0])
+            yield self._about(Text.RESPELLED, rows[0], count=len(rows), value=value)
 
     def _of_row(self, of_levels: Floats, row: int) -> float:
         return float(of_levels[self.cells.codes[np.searchsorted(self.cells.rows, row)]])
 
-    def _first(self, levels: Mask) -> Message:
-        return self._place(self.cells.rows_of(levels)[0])
+    def _about(self, text: Text, where: int | Mask, **values: object) -> Message:
+        """A message on the cell in a row, or on the first cell of some levels."""
+        row = self.cells.rows_of(where)[0] if isinstance(where, np.ndarray) else where
+        return text(name=quoted(self.name), cell=self._place(row), **values)
 
     def _place(self, row: int) -> Message:
         text = self.cells.text(row) or f"{self.cells.values[row]:.15g}"
-        return questions.cell_on_line(text, int(self.lines[row]))
+        return Text.CELL_ON_LINE(text=quoted(text), line=self.lines[row])
 
 
 def _shift(unit: str, wanted: str) -> int:
