@@ -17,6 +17,7 @@ from gd_visualizer.settings import NO_GROUP, DesignSettings
 _MOST_LEVELS = 100
 _TARGET_NAMES = ("y", "target", "label")
 _ROW_NUMBER = re.compile(r"(?i:idx|index|#|row|row[ _]?(no\.?|number)|unnamed: ?0|序号)")
+_DATE_NAMES = ("date", "datetime", "timestamp", "datum", "日期")  # dates, even if saved as numbers
 _IDENTIFIER = re.compile(
     rf"{_ROW_NUMBER.pattern}|(?i:id|no\.?|nr\.?|编号|.+[ _.-]id)|.*[a-z](Id|ID)"
 )
@@ -155,6 +156,8 @@ def _why_unsuited(column: Column, table: Table, *, intercept: bool) -> Reason | 
     if _is_identifier(column, table):
         return Reason.IDENTIFIER
     if isinstance(column, NumberColumn):
+        if column.name.lower() in _DATE_NAMES:
+            return Reason.DATES
         low, high = column.extent
         return Reason.CONSTANT if low == high and (intercept or low != 1) else None
     if column.is_date:

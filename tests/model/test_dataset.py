@@ -71,6 +71,12 @@ def test_dropping_gaps_drops_their_rows():
     assert f"Left out {199 - len(frame.dropna())} rows with gaps" in " ".join(fit.notes)
 
 
+def test_a_date_saved_as_a_count_of_days_is_left_out_like_any_date():
+    frame = shop().assign(Date=45_000 + np.arange(200) % 37)
+    assert fitted(frame).model.coefficients == fitted(shop()).model.coefficients
+    assert "Date" in fitted(frame, features=("Date",)).model.coefficients
+
+
 def test_the_seed_fixes_the_split():
     first, again, other = (fitted(shop(), validation=0.2, seed=s).report for s in (1, 1, 2))
     assert first == again != other
