@@ -95,6 +95,11 @@ class CategoricalVariable(Struct, frozen=True, tag="category", tag_field="kind")
 
         return write
 
+    def weight_in_each_row(self, column: Column, weights: Sequence[float]) -> Floats:
+        """What the terms add to each prediction. Looking it up spares building the 0/1 columns."""
+        by_code = np.take([0.0, *weights, 0.0], self._positions(column))  # 0 if baseline or unseen
+        return np.asarray(by_code[column.cells])
+
     def is_unseen(self, column: Column) -> Mask:
         """For each row, whether its level was absent from the training rows."""
         return np.asarray((self._positions(column) == _UNSEEN)[column.cells])

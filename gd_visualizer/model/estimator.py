@@ -76,7 +76,7 @@ class LinearRegression(_Arguments):  # type: ignore[misc]
         self.status_, self.n_iter_ = fit.status.value, run.last
         self.alpha_, self.alpha_limit_ = run.plan.alpha, problem.alpha_limit
         self.n_features_in_ = len(rows.names)
-        fit.warn_if_failed()
+        fit.warn_if_not_converged()
         return self
 
     @property

@@ -23,7 +23,7 @@ from gd_visualizer.model.files import MODEL_FORMAT
 from gd_visualizer.model.messages import Text
 from gd_visualizer.model.model import Model
 from gd_visualizer.model.record import EXACT, METHOD, VERSION, Parameters, Scores, Training
-from gd_visualizer.settings import DescentSettings, ReadSettings, Settings
+from gd_visualizer.settings import AUTO, DescentSettings, ReadSettings, Settings
 
 
 class Outcome:
@@ -60,8 +60,10 @@ class Outcome:
         if self.status is Status.DIVERGED:
             raise DivergenceError(self.verdict.sentence)
 
-    def warn_if_failed(self) -> None:
-        if self.has_failed:
+    def warn_if_not_converged(self) -> None:
+        """Warn, unless the run stopped short only because the user set its iterations."""
+        is_short = self.status is Status.UNFINISHED and self.settings.iterations == AUTO
+        if is_short or self.has_failed:
             warnings.warn(self.verdict.sentence, ConvergenceWarning, stacklevel=3)
 
 
@@ -213,7 +215,7 @@ def fit_table(table: Any, settings: Settings | None = None) -> Fit:
     fit = run_fit(table, settings or Settings())
     for warning in fit.dataset.warnings:
         warnings.warn(str(warning), DataWarning, stacklevel=2)
-    fit.warn_if_failed()
+    fit.warn_if_not_converged()
     return fit
 
 

@@ -18,7 +18,7 @@ from gd_visualizer.data import reading as readers
 from gd_visualizer.data.design import Design, hypothesis
 from gd_visualizer.data.sources import as_frame
 from gd_visualizer.data.table import Schema, Table
-from gd_visualizer.data.terms import numeric
+from gd_visualizer.data.terms import categorical, numeric, terms_of
 from gd_visualizer.model.files import atomic_file, check_predictions_file
 from gd_visualizer.model.messages import RowText, Text
 from gd_visualizer.model.record import ModelRecord
@@ -115,11 +115,8 @@ def predict_table(
     schema = Schema(units, model.gaps)
     found = readers.read(source, reading or ReadSettings(), part_of(progress, 0, 0.8), schema)
 
-    table, theta, parts = found.table, np.array(model.theta), []
-    for features, _ in Design(table, model.features, np.empty(table.rows), None).blocks():
-        parts.append(hypothesis(features, theta))
-        progress(0.8 + 0.2 * min(len(parts) * len(parts[0]) / table.rows, 1))
-    values, remarks = np.concatenate(parts), list[Remark]()
+    table, remarks = found.table, list[Remark]()
+    values = _predicted(model, table, part_of(progress, 0.8, 1))
     for variable, column in zip(model.features, table.columns, strict=True):
         remarks += remarks_on(variable, column, fills_gaps=model.missing == "fill")
     is_refused = rows_with([each for each in remarks if each.prevents_prediction], table.rows)
@@ -132,6 +129,22 @@ def predict_table(
             raise InputError(remark)
         raise InputError(Text.NOTHING_PREDICTED(line=table.lines[0], remark=remark))
     return Prediction(model, values, found, remarks)
+
+
+@np.errstate(all="ignore")  # an overflow gets a remark
+def _predicted(model: ModelRecord, table: Table, progress: Progress) -> Floats:
+    weights = dict(zip(terms_of(model.features), model.theta[1:], strict=True))
+    design = Design(table, numeric(model.features), np.empty(table.rows), None)
+    theta, parts = np.array([model.theta[0], *map(weights.get, design.terms)]), []
+    for features, _ in design.blocks():
+        parts.append(hypothesis(features, theta))
+        progress(min(len(parts) * len(parts[0]) / table.rows, 1))
+    values = np.concatenate(parts)
+    for each in categorical(model.features):
+        values += each.weight_in_each_row(
+            table.column(each.column), [weights[t] for t in each.terms]
+        )
+    return values
 
 
 def predict_typed(model: ModelRecord, cells: Mapping[str, str]) -> Prediction:

@@ -111,9 +111,10 @@ def test_divergence_names_the_largest_stable_alpha():
         LinearRegression(1e-6, 1000, standardize=False).fit(HOUSES_X, HOUSES_Y)
 
 
-def test_falling_short_of_a_promised_convergence_warns():
-    with pytest.warns(ConvergenceWarning, match="cannot converge"):
-        model = LinearRegression(standardize=False).fit(X * [1e12, 1, 1], y)
+@pytest.mark.parametrize("alpha", ["auto", 1e-30])
+def test_falling_short_of_a_promised_convergence_warns(alpha):
+    with pytest.warns(ConvergenceWarning):
+        model = LinearRegression(alpha, standardize=False).fit(X * [1e12, 1, 1], y)
     assert model.status_ == "unfinished"
 
 
@@ -206,8 +207,8 @@ def test_a_pickle_holds_the_results_and_none_of_the_rows(rows, batch_size):
     assert copy.fit(X, 2 * y).cost_ == pytest.approx(4 * model.cost_)
 
 
-def test_a_run_of_the_callers_own_settings_may_stop_short_without_a_warning():
-    model = LinearRegression(optimizer="gd", standardize=False).fit(X * [1e12, 1, 1], y)
+def test_a_run_of_the_callers_own_length_may_stop_short_without_a_warning():
+    model = LinearRegression(iterations=5, standardize=False).fit(X * [1e12, 1, 1], y)
     assert model.status_ == "unfinished"
 
 
