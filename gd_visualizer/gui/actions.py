@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import TypeVar
 
-from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtCore import QByteArray, QObject
+from PySide6.QtGui import QAction, QActionGroup, QIcon, QKeySequence, QPixmap
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from gd_visualizer.common.messages import for_window
@@ -18,7 +18,6 @@ from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import SCHEMES, Theme
 from gd_visualizer.gui.widgets.basics import tooltip
 from gd_visualizer.gui.widgets.field import Field
-from gd_visualizer.gui.widgets.icons import icon
 
 Key = TypeVar("Key")
 
@@ -30,6 +29,29 @@ _RUN_TEXTS = {
 }
 
 
+_ICON_PATHS = {
+    "play": "M4 2.5v11l9.5-5.5z",
+    "pause": "M3.5 3h3v10h-3zM9.5 3h3v10h-3z",
+    "step": "M3 3v10l7.5-5zM11 3h2v10h-2z",
+    "back": "M13 3v10l-7.5-5zM3 3h2v10h-2z",
+    "stop": "M3.5 3.5h9v9h-9z",
+    "reset": "M8 2.5a5.5 5.5 0 1 1-5.4 6.5h1.85A3.7 3.7 0 1 0 8 4.3v2.2L4 3.4 8 .3z",
+}
+
+
+def _draw_icon(name: str, colour: str, disabled_colour: str) -> QIcon:
+    made = QIcon()
+    for mode, fill in ((QIcon.Mode.Normal, colour), (QIcon.Mode.Disabled, disabled_colour)):
+        svg = (
+            '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16" width="48" height="48">'
+            f'<path d="{_ICON_PATHS[name]}" fill="{fill}"/></svg>'
+        )
+        pixmap = QPixmap()
+        pixmap.loadFromData(QByteArray(svg.encode()))
+        made.addPixmap(pixmap, mode)
+    return made
+
+
 class Actions(QObject):
     """The window connects those that open a dialog."""
 
@@ -38,7 +60,7 @@ class Actions(QObject):
     ) -> None:
         super().__init__(window)
         self._session, self._edit_history, self._theme = session, edit_history, theme
-        self._icon = cache(icon)
+        self._icon = cache(_draw_icon)
         file, edit, run, view, help_ = map(
             window.menuBar().addMenu, ("&File", "&Edit", "&Run", "&View", "&Help")
         )

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Literal
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
@@ -30,7 +29,7 @@ from gd_visualizer.gui.preferences import Preferences
 from gd_visualizer.gui.saving.projects import Projects
 from gd_visualizer.gui.saving.recovery import Recovery
 from gd_visualizer.gui.state.edit_history import EditHistory
-from gd_visualizer.gui.state.events import Announcement
+from gd_visualizer.gui.state.events import Severity
 from gd_visualizer.gui.state.file_jobs import FileJobs
 from gd_visualizer.gui.state.loading import Failure
 from gd_visualizer.gui.state.phases import Play
@@ -211,11 +210,9 @@ class Window(QMainWindow):
             gaps = (*self.session.settings.reading.gaps, suspect.mark)
             mend = partial(self.session.change, "reading", gaps=gaps)
             action = f"Treat {suspect.mark} as a gap", mend
-            self.session.announced.emit(
-                Announcement(for_window(suspect.warning), "warning", (action,))
-            )
+            self.session.announce(suspect.warning, "warning", action)
         elif dataset.warnings:
-            self.session.announced.emit(Announcement(for_window(dataset.warnings[0]), "warning"))
+            self.session.announce(dataset.warnings[0], "warning")
 
     def _on_failure(self, failure: Failure) -> None:
         request, message = failure.request, failure.error.message
@@ -230,8 +227,8 @@ class Window(QMainWindow):
             actions.append(("Adjust…", lambda: self.data_view.present(failure)))
         text = for_window(message)
         text = f"{name}: {text}" if is_other_data and name not in text else text
-        tone: Literal["warning", "error"] = "warning" if failure.error.answers else "error"
-        self.session.announced.emit(Announcement(text, tone, tuple(actions)))
+        tone: Severity = "warning" if failure.error.answers else "error"
+        self.session.announce(text, tone, *actions)
 
     def _answer(self, request: Request, answer: Answer) -> None:
         self.session.open(replace(request, settings=request.settings.answered(answer)))

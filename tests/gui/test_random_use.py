@@ -68,7 +68,7 @@ def actions_for(user, choice, folder):
 
     def use_the_view():
         view = window.workspace.views.current
-        names = ("solid", "drawing", "alphas", "race", "intercept", "log_x", "start_at_zero")
+        names = ("solid", "drawing", "alphas", "timing", "intercept", "log_x", "start_at_zero")
         parts = [getattr(view, name) for name in names if hasattr(view, name)]
         parts += [view.canvas.viewport()] * 2 if hasattr(view, "canvas") else []
         if (part := choice(parts)).isVisible():

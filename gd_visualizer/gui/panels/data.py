@@ -56,7 +56,7 @@ class DataPanel(QFrame):
 
         examples = button("Examples", "Small problems that each teach one thing.", str)
         examples.setMenu(actions.examples)
-        every = button("All", "Use every suitable column.", self._use_all, "quiet")
+        every = button("All", "Use every suitable column.", self._use_features, "quiet")
         self._columns = holding(
             column(
                 form(("Target", self.target)),
@@ -177,21 +177,13 @@ class DataPanel(QFrame):
     def _toggle_feature(self, item: QListWidgetItem) -> None:
         if frame := self._session.frame:
             is_on = item.checkState() == Qt.CheckState.Checked
-            design = self._session.settings.design
+            design, dataset = self._session.settings.design, frame.dataset
+            name = item.data(_NAME)
             self._session.use(
-                with_feature(
-                    design,
-                    frame.dataset.table,
-                    frame.dataset.roles,
-                    item.data(_NAME),
-                    is_used=is_on,
-                )
+                with_feature(design, dataset.table, dataset.roles, name, is_used=is_on)
             )
 
-    def _use_all(self) -> None:
-        self._use_features(None)
-
-    def _use_features(self, features: tuple[str, ...] | None) -> None:
+    def _use_features(self, features: tuple[str, ...] | None = None) -> None:
         self._session.change("design", target=self.target.value, features=features, ignore=())
 
     def _offer_shortcuts(self, position: QPoint) -> None:

@@ -17,7 +17,7 @@ from gd_visualizer.gui.plots.axis import Axis
 from gd_visualizer.gui.plots.clicks import PendingClick
 from gd_visualizer.gui.plots.painting import paint_scene, pen
 from gd_visualizer.gui.state.plotted_rows import Span
-from gd_visualizer.gui.state.snapshots import Frame
+from gd_visualizer.gui.state.snapshots import Frame, RunSnapshot
 from gd_visualizer.gui.theme import Colours
 from gd_visualizer.gui.views.base import View, ViewContext
 from gd_visualizer.gui.widgets.basics import (
@@ -107,6 +107,9 @@ class Plot(View):
     @property
     def colours(self) -> Colours:
         return self.theme.colours
+
+    def colour_of(self, run: RunSnapshot) -> str:
+        return self.colours.bad if run.is_unstable else self.colours.accent
 
     def draw_run(self, frame: Frame) -> None:
         raise NotImplementedError

@@ -11,7 +11,7 @@ from gd_visualizer.common.file_names import readable
 from gd_visualizer.common.wording import count
 from gd_visualizer.data.sources import MadeSource
 from gd_visualizer.gui.dialogs.files import Folder, stem_of
-from gd_visualizer.gui.state.events import Announcement, Command, Event
+from gd_visualizer.gui.state.events import Command, Event
 from gd_visualizer.gui.state.file_jobs import FileJobs
 from gd_visualizer.gui.state.phases import Play, Seek
 from gd_visualizer.gui.state.request import Request
@@ -207,7 +207,7 @@ class Projects:
             self.secured.emit()
             others = snapshot.runs_left_out
             omitted = f" It leaves out {count(others, 'run')} on other data." * bool(others)
-            self._session.announced.emit(Announcement(f"Saved “{path.name}”.{omitted}", "success"))
+            self._session.announce(f"Saved “{path.name}”.{omitted}", "success")
             if then:
                 then()
 

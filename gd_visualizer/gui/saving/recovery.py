@@ -20,7 +20,7 @@ from gd_visualizer.data.sources import FileSource
 from gd_visualizer.data.table import Table
 from gd_visualizer.gui.saving.projects import Projects, unpacked
 from gd_visualizer.gui.saving.recovery_store import Abandoned, RecoveryStore
-from gd_visualizer.gui.state.events import Announcement, Command, Event
+from gd_visualizer.gui.state.events import Command, Event
 from gd_visualizer.gui.state.file_jobs import FileJobs
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.saved_runs import SavedRuns
@@ -115,7 +115,7 @@ class Recovery:
     def _note_failure(self, failure: str) -> None:
         if failure and not self._failure:
             text = f"Some unsaved work has no recovery copy, so save it as a project. {failure}"
-            self._session.announced.emit(Announcement(text, "warning"))
+            self._session.announce(text, "warning")
         self._failure = failure
 
     def _unsaved(self) -> list[Work]:

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, ParamSpec, Protocol
 
-from gd_visualizer.common.file_names import readable
 from gd_visualizer.common.types import Progress
 
 log = logging.getLogger("gd_visualizer")
 
 Values = ParamSpec("Values")
+Severity = Literal["error", "warning", "success"]
 Command = Callable[[], object]
 Job = Callable[[Progress], Iterator[object]]
 
@@ -53,11 +53,8 @@ class Announcement:
     """What the banner shows."""
 
     text: str
-    tone: Literal["error", "warning", "success"] = "error"
-    actions: tuple[tuple[str, Command], ...] = ()  # each button's label and command
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "text", readable(self.text))
+    tone: Severity
+    actions: tuple[tuple[str, Command], ...]
 
 
 def logged(error: BaseException) -> str:

@@ -24,6 +24,9 @@ from gd_visualizer.settings import ReadSettings
 SERIES = ("#cc79a7", "#009e73", "#d55e00", "#56b4e9", "#b8a000", "#8a6fd1", "#8c8c8c", "#a0622d")
 
 
+_SAVED_AS_IS = set(RunRecord.__struct_fields__) - {"setup", "iterations", "costs"}
+
+
 @dataclass(eq=False)
 class RunEntry:
     request: Request
@@ -65,45 +68,21 @@ class RunEntry:
     @classmethod
     def from_record(cls, record: RunRecord, source: Source, texts: tuple[str, ...]) -> Self:
         """A run from a project, whose text columns, `texts`, may be other than the run's."""
-        curve = np.array(record.iterations), np.array(record.costs)
         types = ReadSettings(
             categories=tuple(name for name in record.texts if name not in texts),
             numbers=tuple(name for name in texts if name not in record.texts),
         )
         request = Request.of(source, record.setup).with_reading(types)
-        return cls(
-            request,
-            record.target,
-            record.texts,
-            record.summary,
-            *curve,
-            record.status,
-            record.colour,
-            record.name,
-            record.is_shown,
-            rmse=record.rmse,
-            held_out_rmse=record.held_out_rmse,
-            split=record.split,
-        )
+        fields = {name: getattr(record, name) for name in _SAVED_AS_IS}
+        iterations, costs = np.array(record.iterations), np.array(record.costs)
+        return cls(request, iterations=iterations, costs=costs, **fields)
 
     @property
     def record(self) -> RunRecord:
         costs = np.fmin(self.costs, 1e300)  # JSON has no infinity
-        return RunRecord(
-            self.request.setup,
-            self.target,
-            self.texts,
-            self.summary,
-            self.name,
-            self.colour,
-            self.is_shown,
-            self.status,
-            self.iterations.tolist(),
-            costs.tolist(),
-            self.rmse,
-            self.held_out_rmse,
-            self.split,
-        )
+        curve = {"iterations": self.iterations.tolist(), "costs": costs.tolist()}
+        fields = {name: getattr(self, name) for name in _SAVED_AS_IS}
+        return RunRecord(self.request.setup, **curve, **fields)
 
     @property
     def label(self) -> str:

@@ -8,12 +8,13 @@ from functools import partial
 from typing import Any
 
 from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.file_names import readable
 from gd_visualizer.common.limits import MAX_ITERATIONS
 from gd_visualizer.common.messages import Note, for_window
 from gd_visualizer.data.edits import Edit
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.state import playback
-from gd_visualizer.gui.state.events import Announcement, Command, Event, Worker, logged
+from gd_visualizer.gui.state.events import Announcement, Command, Event, Severity, Worker, logged
 from gd_visualizer.gui.state.loading import Failure, load
 from gd_visualizer.gui.state.phases import (
     FollowUps,
@@ -349,8 +350,14 @@ class Session:
 
     # Messages
 
+    def announce(
+        self, message: Note, tone: Severity = "error", *actions: tuple[str, Command]
+    ) -> None:
+        """Each action is a button's label and its command."""
+        self.announced.emit(Announcement(readable(for_window(message)), tone, actions))
+
     def complain(self, message: Note) -> None:
-        self.announced.emit(Announcement(for_window(message)))
+        self.announce(message)
         self.state_changed.emit()  # puts the controls back to the settings in force
 
     def report_fault(self, error: BaseException) -> None:

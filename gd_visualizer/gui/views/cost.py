@@ -8,9 +8,8 @@ import pyqtgraph as pg
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
 from gd_visualizer.gui.plots.history import HistoryPlot
-from gd_visualizer.gui.plots.key import Key
 from gd_visualizer.gui.plots.markers import Markers
-from gd_visualizer.gui.plots.painting import pen
+from gd_visualizer.gui.plots.painting import Key, pen
 from gd_visualizer.gui.plots.plot import Pool
 from gd_visualizer.gui.state.plotted_rows import padded
 from gd_visualizer.gui.state.snapshots import Frame, RunSnapshot
@@ -75,7 +74,7 @@ class CostPlot(HistoryPlot):
 
         self._thinned = [self.thin(run.trace.iterations, each) for each in heights]
         forecast = self._thinned[0]
-        colour = colours.bad if run.is_unstable else colours.accent
+        colour = self.colour_of(run)
         self._forecast.setData(forecast.x, forecast.y, pen=pen(colours.muted, dashed=True))
         self._live.setPen(pen(colour, 2))
         self._head.set_colour(colour)

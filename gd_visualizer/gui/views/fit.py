@@ -53,8 +53,7 @@ class FitPlot(Plot):
         super().hideEvent(event)
 
     def draw_run(self, frame: Frame) -> None:
-        colours = self.colours
-        self._curve.setPen(pen(colours.bad if frame.run.is_unstable else colours.accent, 2.5))
+        self._curve.setPen(pen(self.colour_of(frame.run), 2.5))
         if frame.run.data is not self._data:
             self._data = frame.run.data
             self._draw_data(frame.run.data, frame.run.request.source)

@@ -117,7 +117,7 @@ class LandscapePlot(Plot):
         # The first steps get a dot each, for as long as they stand apart.
         is_apart = np.hypot(*np.diff(points[:_MOST_DOTS] / reach, axis=0).T) > 0.05
         self._strides = 1 + int(np.argmin(np.append(is_apart, False)))
-        colour = colours.bad if run.is_unstable else colours.accent
+        colour = self.colour_of(run)
         if is_solid:
             self.surface.show_plane(plane, reach, names, self._points, colour)
             return

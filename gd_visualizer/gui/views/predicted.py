@@ -36,8 +36,7 @@ class PredictedPlot(Plot):
         self.set_home(data.true_span, frame.run.predicted_span)
         ends = np.array(data.true_span)
         self._diagonal.setData(ends, ends, pen=pen(colours.muted, dashed=True))
-        colour = colours.bad if frame.run.is_unstable else colours.accent
-        self._clouds.style(data, colour)
+        self._clouds.style(data, self.colour_of(frame.run))
         self.held_out.setVisible(data.validation is not None)
 
     @property

@@ -32,7 +32,7 @@ class ResidualsPlot(Plot):
         reach, (left, right) = 1.25 * _reach(run), run.predicted_span
         self.set_home((left, right + _BAR_ROOM * (right - left)), padded(-reach, reach, 0.01))
         self._zero.setPen(pen(colours.muted, dashed=True))
-        self._clouds.style(run.data, colours.bad if run.is_unstable else colours.accent)
+        self._clouds.style(run.data, self.colour_of(run))
         self._bars.setOpts(brush=translucent(colours.muted, 0.45), pen=pg.mkPen(None))
 
     @property

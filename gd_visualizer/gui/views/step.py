@@ -67,19 +67,19 @@ class StepView(View):
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         tip = "Time one gradient by nested loops, by NumPy and by the summary, on a sample of rows."
-        self.race = button("Time the gradient", tip, self._start_race)
+        self.timing = button("Time the gradient", tip, self._time_gradient)
         self.outcome = label(style="muted", wrap=True)
         start = row(label("Start at b"), (self.b, 1), label("w"), (self.w, 3))
-        timing = row(self.race, (self.outcome, 1))
+        timing = row(self.timing, (self.outcome, 1))
         self.setLayout(column(start, self.caption, (self.table, 1), timing, spacing=4))
 
         self._worker = self.session.add_worker()
-        self._worker.produced.connect(self._show_race)
+        self._worker.produced.connect(self._show_timing)
         self._throttle = Throttle(self, self._show_frame)
         self.session.frame_changed.connect(self._throttle.request)
         self.session.state_changed.connect(self._throttle.settle)
         self.session.state_changed.connect(self._show_start)
-        self.session.data_changed.connect(self._forget_race)
+        self.session.data_changed.connect(self._forget_timing)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_start()
@@ -124,16 +124,16 @@ class StepView(View):
         self.caption.setText(f"Iteration {at:,}{units}: {values}. {rule}")
         self.caption.setToolTip(tooltip(self.caption.text()))
 
-    def _start_race(self) -> None:
+    def _time_gradient(self) -> None:
         if frame := self.session.frame:
             theta = np.zeros_like(frame.theta) if frame.run.is_unstable else frame.theta
-            self._worker.submit(partial(_race, frame.run.data.training, theta))
+            self._worker.submit(partial(_time, frame.run.data.training, theta))
 
-    def _forget_race(self) -> None:
+    def _forget_timing(self) -> None:
         self._worker.cancel()
         self.outcome.clear()
 
-    def _show_race(self, race: Race) -> None:
+    def _show_timing(self, race: Race) -> None:
         times = ", ".join(f"{way} {number(s * 1e6, 3)} µs" for way, s in race.seconds.items())
         difference = number(race.disagreement, 1)
         agreement = "They agree" if race.disagreement < 1e-10 else "They disagree"
@@ -142,7 +142,7 @@ class StepView(View):
         )
 
 
-def _race(sample: PlottedRows, theta: Floats, progress: Progress) -> Iterator[Race]:
+def _time(sample: PlottedRows, theta: Floats, progress: Progress) -> Iterator[Race]:
     yield race_gradients(sample.features, sample.target, theta)
 
 

@@ -91,10 +91,10 @@ def test_the_run_is_saved_as_an_animation(user, tmp_path):
     user.window.exporter.reject()  # not while it is being drawn
     assert user.window.exporter.isVisible() or "Saved" in user.good_news
     user.wait_until(lambda: "Saved" in user.good_news)
-    with Image.open(io.BytesIO((tmp_path / "run.gif").read_bytes())) as film:
+    with Image.open(io.BytesIO((tmp_path / "run.gif").read_bytes())) as animation:
         curves = [
             share_of(f.crop((0, 0, 480, 380)), user.colours.accent)
-            for f in ImageSequence.Iterator(film)
+            for f in ImageSequence.Iterator(animation)
         ]
     assert len(curves) == 9
     assert curves[-1] > 2 * curves[0]

@@ -12,6 +12,6 @@ def test_the_step_view_reproduces_the_three_houses_gradient(user):
     assert "J = 1.5578" in step.caption.text()
     user.type(step.w, "1, 2")
     assert "needs 4 values" in user.message
-    user.click(step.race)
+    user.click(step.timing)
     assert "nested loops" in step.outcome.text()
     assert "They agree" in step.outcome.text()

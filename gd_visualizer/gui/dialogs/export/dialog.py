@@ -15,10 +15,9 @@ from gd_visualizer.common.messages import for_window
 from gd_visualizer.common.wording import count
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.dialogs.export import figures
-from gd_visualizer.gui.dialogs.export.animation import record
 from gd_visualizer.gui.dialogs.files import Folder, stem_of
 from gd_visualizer.gui.plots.plot import Plot
-from gd_visualizer.gui.state.events import Announcement, Command
+from gd_visualizer.gui.state.events import Command
 from gd_visualizer.gui.state.file_jobs import FileJobs
 from gd_visualizer.gui.state.saved_runs import SavedRuns
 from gd_visualizer.gui.state.session import Session
@@ -234,7 +233,8 @@ class ExportDialog(QDialog):
             write(partial(cost_history, fit))
         elif output.id == ".gif":
             self.origin.setText("Drawing the frames…")
-            self._recorder.submit(partial(record, self._plots, self._frame, self._name, animate))
+            subject = self._plots, self._frame, self._name
+            self._recorder.submit(partial(figures.record, *subject, animate))
         else:
             draw = figures.png if output.id == ".png" else figures.svg
             write(partial(bytes, draw(self._plots[0], self._footer)))
@@ -253,15 +253,13 @@ class ExportDialog(QDialog):
 
     def _conclude(self, deed: str, output: Output) -> None:
         run = f"{deed}, from a run of {count(self._fit.iteration, 'iteration')} that"
+        announce = self._session.announce
         if output.kind in (Kind.FIGURE, Kind.HISTORY):
-            message = Announcement(f"{deed}.", "success")
+            announce(f"{deed}.", "success")
         elif self.exact.isChecked():
-            message = Announcement(f"{deed}: the exact solution.", "success")
+            announce(f"{deed}: the exact solution.", "success")
         elif self._fit.status is Status.CONVERGED:
-            message = Announcement(f"{run} converged.", "success")
+            announce(f"{run} converged.", "success")
         else:
-            message = Announcement(
-                f"{run} is unfinished: these are not the best parameters.", "warning"
-            )
-        self._session.announced.emit(message)
+            announce(f"{run} is unfinished: these are not the best parameters.", "warning")
         self.accept()

@@ -1,18 +1,21 @@
 """Plots as PNG, SVG and animated GIF, at a size that suits a slide whatever the window's."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from PySide6.QtCore import QBuffer, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
+from gd_visualizer.common.types import Progress
 from gd_visualizer.common.wording import number
-from gd_visualizer.gui.plots.key import paint_key
-from gd_visualizer.gui.plots.painting import translucent
+from gd_visualizer.gui.plots.painting import paint_key, translucent
 from gd_visualizer.gui.plots.plot import Plot
+from gd_visualizer.gui.state.clock import iteration_at
+from gd_visualizer.gui.state.events import Command
 from gd_visualizer.gui.state.snapshots import Frame
 
 FIGURE, PANEL = QSize(720, 450), QSize(480, 380)
@@ -58,20 +61,43 @@ def svg(plot: Plot, footer: str) -> bytes:
     return bytes(buffer.data().data())
 
 
+_FRAMES = 50
+
+
+def record(
+    plots: Sequence[Plot],
+    end: Frame,
+    name: str,
+    done: Callable[[list[QImage]], object],
+    progress: Progress,
+) -> Iterator[Command]:
+    """The job that yields commands for the GUI thread: one to draw each frame, and then `done`.
+
+    It goes from the start to `end`; or, if that is the start, as far as the run is known.
+    """
+    images: list[QImage] = []
+
+    def draw(frame: Frame) -> None:
+        for plot in plots:
+            plot.draw(frame)
+        images.append(image_of(plots, provenance(frame, name), PANEL))
+
+    last = end.iteration or end.run.reached
+    iterations = sorted({iteration_at(index / _FRAMES, last) for index in range(_FRAMES + 1)})
+    for iteration in iterations:
+        yield partial(draw, end.run.frame_at(iteration, judged=False))
+    yield from (plot.redraw for plot in plots)
+    yield partial(done, images)
+
+
 def gif(images: Sequence[QImage]) -> bytes:
     from PIL import Image
 
-    pictures = [
-        Image.frombytes(
-            "RGB",
-            (each.width(), each.height()),
-            each.constBits(),
-            "raw",
-            "RGB",
-            each.bytesPerLine(),
-        )
-        for each in images
-    ]
+    def picture(image: QImage) -> Image.Image:
+        size = image.width(), image.height()
+        return Image.frombytes("RGB", size, image.constBits(), "raw", "RGB", image.bytesPerLine())
+
+    pictures = [picture(image) for image in images]
     # One palette for all keeps still parts from shimmering, and lets only changes be stored.
     palette = pictures[len(pictures) // 2].quantize(255, Image.Quantize.MAXCOVERAGE)
     first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)

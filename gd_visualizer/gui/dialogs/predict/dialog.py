@@ -1,32 +1,29 @@
 """Predict from typed values or for a whole table, with the run's model or a saved one."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDialog, QWidget
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.messages import Answer, Note, for_window
 from gd_visualizer.common.types import Progress
-from gd_visualizer.common.wording import count
+from gd_visualizer.common.wording import count, number
 from gd_visualizer.data.reading import EXTENSIONS
 from gd_visualizer.data.table import Table
 from gd_visualizer.gui.dialogs.files import Folder, stem_of
-from gd_visualizer.gui.dialogs.predict.table import PredictionTable
 from gd_visualizer.gui.dialogs.predict.typed import TypedRow
 from gd_visualizer.gui.state.file_jobs import FileJobs
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import Theme
-from gd_visualizer.gui.widgets.basics import (
-    button,
-    column,
-    label,
-    row,
-)
+from gd_visualizer.gui.widgets.basics import button, column, label, row
 from gd_visualizer.gui.widgets.buttons import Buttons
 from gd_visualizer.gui.widgets.notes import Notes
-from gd_visualizer.gui.widgets.table_model import table_view
+from gd_visualizer.gui.widgets.table_model import TableModel, table_view
 from gd_visualizer.model.files import refuse_to_overwrite
 from gd_visualizer.model.model import Model, load_model
 from gd_visualizer.model.prediction import Prediction, predict_table
@@ -43,6 +40,39 @@ def _predict(
         yield error
     else:
         yield prediction
+
+
+class PredictionTable(TableModel):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._theme = theme
+        self.prediction: Prediction | None = None
+
+    def show_prediction(self, prediction: Prediction | None) -> None:
+        self.beginResetModel()
+        self.prediction, self.rows = prediction, prediction.table.rows if prediction else 0
+        self.headers = ("Prediction", "Remark", *prediction.reading.header) if prediction else ()
+        self.endResetModel()
+
+    def text(self, row: int, column: int) -> str:
+        assert self.prediction
+        if column > 1:
+            cell = self.prediction.reading.written[column - 2][row]
+            return f"{cell:.15g}" if isinstance(cell, float) else cell or "–"
+        if column:
+            return self.prediction.remark(row, for_window)
+        value = float(self.prediction.values[row])
+        return number(value, 6) * math.isfinite(value)
+
+    def is_number(self, column: int) -> bool:
+        assert self.prediction
+        return not column or (
+            column > 1 and self.prediction.reading.written[column - 2].dtype.is_float()
+        )
+
+    def colour(self, row: int, column: int) -> Any:
+        colours = self._theme.colours
+        return QColor(colours.warning if column else colours.accent) if column < 2 else None
 
 
 class PredictDialog(QDialog):

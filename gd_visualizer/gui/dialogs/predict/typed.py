@@ -12,15 +12,7 @@ from gd_visualizer.common.types import Progress
 from gd_visualizer.common.wording import number, shortened
 from gd_visualizer.data.terms import NumericVariable, Variable
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.widgets.basics import (
-    Choice,
-    Line,
-    column,
-    described,
-    form,
-    holding,
-    label,
-)
+from gd_visualizer.gui.widgets.basics import Choice, Line, column, described, form, holding, label
 from gd_visualizer.model.model import Model
 from gd_visualizer.model.prediction import predict_typed
 from gd_visualizer.model.remarks import span
