@@ -42,3 +42,14 @@ def test_saved_runs_and_the_runs_of_a_sweep_can_play_on_one_clock(harness):
         frame = harness.on_worker(run.frame_at, iteration)
         assert frame.run.data is current.data
         assert frame.metrics.cost == pytest.approx(entry.costs[5])
+
+
+@pytest.mark.parametrize("descent", [{"optimizer": "momentum"}, {"batch_size": 1}, {"l1": 0.1}])
+def test_a_frame_knows_the_next_theta_where_the_step_view_cannot_work_it_out(harness, descent):
+    session = harness.open(**descent)
+    session.seek(2)
+    harness.settle()
+    expected = session.frame.next_theta
+    session.step()
+    harness.settle()
+    assert np.array_equal(session.frame.theta, expected)
