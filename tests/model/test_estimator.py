@@ -208,7 +208,7 @@ def test_a_pickle_holds_the_results_and_none_of_the_rows(rows, batch_size):
 
 
 def test_a_run_of_the_callers_own_length_may_stop_short_without_a_warning():
-    model = LinearRegression(iterations=5, standardize=False).fit(X * [1e12, 1, 1], y)
+    model = LinearRegression(0.01, 5).fit(X, y)
     assert model.status_ == "unfinished"
 
 
