@@ -4,18 +4,20 @@ The command line, the Python API and saved files get English, which names a sett
 The window gets the user's language, and the names of its own controls.
 """
 
-import gettext
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
+from gettext import NullTranslations, translation
 from pathlib import Path
 from typing import Any, NamedTuple
 
 SHOWN = 3  # examples in a list
 
-_ENGLISH = gettext.NullTranslations()
+_ENGLISH = NullTranslations()
 _LOCALES = Path(__file__).parents[1] / "locale"
-language = gettext.translation("gd_visualizer", _LOCALES, fallback=True)
+language = translation("gd_visualizer", _LOCALES, fallback=True)
+# For text that only the window shows, such as a label or a tooltip, and that nothing acts on.
+gettext, ngettext = language.gettext, language.ngettext
 
 
 class Setting(Enum):
