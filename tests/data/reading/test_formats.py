@@ -101,6 +101,9 @@ def test_arrays(read, cells, tmp_path):
         ("utf-8", ["α", "β"]),
         ("utf-8", ["m²", "€"]),
         ("cp1252", ["café", "y"]),
+        ("cp1252", ["Höhe", "Länge"]),  # these bytes are valid GBK too
+        ("cp1252", ["año", "población"]),
+        ("gbk", ["月", "y"]),
     ],
 )
 def test_encodings(read, encoding, names):

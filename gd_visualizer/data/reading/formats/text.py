@@ -1,7 +1,6 @@
 """A stream of bytes -> blocks of whole UTF-8 lines, each ending in LF or CR LF."""
 
 import codecs
-import math
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -16,8 +15,8 @@ from gd_visualizer.data.reading.messages import Text
 
 CHUNK_BYTES = 4 * 1024**2
 LONGEST_LINE = 64 * 1024**2
-# Headers are too short for a longer list: with cp949 in it, GBK reads as Korean.
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+# Headers are too short for a longer list: with Big5 in it, half of GBK headers read as Big5.
+_ENCODINGS = ["utf-8", "utf-16", "gb18030", "cp1252"]
 _PIECE_BYTES = 32 * 1024
 
 
@@ -87,10 +86,11 @@ def _with_line_feeds(block: bytes) -> bytes:
 
 
 def _encoding_of(chunk: bytes) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    # Tables are not prose: judged on longer chunks, valid UTF-8 such as “α,β” or “£5” loses to GBK.
-    best = from_bytes(chunk, 1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS).best()
-    if best is None:
+    found = chardet.detect(
+        chunk, max_bytes=len(chunk), include_encodings=_ENCODINGS, no_match_encoding=None
+    )
+    if found["encoding"] is None:
         raise InputError(Text.NOT_TEXT())
-    return codecs.lookup(best.encoding).name
+    return codecs.lookup(found["encoding"]).name
