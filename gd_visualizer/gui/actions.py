@@ -8,7 +8,7 @@ from PySide6.QtCore import QByteArray, QObject
 from PySide6.QtGui import QAction, QActionGroup, QIcon, QKeySequence, QPixmap
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
-from gd_visualizer.common.messages import for_window
+from gd_visualizer.common.messages import for_window, gettext
 from gd_visualizer.data.examples import EXAMPLES
 from gd_visualizer.gui.state.clock import SPEEDS
 from gd_visualizer.gui.state.edit_history import EditHistory
@@ -21,11 +21,11 @@ from gd_visualizer.gui.widgets.field import Field
 
 Key = TypeVar("Key")
 
-_RUN_TEXTS = {
-    Phase.READY: ("Run", "Start gradient descent."),
-    Phase.RUNNING: ("Pause", "Hold the run where it is."),
-    Phase.PAUSED: ("Resume", "Go on with the run."),
-    Phase.ENDED: ("Continue", "Go on from here for more iterations."),
+RUN_TEXTS = {
+    Phase.READY: (gettext("Run"), gettext("Start gradient descent.")),
+    Phase.RUNNING: (gettext("Pause"), gettext("Hold the run where it is.")),
+    Phase.PAUSED: (gettext("Resume"), gettext("Go on with the run.")),
+    Phase.ENDED: (gettext("Continue"), gettext("Go on from here for more iterations.")),
 }
 
 
@@ -62,51 +62,88 @@ class Actions(QObject):
         self._session, self._edit_history, self._theme = session, edit_history, theme
         self._icon = cache(_draw_icon)
         file, edit, run, view, help_ = map(
-            window.menuBar().addMenu, ("&File", "&Edit", "&Run", "&View", "&Help")
+            window.menuBar().addMenu,
+            (
+                gettext("&File"),
+                gettext("&Edit"),
+                gettext("&Run"),
+                gettext("&View"),
+                gettext("&Help"),
+            ),
         )
 
         self.open = _add(
             file,
-            "&Open…",
+            gettext("&Open…"),
             "Ctrl+O",
-            "Open a table, a project or a model, or drop one on the window.",
+            gettext("Open a table, a project or a model, or drop one on the window."),
         )
-        self.recent = file.addMenu("Open &recent")
-        self.paste = _add(file, "&Paste cells", "Ctrl+V", "Use cells copied from a spreadsheet.")
-        self.generate = _add(file, "&Generate…", "Ctrl+G", "Make data from weights that you know.")
-        self.examples = file.addMenu("E&xamples")
+        self.recent = file.addMenu(gettext("Open &recent"))
+        self.paste = _add(
+            file, gettext("&Paste cells"), "Ctrl+V", gettext("Use cells copied from a spreadsheet.")
+        )
+        self.generate = _add(
+            file, gettext("&Generate…"), "Ctrl+G", gettext("Make data from weights that you know.")
+        )
+        self.examples = file.addMenu(gettext("E&xamples"))
         self.examples.setToolTipsVisible(True)
         for position, example in enumerate(EXAMPLES, 1):
             lesson = for_window(example.lesson)
             show = partial(session.open, Request(example.source, example.settings, lesson))
             _add(self.examples, example.source.name, f"Ctrl+{position}", lesson, show)
         file.addSeparator()
-        self.save = _add(file, "&Save project", "Ctrl+S", "Keep the data, settings, runs and view.")
-        self.save_as = _add(file, "Save project &as…", "Ctrl+Shift+S", "Keep them in another file.")
-        self.export = _add(file, "&Export…", "Ctrl+E", "Save the model, an equation or a figure.")
-        self.predict = _add(file, "Pre&dict…", "Ctrl+P", "Predict from typed values or a table.")
+        self.save = _add(
+            file,
+            gettext("&Save project"),
+            "Ctrl+S",
+            gettext("Keep the data, settings, runs and view."),
+        )
+        self.save_as = _add(
+            file,
+            gettext("Save project &as…"),
+            "Ctrl+Shift+S",
+            gettext("Keep them in another file."),
+        )
+        self.export = _add(
+            file, gettext("&Export…"), "Ctrl+E", gettext("Save the model, an equation or a figure.")
+        )
+        self.predict = _add(
+            file, gettext("Pre&dict…"), "Ctrl+P", gettext("Predict from typed values or a table.")
+        )
         file.addSeparator()
-        _add(file, "&Quit", "Ctrl+Q", "Close the window.", window.close)
+        _add(file, gettext("&Quit"), "Ctrl+Q", gettext("Close the window."), window.close)
 
-        tip = "Undo the last change to a point or the start, or a click on the α map."
-        self.undo = _add(edit, "&Undo", "Ctrl+Z", tip, edit_history.undo)
+        tip = gettext("Undo the last change to a point or the start, or a click on the α map.")
+        self.undo = _add(edit, gettext("&Undo"), "Ctrl+Z", tip, edit_history.undo)
         self.redo = _add(
-            edit, "&Redo", "Ctrl+Shift+Z", "Make that change again.", edit_history.redo
+            edit,
+            gettext("&Redo"),
+            "Ctrl+Shift+Z",
+            gettext("Make that change again."),
+            edit_history.redo,
         )
 
-        self.run = _add(run, "Run", "Ctrl+R", "", self._run_or_pause)
+        self.run = _add(run, gettext("Run"), "Ctrl+R", "", self._run_or_pause)
         self.run.setShortcuts([QKeySequence("Ctrl+R"), QKeySequence("F5")])
-        self.step = _add(run, "S&tep", "Ctrl+]", "Take one step.", self._step)
-        self.back = _add(run, "Step &back", "Ctrl+[", "Go back one step.", session.step_back)
-        self.stop = _add(run, "&Stop", "Ctrl+.", "End the run here.", session.stop)
-        self.reset = _add(run, "R&eset", "Ctrl+0", "", self._reset)
+        self.step = _add(run, gettext("S&tep"), "Ctrl+]", gettext("Take one step."), self._step)
+        self.back = _add(
+            run, gettext("Step &back"), "Ctrl+[", gettext("Go back one step."), session.step_back
+        )
+        self.stop = _add(
+            run, gettext("&Stop"), "Ctrl+.", gettext("End the run here."), session.stop
+        )
+        self.reset = _add(run, gettext("R&eset"), "Ctrl+0", "", self._reset)
         run.addSeparator()
-        self._speeds = _one_of(run.addMenu("S&peed"), SPEEDS, session.set_speed)
+        self._speeds = _one_of(run.addMenu(gettext("S&peed")), SPEEDS, session.set_speed)
 
-        self.view_data = _add(view, "&Data…", "Ctrl+D", "See and correct how the table was read.")
-        self.schemes = _one_of(view.addMenu("&Theme"), SCHEMES, theme.choose)
+        self.view_data = _add(
+            view, gettext("&Data…"), "Ctrl+D", gettext("See and correct how the table was read.")
+        )
+        self.schemes = _one_of(view.addMenu(gettext("&Theme")), SCHEMES, theme.choose)
         self.schemes[theme.scheme].setChecked(True)
-        self.about = _add(help_, "&About GD Visualizer", "F1", "How it works, in brief.")
+        self.about = _add(
+            help_, gettext("&About GD Visualizer"), "F1", gettext("How it works, in brief.")
+        )
 
         session.state_changed.connect(self._show_state)
         theme.changed.connect(self._show_state)
@@ -140,7 +177,7 @@ class Actions(QObject):
 
     def _show_state(self) -> None:
         session, colours, phase = self._session, self._theme.colours, self._session.phase
-        text, tip = _RUN_TEXTS[phase if session.can_advance else Phase.READY]
+        text, tip = RUN_TEXTS[phase if session.can_advance else Phase.READY]
         self.run.setText(text)
         self.run.setStatusTip(tip)
         self.run.setIcon(
@@ -150,11 +187,11 @@ class Actions(QObject):
         )
         has_begun = phase is not Phase.READY and not session.is_busy
         self.run.setEnabled(session.request is not None)
-        tip = "Go back to iteration 0."
+        tip = gettext("Go back to iteration 0.")
         if self._would_zero_start:
-            tip = "Put the starting point back at θ = 0."
+            tip = gettext("Put the starting point back at θ = 0.")
         elif self._edit_history.is_start_moved:
-            tip = "Go back to your starting point. Reset again to start from θ = 0."
+            tip = gettext("Go back to your starting point. Reset again to start from θ = 0.")
         self.reset.setStatusTip(tip)
         self.reset.setToolTip(tooltip(tip))
         self.undo.setEnabled(self._edit_history.can_undo)

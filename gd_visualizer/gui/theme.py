@@ -8,6 +8,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
+from gd_visualizer.common.messages import gettext
+
 RESOURCES = Path(__file__).with_name("resources")
 
 
@@ -64,7 +66,11 @@ DARK = Colours(
     warning_wash="#382e18",
     bad_wash="#3d2220",
 )
-SCHEMES = {"system": "System", "light": "Light", "dark": "Dark"}  # the label of each id
+SCHEMES = {
+    "system": gettext("System"),
+    "light": gettext("Light"),
+    "dark": gettext("Dark"),
+}  # the label of each id
 
 
 class Theme(QObject):

@@ -10,7 +10,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QScrollArea, QWidget
 
 from gd_visualizer.common.file_names import readable
-from gd_visualizer.common.messages import Answer, Message, for_window
+from gd_visualizer.common.messages import Answer, Message, for_window, gettext
 from gd_visualizer.data.reading import EXTENSIONS
 from gd_visualizer.data.sources import FileSource, PastedSource
 from gd_visualizer.gui.actions import Actions
@@ -39,7 +39,7 @@ from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import RESOURCES, Theme
 from gd_visualizer.gui.threads import ThreadWorker
 from gd_visualizer.gui.views.base import ViewContext
-from gd_visualizer.gui.widgets.basics import GAP, column, holding, splitter
+from gd_visualizer.gui.widgets.basics import GAP, about, column, holding, splitter
 from gd_visualizer.gui.workspace import Workspace
 from gd_visualizer.model import project
 from gd_visualizer.model.files import is_model_file
@@ -147,7 +147,8 @@ class Window(QMainWindow):
         is_model = path.suffix.lower() == ".json" and is_model_file(path)  # other JSON is a table
         is_saved = is_model or path.suffix.lower() == project.ENDING
         if is_saved and settings not in (None, Settings()):
-            self.session.complain(f"“{path.name}” has settings of its own. Open it with no others.")
+            text = gettext("“{name}” has settings of its own. Open it with no others.")
+            self.session.complain(text.format(name=path.name))
         elif path.suffix.lower() == project.ENDING:
             self.session.guard_reading(partial(self.projects.open, path, start=start))
         elif is_model:
@@ -158,7 +159,9 @@ class Window(QMainWindow):
 
     def _choose_file(self) -> None:
         endings = (*EXTENSIONS, project.ENDING)
-        self._folder.ask_to_open("Open", "Tables, projects and models", endings, self.open_file)
+        self._folder.ask_to_open(
+            gettext("Open"), gettext("Tables, projects and models"), endings, self.open_file
+        )
 
     def _save(self) -> None:
         if self.commands.commit_typing():
@@ -171,7 +174,7 @@ class Window(QMainWindow):
             action = menu.addAction(readable(path.name).replace("&", "&&"))
             action.triggered.connect(lambda _=False, path=path: self.open_file(path))
         if menu.isEmpty():
-            menu.addAction("Nothing yet").setEnabled(False)
+            menu.addAction(gettext("Nothing yet")).setEnabled(False)
 
     def _paste(self) -> None:
         clipboard = QGuiApplication.clipboard()
@@ -180,7 +183,9 @@ class Window(QMainWindow):
         elif clipboard.text().strip():
             self.session.open(Request(PastedSource(clipboard.text()), Settings()))
         else:
-            self.session.complain("There are no cells to paste. Copy some in a spreadsheet first.")
+            self.session.complain(
+                gettext("There are no cells to paste. Copy some in a spreadsheet first.")
+            )
 
     def _focus_run(self) -> None:
         self.workspace.transport.run.setFocus()
@@ -209,7 +214,7 @@ class Window(QMainWindow):
             suspect = dataset.suspect_marks[0]
             gaps = (*self.session.settings.reading.gaps, suspect.mark)
             mend = partial(self.session.change, "reading", gaps=gaps)
-            action = f"Treat {suspect.mark} as a gap", mend
+            action = gettext("Treat {mark} as a gap").format(mark=suspect.mark), mend
             self.session.announce(suspect.warning, "warning", action)
         elif dataset.warnings:
             self.session.announce(dataset.warnings[0], "warning")
@@ -224,9 +229,9 @@ class Window(QMainWindow):
         ]
         # Where the message names a setting, the data view is the place to set it.
         if is_other_data and (failure.table or (isinstance(message, Message) and message.settings)):
-            actions.append(("Adjust…", lambda: self.data_view.present(failure)))
+            actions.append((gettext("Adjust…"), lambda: self.data_view.present(failure)))
         text = for_window(message)
-        text = f"{name}: {text}" if is_other_data and name not in text else text
+        text = about(name, text) if is_other_data and name not in text else text
         tone: Severity = "warning" if failure.error.answers else "error"
         self.session.announce(text, tone, *actions)
 

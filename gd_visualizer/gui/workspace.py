@@ -5,6 +5,7 @@ import math
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.gui.actions import Actions
 from gd_visualizer.gui.panels.transport import Transport
 from gd_visualizer.gui.views.alpha_map import AlphaMapPlot
@@ -39,7 +40,7 @@ class TabbedPane(QTabWidget):
     def __init__(self, context: ViewContext) -> None:
         super().__init__(documentMode=True)
         self.tabBar().setDrawBase(False)
-        self.setAccessibleName("Views")
+        self.setAccessibleName(gettext("Views"))
         self._context, self._kinds = context, [kind for kind in VIEWS if kind.is_in_tab]
         self.built: dict[str, View] = {}
         for kind in self._kinds:

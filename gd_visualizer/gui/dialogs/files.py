@@ -10,6 +10,7 @@ from PySide6.QtCore import QMimeData, Qt, QUrl
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from gd_visualizer.common.file_names import readable
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.gui.state.session import Session
 
 Chosen = Callable[[Path], None]
@@ -42,7 +43,8 @@ class Folder:
             self._session.guard_reading(partial(chosen, path))
 
         patterns = " ".join(f"*{ending}" for ending in endings)
-        dialog = self._dialog(title, [f"{label} ({patterns})", "All files (*)"], read)
+        filters = [f"{label} ({patterns})", gettext("All files") + " (*)"]
+        dialog = self._dialog(title, filters, read)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.open()
 

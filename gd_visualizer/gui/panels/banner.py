@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.gui.state.events import Announcement
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.widgets.basics import button, label, row
@@ -37,8 +38,8 @@ class Banner(QFrame):
         self.setObjectName("banner")
         self.text = label(wrap=True)
         self.choices = Buttons()
-        self.dismiss = button("✕", "Dismiss this message.", self.hide, "quiet")
-        self.dismiss.setAccessibleName("Dismiss")
+        self.dismiss = button("✕", gettext("Dismiss this message."), self.hide, "quiet")
+        self.dismiss.setAccessibleName(gettext("Dismiss"))
         layout = row((self.text, 1), self.choices, self.dismiss)
         layout.setContentsMargins(10, 6, 6, 6)
         self.setLayout(layout)

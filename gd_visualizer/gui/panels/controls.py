@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from gd_visualizer.common.messages import ngettext
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.widgets.basics import Choice, button, column, described
 from gd_visualizer.gui.widgets.field import Field
@@ -86,8 +87,9 @@ class Fold(QWidget):
 
     def set_open(self, is_open: bool) -> None:
         self._body.setVisible(is_open)
-        changed = f" ({self._changed} changed)" * bool(self._changed)
-        self.switch.setText(f"{'▾' if is_open else '▸'} {self._title}{changed}")
+        form = ngettext("{title} ({count} changed)", "{title} ({count} changed)", self._changed)
+        text = form.format(title=self._title, count=self._changed) if self._changed else self._title
+        self.switch.setText(f"{'▾' if is_open else '▸'} {text}")
 
     def show_changed(self, changed: int) -> None:
         if changed != self._changed:

@@ -1,13 +1,11 @@
 """Where the data comes from, and which columns are learned from."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QMenu, QSizePolicy
 
-from gd_visualizer.common.messages import for_window
-from gd_visualizer.common.wording import count, parse_count, parse_number
+from gd_visualizer.common.messages import for_window, gettext, ngettext
+from gd_visualizer.common.wording import parse_count, parse_number
 from gd_visualizer.data.messages import Reason
 from gd_visualizer.data.roles import with_feature, with_target
 from gd_visualizer.data.table import NumberColumn, Table
@@ -31,7 +29,7 @@ from gd_visualizer.gui.widgets.basics import (
 from gd_visualizer.settings import NO_GROUP
 
 _NAME = Qt.ItemDataRole.UserRole
-_GROUPINGS = (("Automatic", None), ("No grouping", NO_GROUP))
+_GROUPINGS = ((gettext("Automatic"), None), (gettext("No grouping"), NO_GROUP))
 
 
 class DataPanel(QFrame):
@@ -39,12 +37,14 @@ class DataPanel(QFrame):
         super().__init__()
         self._session = session
         self.title = Line("title")
-        tip = "See the table, and correct how it was read."
-        self.view = button("View table", tip, actions.view_data.trigger, "link")
+        tip = gettext("See the table, and correct how it was read.")
+        self.view = button(gettext("View table"), tip, actions.view_data.trigger, "link")
         self._lesson = label(style="muted", wrap=True)
-        self.target = described(Choice(), "Target", "The column to predict.")
+        self.target = described(Choice(), gettext("Target"), gettext("The column to predict."))
         self.target.on_chosen(self._choose_target)
-        self.features = described(QListWidget(), "Features", "The columns to predict it from.")
+        self.features = described(
+            QListWidget(), gettext("Features"), gettext("The columns to predict it from.")
+        )
         self.features.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.features.setUniformItemSizes(True)
         self.features.setMinimumHeight(84)
@@ -54,28 +54,32 @@ class DataPanel(QFrame):
         self.features.customContextMenuRequested.connect(self._offer_shortcuts)
         self._shortcuts = QMenu(self)
 
-        examples = button("Examples", "Small problems that each teach one thing.", str)
+        examples = button(
+            gettext("Examples"), gettext("Small problems that each teach one thing."), str
+        )
         examples.setMenu(actions.examples)
-        every = button("All", "Use every suitable column.", self._use_features, "quiet")
+        every = button(
+            gettext("All"), gettext("Use every suitable column."), self._use_features, "quiet"
+        )
         self._columns = holding(
             column(
-                form(("Target", self.target)),
-                row(label("Features"), None, every),
+                form(self.target),
+                row(label(gettext("Features")), None, every),
                 (self.features, 1),
                 self._preparation(),
                 spacing=4,
             )
         )
         sources = row(
-            button_for(actions.open, text="Open"),
-            button_for(actions.generate, text="Generate"),
+            button_for(actions.open, text=gettext("Open")),
+            button_for(actions.generate, text=gettext("Generate")),
             examples,
             spacing=4,
         )
         style_as_card(
             self,
             column(
-                row(label("DATA", "heading"), None),
+                row(label(gettext("DATA"), "heading"), None),
                 sources,
                 row((self.title, 1), self.view),
                 self._lesson,
@@ -89,32 +93,38 @@ class DataPanel(QFrame):
         controls = Controls(self._session, "design")
         self.missing = controls.choice(
             "missing",
-            "Gaps",
-            "Fill a feature's gaps with its training mean, or leave those rows out.",
-            [("Fill in", "fill"), ("Drop their rows", "drop")],
+            gettext("Gaps"),
+            gettext("Fill a feature's gaps with its training mean, or leave those rows out."),
+            [(gettext("Fill in"), "fill"), (gettext("Drop their rows"), "drop")],
         )
         self.degree = controls.field(
-            "degree", "Degree", "Add powers of each numeric feature, to fit curves.", parse_count
+            "degree",
+            gettext("Degree"),
+            gettext("Add powers of each numeric feature, to fit curves."),
+            parse_count,
         )
         self.validation = controls.field(
             "validation",
-            "Validation",
-            "The fraction of rows held out to test the model on, such as 0.2.",
+            gettext("Validation"),
+            gettext("The fraction of rows held out to test the model on, such as 0.2."),
             parse_number,
         )
         self.seed = controls.field(
-            "seed", "Seed", "Another seed holds out other rows.", parse_count
+            "seed", gettext("Seed"), gettext("Another seed holds out other rows."), parse_count
         )
-        self.group = described(
-            Choice(_GROUPINGS),
-            "Group by",
-            "Rows with the same value in this column, such as replicates, are held out together. "
-            "Automatic uses any identifier that repeats.",
+        self.group = controls.choice(
+            "group",
+            gettext("Group by"),
+            gettext(
+                "Rows with the same value in this column, such as replicates, are held out "
+                "together. Automatic uses any identifier that repeats."
+            ),
+            _GROUPINGS,
         )
-        self.group.on_chosen(self._choose_group)
-        fields = (self.missing, self.degree, self.validation, self.group, self.seed)
-        body = holding(form(*((field.accessibleName(), field) for field in fields)))
-        self.preparation = controls.fold("Preparation", "Gaps, powers and validation.", body)
+        body = holding(form(self.missing, self.degree, self.validation, self.group, self.seed))
+        self.preparation = controls.fold(
+            gettext("Preparation"), gettext("Gaps, powers and validation."), body
+        )
         return self.preparation
 
     def _show_data(self) -> None:
@@ -123,7 +133,8 @@ class DataPanel(QFrame):
         table, roles = run.data.dataset.table, run.data.dataset.roles
         self.title.setText(table.name)
         self.title.setToolTip(tooltip(str(table.path or table.name)))
-        self.view.setText(f"{count(table.rows, 'row')} ›")
+        rows = ngettext("{count:,} row", "{count:,} rows", table.rows).format(count=table.rows)
+        self.view.setText(f"{rows} ›")
         self._lesson.setText(run.request.lesson)
         self._lesson.setVisible(bool(run.request.lesson))
         self.target.set_options(
@@ -157,7 +168,6 @@ class DataPanel(QFrame):
         if session.frame and not session.is_busy:
             roles = session.frame.dataset.roles
             self.target.show_value(roles.target.name)
-            self.group.show_value(session.frame.run.request.settings.design.group)
             with QSignalBlocker(self.features):
                 for item in self._items():
                     is_out = item.data(_NAME) in roles.left_out
@@ -170,9 +180,6 @@ class DataPanel(QFrame):
         if (frame := self._session.frame) and name != frame.dataset.roles.target.name:
             dataset, design = frame.dataset, self._session.settings.design
             self._session.use(with_target(design, dataset.table, name, dataset.roles))
-
-    def _choose_group(self, key: str | None) -> None:
-        self._session.use(replace(self._session.settings.design, group=key))
 
     def _toggle_feature(self, item: QListWidgetItem) -> None:
         if frame := self._session.frame:
@@ -190,7 +197,7 @@ class DataPanel(QFrame):
         if item := self.features.itemAt(position):
             name = item.data(_NAME)
             self._shortcuts.clear()
-            only = QAction("Use only this feature", self._shortcuts)
+            only = QAction(gettext("Use only this feature"), self._shortcuts)
             only.triggered.connect(lambda: self._use_features((name,)))
             self._shortcuts.addAction(only)
             self._shortcuts.popup(self.features.viewport().mapToGlobal(position))

@@ -4,6 +4,7 @@ import math
 
 from PySide6.QtWidgets import QFrame
 
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.wording import number, parse_count, parse_number
 from gd_visualizer.engine.closed_form.forecast import shown_limit
 from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
@@ -25,7 +26,7 @@ from gd_visualizer.gui.widgets.basics import (
     row,
     style_as_card,
 )
-from gd_visualizer.gui.widgets.field import Field
+from gd_visualizer.gui.widgets.field import Field, auto_hint
 from gd_visualizer.gui.widgets.slider import Slider
 from gd_visualizer.settings import AUTO
 
@@ -38,39 +39,45 @@ class DescentPanel(QFrame):
         super().__init__()
         self._session = session
         controls = Controls(session, "descent")
-        tip = (
+        tip = gettext(
             "How far each step goes: θ ← θ − α∇J. Type 0.01 or 5e-7, or leave it blank for auto. "
             "Changed in mid-run, it applies from that iteration on."
         )
-        self.alpha = described(Field(parse_number), "Learning rate α", tip)
+        self.alpha = described(Field(parse_number), gettext("Learning rate α"), tip)
         self.alpha.committed.connect(session.set_alpha)
         self.alpha.refused.connect(session.complain)
         self.slider = described(
-            Slider(theme), "Learning rate slider", "α on a log scale. In the red, descent diverges."
+            Slider(theme),
+            gettext("Learning rate slider"),
+            gettext("α on a log scale. In the red, descent diverges."),
         )
         self.slider.moved.connect(self._slide)
         self._limit = Line("muted", at_right=True)
         self.iterations = controls.field(
             "iterations",
-            "Iterations",
-            "How many steps to take. Leave it blank to run until θ is at the optimum.",
+            gettext("Iterations"),
+            gettext("How many steps to take. Leave it blank to run until θ is at the optimum."),
             parse_count,
-            lambda: f"auto: {session.frame.run.last:,}" if session.frame else AUTO,
+            lambda: auto_hint(f"{session.frame.run.last:,}" if session.frame else None),
         )
         self.standardize = controls.check(
             "standardize",
-            "Standardize",
-            "Give every feature mean 0 and spread 1 while descending, which rounds out the bowl. "
-            "Coefficients are still reported in the data's own units.",
+            gettext("Standardize"),
+            gettext(
+                "Give every feature mean 0 and spread 1 while descending, which rounds out the "
+                "bowl. Coefficients are still reported in the data's own units."
+            ),
         )
-        self.auto = button("Auto", "Choose α and the iterations that converge.", self._automate)
-        fields = form(("Learning rate α", self.alpha))
+        self.auto = button(
+            gettext("Auto"), gettext("Choose α and the iterations that converge."), self._automate
+        )
+        fields = form(self.alpha)
         fields.addRow(column(self.slider, self._limit, spacing=0))
-        fields.addRow("Iterations", self.iterations)
+        fields.addRow(gettext("Iterations"), self.iterations)
         style_as_card(
             self,
             column(
-                label("DESCENT", "heading"),
+                label(gettext("DESCENT"), "heading"),
                 fields,
                 row(self.standardize, None, self.auto),
                 self._more(),
@@ -80,50 +87,69 @@ class DescentPanel(QFrame):
 
     def _more(self) -> Fold:
         controls = Controls(self._session, "descent")
-        options = [("Automatic", AUTO), *((each.label, name) for name, each in OPTIMIZERS.items())]
+        options = [
+            (gettext("Automatic"), AUTO),
+            *((each.label, name) for name, each in OPTIMIZERS.items()),
+        ]
         self.optimizer = controls.choice(
             "optimizer",
-            "Optimizer",
-            "The update rule. Automatic is plain descent, unless only momentum can converge.",
+            gettext("Optimizer"),
+            gettext(
+                "The update rule. Automatic is plain descent, unless only momentum can converge."
+            ),
             options,
             resets=("momentum",),
         )
         self.momentum = controls.field(
             "momentum",
-            "Momentum β",
-            "The share of the last step that carries on into the next. For momentum and Nesterov.",
+            gettext("Momentum β"),
+            gettext(
+                "The share of the last step that carries on into the next. For momentum and "
+                "Nesterov."
+            ),
             parse_number,
-            lambda: f"auto: {number(p.beta)}" if (p := self._plan) and p.beta else "not used",
+            lambda: (
+                auto_hint(number(p.beta)) if (p := self._plan) and p.beta else gettext("not used")
+            ),
         )
         self.intercept = controls.check(
-            "intercept", "Fit an intercept", "Without b, the fit passes through the origin."
+            "intercept",
+            gettext("Fit an intercept"),
+            gettext("Without b, the fit passes through the origin."),
         )
         self.batch_size = controls.field(
             "batch_size",
-            "Batch size",
-            "Rows behind each update; 1 is stochastic descent. An iteration is then an epoch.",
+            gettext("Batch size"),
+            gettext(
+                "Rows behind each update; 1 is stochastic descent. An iteration is then an epoch."
+            ),
             parse_count,
-            lambda: "all rows",
+            lambda: gettext("all rows"),
         )
         self.schedule = controls.choice(
             "schedule",
-            "Schedule",
-            "How α falls during the run. A falling α calms the noise of small batches.",
+            gettext("Schedule"),
+            gettext("How α falls during the run. A falling α calms the noise of small batches."),
             [(each.label, name) for name, each in SCHEDULES.items()],
         )
         self.l2 = controls.field(
             "l2",
-            "Ridge l2",
-            "Adds (l2/2)‖w‖² to the cost, which shrinks the weights.",
+            gettext("Ridge l2"),
+            gettext("Adds (l2/2)‖w‖² to the cost, which shrinks the weights."),
             parse_number,
         )
         self.l1 = controls.field(
-            "l1", "Lasso l1", "Adds l1‖w‖₁ to the cost, which zeroes weak weights.", parse_number
+            "l1",
+            gettext("Lasso l1"),
+            gettext("Adds l1‖w‖₁ to the cost, which zeroes weak weights."),
+            parse_number,
         )
         fields = (self.optimizer, self.momentum, self.batch_size, self.schedule, self.l2, self.l1)
-        body = column(form(*((field.accessibleName(), field) for field in fields)), self.intercept)
+        body = column(form(*fields), self.intercept)
         self.more = controls.fold(
-            "More", "The optimizer, batches, schedule and penalties.", holding(body)
+            gettext("More"),
+            gettext("The optimizer, batches, schedule and penalties."),
+            holding(body),
         )
         return self.more
 
@@ -140,14 +166,16 @@ class DescentPanel(QFrame):
         limit, alpha = run.alpha_limit, latest_alpha(descent)
         if not self.slider.isSliderDown():  # the scale must not shift under the user's hand
             self._lowest = math.log10(limit or _largest_useful_alpha(run)) - _DECADES_BELOW
-        self.alpha.show_value(alpha, f"auto: {number(run.plan.alpha, 3)}" * (alpha == AUTO))
+        self.alpha.show_value(alpha, auto_hint(number(run.plan.alpha, 3)) * (alpha == AUTO))
         self.slider.show_share(self._share_of(run.plan.alpha if alpha == AUTO else alpha))
         self.slider.mark_danger(self._share_of(limit) if limit else None)
         # The optimizer is folded away, and momentum bears an α at which plain descent diverges.
-        method = " with momentum" * run.plan.optimizer.has_beta
-        self._limit.setText(
-            f"unstable above {shown_limit(limit)}{method}" if limit else "no sharp stability limit"
-        )
+        text = gettext("no sharp stability limit")
+        if limit and run.plan.optimizer.has_beta:
+            text = gettext("unstable above {limit} with momentum").format(limit=shown_limit(limit))
+        elif limit:
+            text = gettext("unstable above {limit}").format(limit=shown_limit(limit))
+        self._limit.setText(text)
         self.momentum.setEnabled(run.plan.optimizer.has_beta)
         self.auto.setEnabled((descent.alpha, descent.iterations) != (AUTO, AUTO))
 

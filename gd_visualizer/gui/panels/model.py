@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QTabWidget
 
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
 from gd_visualizer.gui.actions import Actions
@@ -23,16 +24,21 @@ _NAME_WIDTH = 80
 
 _TERM, _LEARNED, _EXACT, _TRUE, _STANDARD = range(5)
 _HEADINGS = {
-    _TERM: ("Term", "The intercept b, then each feature's weight."),
-    _LEARNED: ("Learned", "What descent has found so far, in the data's own units."),
-    _EXACT: ("Exact", "The direct least-squares solution, for comparison."),
+    _TERM: (gettext("Term"), gettext("The intercept b, then each feature's weight.")),
+    _LEARNED: (
+        gettext("Learned"),
+        gettext("What descent has found so far, in the data's own units."),
+    ),
+    _EXACT: (gettext("Exact"), gettext("The direct least-squares solution, for comparison.")),
     _TRUE: (
-        "True",
-        "What the data was generated from. Noise keeps the exact solution a little off it.",
+        gettext("True"),
+        gettext(
+            "What the data was generated from. Noise keeps the exact solution a little off it."
+        ),
     ),
     _STANDARD: (
-        "Std. units",
-        "Standardized: the learned weight per standard deviation of the feature.",
+        gettext("Std. units"),
+        gettext("Standardized: the learned weight per standard deviation of the feature."),
     ),
 }
 
@@ -91,8 +97,8 @@ class ModelPanel(QFrame):
         self.equation = Equation()
 
         self.coefficients = CoefficientTable()
-        explanation = "Learned beside exact coefficients."
-        self.table = table_view(self.coefficients, "Coefficients", explanation, bare=True)
+        explanation = gettext("Learned beside exact coefficients.")
+        self.table = table_view(self.coefficients, gettext("Coefficients"), explanation, bare=True)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self._widths: list[int] = []
@@ -102,12 +108,12 @@ class ModelPanel(QFrame):
         self.notes.setObjectName("bare")
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.tabBar().setDrawBase(False)
-        self.tabs.setAccessibleName("Runs and notes")
-        self.tabs.addTab(self.runs, "Runs")
-        self.tabs.addTab(self.notes, "Notes")
+        self.tabs.setAccessibleName(gettext("Runs and notes"))
+        self.tabs.addTab(self.runs, gettext("Runs"))
+        self.tabs.addTab(self.notes, gettext("Notes"))
         self.predict, self.export = button_for(actions.predict), button_for(actions.export)
         parts = (self.equation, (self.table, 3), (self.tabs, 2), row(self.predict, self.export))
-        style_as_card(self, column(label("MODEL", "heading"), *parts))
+        style_as_card(self, column(label(gettext("MODEL"), "heading"), *parts))
         session.data_changed.connect(self._show_data)
         session.run_changed.connect(self._show_notes)
         self._throttle = Throttle(self, self._show_frame)
@@ -136,7 +142,8 @@ class ModelPanel(QFrame):
         assert self._session.frame
         notes = self._session.frame.fit.messages
         self.notes.show_notes(notes)
-        self.tabs.setTabText(1, f"Notes ({len(notes)})" if notes else "Notes")
+        title = gettext("Notes ({count})").format(count=len(notes)) if notes else gettext("Notes")
+        self.tabs.setTabText(1, title)
         if (source := self._session.frame.run.request.source) is not self._noted:
             self._noted = source
             self.tabs.setCurrentWidget(self.notes if notes else self.runs)

@@ -6,8 +6,10 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QIcon, QKeySequence, QPixmap
 from PySide6.QtWidgets import QColorDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from gd_visualizer.common.wording import count, number
+from gd_visualizer.common.messages import gettext, ngettext
+from gd_visualizer.common.wording import number
 from gd_visualizer.engine.runs.run import Status
+from gd_visualizer.gui.panels.status import STATUS_WORDS
 from gd_visualizer.gui.state.run_entry import RunEntry
 from gd_visualizer.gui.state.saved_runs import SavedRuns
 from gd_visualizer.gui.state.session import Session
@@ -15,14 +17,22 @@ from gd_visualizer.gui.widgets.basics import button, column, described, label, r
 
 _TRAINING, _HELD_OUT = 1, 2
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_HEADINGS = {
-    "Run": "",
-    "Training\nRMSE": "The typical error on the rows that the run learned from, without any "
-    "penalty. A model that overfits has a low one.",
-    "Held-out\nRMSE": "The typical error on the rows that were held out. Compare models by this.",
-}
-_NONE_HELD_OUT = "This run held no rows out, so it cannot be compared by this error."
-_OTHER_ROWS = (
+_HEADINGS = (
+    (gettext("Run"), ""),
+    (
+        gettext("Training\nRMSE"),
+        gettext(
+            "The typical error on the rows that the run learned from, without any "
+            "penalty. A model that overfits has a low one."
+        ),
+    ),
+    (
+        gettext("Held-out\nRMSE"),
+        gettext("The typical error on the rows that were held out. Compare models by this."),
+    ),
+)
+_NONE_HELD_OUT = gettext("This run held no rows out, so it cannot be compared by this error.")
+_OTHER_ROWS = gettext(
     "This run held out other rows than the newest one did, so the two errors cannot be compared."
 )
 
@@ -32,12 +42,12 @@ class RunList(QWidget):
         super().__init__()
         self._session, self._saved_runs = session, saved_runs
         self._listed: list[RunEntry] = []
-        tip = "Finished runs. Ticked ones show on the cost plot."
-        self.list = described(QTreeWidget(columnCount=len(_HEADINGS)), "Runs", tip)
+        tip = gettext("Finished runs. Ticked ones show on the cost plot.")
+        self.list = described(QTreeWidget(columnCount=len(_HEADINGS)), gettext("Runs"), tip)
         self.list.setObjectName("bare")
         self.list.setRootIsDecorated(False)
-        self.list.setHeaderLabels(list(_HEADINGS))
-        for section, explanation in enumerate(_HEADINGS.values()):
+        for section, (title, explanation) in enumerate(_HEADINGS):
+            self.list.headerItem().setText(section, title)
             self.list.headerItem().setToolTip(section, tooltip(explanation))
         self.list.header().setSectionsMovable(False)
         self.list.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
@@ -52,17 +62,25 @@ class RunList(QWidget):
         editing_ended = self.list.itemDelegate().closeEditor
         editing_ended.connect(self._show_runs, Qt.ConnectionType.QueuedConnection)
         self.list.itemActivated.connect(self._restore)
-        self.restore = button("Restore", "Bring back this run's settings.", self._restore, "quiet")
-        self.rename = button("Rename", "A named run is never dropped.", self._rename, "quiet")
-        self.recolour = button("Colour", "Choose its curve's colour.", self._recolour, "quiet")
-        self.delete = button("Delete", "Remove it from the list.", self._delete, "quiet")
+        self.restore = button(
+            gettext("Restore"), gettext("Bring back this run's settings."), self._restore, "quiet"
+        )
+        self.rename = button(
+            gettext("Rename"), gettext("A named run is never dropped."), self._rename, "quiet"
+        )
+        self.recolour = button(
+            gettext("Colour"), gettext("Choose its curve's colour."), self._recolour, "quiet"
+        )
+        self.delete = button(
+            gettext("Delete"), gettext("Remove it from the list."), self._delete, "quiet"
+        )
         self._buttons = (self.restore, self.rename, self.recolour, self.delete)
-        for keys, command in (("Delete", self._delete), ("F2", self._rename)):
+        for keys, command in ((Qt.Key.Key_Delete, self._delete), (Qt.Key.Key_F2, self._rename)):
             action = self.list.addAction("", QKeySequence(keys))
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             action.triggered.connect(command)
         self._hint = label(
-            "Finished runs stay here, to compare on the cost plot.", "muted", wrap=True
+            gettext("Finished runs stay here, to compare on the cost plot."), "muted", wrap=True
         )
         self.setLayout(
             column(self._hint, (self.list, 1), row(*self._buttons, None, spacing=2), spacing=2)
@@ -100,7 +118,9 @@ class RunList(QWidget):
 
     def _item_for(self, run: RunEntry, is_here: bool, split: int | None) -> QTreeWidgetItem:
         """`split` tells which rows the newest run held out, if any run on this table did."""
-        item = QTreeWidgetItem([run.label, _training_error(run) if is_here else "other data"])
+        item = QTreeWidgetItem(
+            [run.label, _training_error(run) if is_here else gettext("other data")]
+        )
         if is_here and split is not None and run.status is not Status.DIVERGED:
             self._show_held_out_error(item, run, split)
         item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
@@ -110,16 +130,23 @@ class RunList(QWidget):
         swatch = QPixmap(14, 4)
         swatch.fill(QColor(run.colour))
         item.setIcon(0, QIcon(swatch))
-        steps = count(int(run.iterations[-1]), "iteration")
-        ending = f"{run.status} after {steps} with J = {number(run.costs[-1])}"
-        item.setToolTip(0, tooltip(f"{run.label}: {ending}, on {run.request.source.name}."))
+        steps, data = int(run.iterations[-1]), run.request.source.name
+        tip = ngettext(
+            "{run}: {status} after {count:,} iteration with J = {cost}, on {data}.",
+            "{run}: {status} after {count:,} iterations with J = {cost}, on {data}.",
+            steps,
+        )
+        status, cost = STATUS_WORDS[run.status], number(run.costs[-1])
+        tip = tip.format(run=run.label, status=status, count=steps, cost=cost, data=data)
+        item.setToolTip(0, tooltip(tip))
         return item
 
     def _show_held_out_error(self, item: QTreeWidgetItem, run: RunEntry, split: int) -> None:
         """Only the errors that can fairly be compared stand out."""
         if run.held_out_rmse is None:
             is_unknown = run.request.settings.design.validation
-            text, tip = "–", "Restore this run and run it again." if is_unknown else _NONE_HELD_OUT
+            text = "–"
+            tip = gettext("Restore this run and run it again.") if is_unknown else _NONE_HELD_OUT
         elif run.split != split:
             text, tip = f"({number(run.held_out_rmse)})", _OTHER_ROWS
         else:
@@ -164,7 +191,7 @@ class RunList(QWidget):
 
 def _training_error(run: RunEntry) -> str:
     if run.status is Status.DIVERGED:
-        return "diverged"
+        return STATUS_WORDS[run.status]
     if run.rmse is not None:
         return number(run.rmse)
     # An older project kept only J, which is half the mean squared error if there is no penalty.

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar
 
-from gd_visualizer.common.wording import count
+from gd_visualizer.common.messages import gettext, ngettext
 from gd_visualizer.engine.diagnosis.verdict import Remedy, Tone
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.state.phases import Phase
@@ -13,10 +13,16 @@ from gd_visualizer.gui.widgets.basics import button, label, row, style_as_card
 
 _PATIENCE_MS = 150  # quicker work shows no progress bar, which would only flicker
 _OUTLOOKS = {
-    Status.CONVERGED: "Will converge",
-    Status.UNFINISHED: "Will end unfinished",
-    Status.DIVERGED: "Will diverge",
+    Status.CONVERGED: gettext("Will converge"),
+    Status.UNFINISHED: gettext("Will end unfinished"),
+    Status.DIVERGED: gettext("Will diverge"),
 }
+STATUS_WORDS = {
+    Status.CONVERGED: gettext("converged"),
+    Status.UNFINISHED: gettext("unfinished"),
+    Status.DIVERGED: gettext("diverged"),
+}
+_LEADS = {Phase.READY: gettext("Press Run."), Phase.RUNNING: gettext("Running.")}
 
 
 class StatusBar(QFrame):
@@ -27,10 +33,14 @@ class StatusBar(QFrame):
         self._light = label("●")
         self.sentence = label(wrap=True)
         self.sentence.setFixedHeight(2 * self.fontMetrics().lineSpacing())
-        self.remedy = button("Remedy", "Change the settings to mend this, and run.", self._mend)
+        self.remedy = button(
+            gettext("Remedy"), gettext("Change the settings to mend this, and run."), self._mend
+        )
         self.progress = QProgressBar(textVisible=False, maximum=1000)
         self.progress.setFixedWidth(220)
-        self.cancel = button("Cancel", "Stop this, and keep what is on screen.", session.cancel)
+        self.cancel = button(
+            gettext("Cancel"), gettext("Stop this, and keep what is on screen."), session.cancel
+        )
         layout = row(self._light, (self.sentence, 1), self.remedy, self.progress, self.cancel)
         style_as_card(self, layout)
         layout.setContentsMargins(10, 3, 10, 3)
@@ -52,8 +62,9 @@ class StatusBar(QFrame):
 
     def _show_work(self) -> None:
         assert self._session.request
-        verb = "Opening" if self._session.is_opening else "Working on"
-        self._say(f"{verb} {self._session.request.source.name}…", None, None)
+        is_opening = self._session.is_opening
+        text = gettext("Opening {name}…") if is_opening else gettext("Working on {name}…")
+        self._say(text.format(name=self._session.request.source.name), None, None)
         self.progress.show()
         self.cancel.show()
 
@@ -63,17 +74,21 @@ class StatusBar(QFrame):
         self.cancel.hide()
         frame, phase = self._session.frame, self._session.phase
         if frame is None:
-            self._say("Open a table, generate data or choose an example.", None, None)
+            self._say(gettext("Open a table, generate data or choose an example."), None, None)
         elif phase is Phase.ENDED and frame.verdict:
             self._say(frame.verdict.sentence, frame.verdict.tone, frame.verdict.remedy)
         else:
-            lead = {Phase.READY: "Press Run.", Phase.RUNNING: "Running."}.get(phase, "Paused.")
+            lead = _LEADS.get(phase, gettext("Paused."))
             if outlook := frame.run.outlook:
                 text = f"{lead} {_OUTLOOKS[outlook.status]}: {outlook.detail}"
                 self._say(text, outlook.tone, outlook.remedy)
             else:
-                reach = count(frame.run.reached, "iteration")
-                self._say(f"{lead} The forecast reaches {reach} so far.", None, None)
+                reach = ngettext(
+                    "The forecast reaches {count:,} iteration so far.",
+                    "The forecast reaches {count:,} iterations so far.",
+                    frame.run.reached,
+                )
+                self._say(f"{lead} {reach.format(count=frame.run.reached)}", None, None)
 
     def _say(self, text: str, tone: Tone | None, remedy: Remedy | None) -> None:
         colours = self._theme.colours

@@ -3,7 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from gd_visualizer.gui.actions import Actions
+from gd_visualizer.common.messages import gettext
+from gd_visualizer.gui.actions import RUN_TEXTS, Actions
 from gd_visualizer.gui.state.clock import SPEEDS, iteration_at, share_of
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import Theme
@@ -23,17 +24,22 @@ class Transport(QFrame):
         super().__init__()
         self._session = session
         self.run = button_for(actions.run, "primary")
-        self.run.setFixedWidth(self.fontMetrics().horizontalAdvance("Continue") + 52)
+        widths = (self.fontMetrics().horizontalAdvance(text) for text, _ in RUN_TEXTS.values())
+        self.run.setFixedWidth(max(widths) + 52)
         self.back, self.step, self.stop, self.reset = (
             button_for(action, text="")
             for action in (actions.back, actions.step, actions.stop, actions.reset)
         )
-        self.timeline = described(Slider(theme), "Timeline", "Drag to any iteration of the run.")
+        self.timeline = described(
+            Slider(theme), gettext("Timeline"), gettext("Drag to any iteration of the run.")
+        )
         self.timeline.moved.connect(self._scrub)
         self.position = label(style="muted")
         self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         speeds = ((text, speed) for speed, text in SPEEDS.items())
-        self.speed = described(Choice(speeds, 3), "Speed", "How fast the run is shown.")
+        self.speed = described(
+            Choice(speeds, 3), gettext("Speed"), gettext("How fast the run is shown.")
+        )
         self.speed.on_chosen(session.set_speed)
         buttons = row(self.run, self.back, self.step, self.stop, self.reset, spacing=4)
         style_as_card(self, row(buttons, (self.timeline, 1), self.position, self.speed))

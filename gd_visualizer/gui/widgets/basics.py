@@ -21,6 +21,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gd_visualizer.common.messages import Note, for_window, gettext
+
 GAP = 8  # between cards
 
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
@@ -32,6 +34,11 @@ Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 def tooltip(text: str) -> str:
     """Qt reads tooltips as HTML, and wraps only those that are."""
     return f"<p>{escape(text)}</p>" if text else ""
+
+
+def about(name: str, note: Note) -> str:
+    """A note after the name of the field or the file that it concerns."""
+    return gettext("{name}: {note}").format(name=name, note=for_window(note))
 
 
 def described(widget: AnyWidget, name: str, explanation: str) -> AnyWidget:
@@ -147,12 +154,13 @@ def column(*parts: Part, spacing: int = 6) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parts, spacing)
 
 
-def form(*fields: tuple[str, QWidget]) -> QFormLayout:
+def form(*fields: QWidget) -> QFormLayout:
+    """Each field beside the name that `described` gave it."""
     layout = QFormLayout(verticalSpacing=5, horizontalSpacing=10)
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    for caption, field in fields:
-        layout.addRow(caption, field)
+    for field in fields:
+        layout.addRow(field.accessibleName(), field)
     return layout
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.gui.widgets.basics import button, described, row
 
 _MOST = 4
@@ -24,7 +25,7 @@ class Buttons(QWidget):
             text = actions[at][0] if at < len(actions) else ""
             each.setVisible(bool(text))
             each.setText(text.replace("&", "&&"))
-            described(each, text or "Answer", "Do what the message suggests.")
+            described(each, text or gettext("Answer"), gettext("Do what the message suggests."))
 
     def _act(self, at: int) -> None:
         self._actions[at][1]()

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
+from gd_visualizer.common.messages import gettext, ngettext
 from gd_visualizer.common.wording import number, shortened
 
 _LINES = 3
@@ -16,7 +17,7 @@ class Equation(QLabel):
     def __init__(self) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setObjectName("equation")
-        self.setAccessibleName("Equation")
+        self.setAccessibleName(gettext("Equation"))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._model: tuple[str, Sequence[str], Sequence[float]] | None = None
 
@@ -28,7 +29,8 @@ class Equation(QLabel):
         for shown, (name, weight) in enumerate(zip(names, theta[1:], strict=True)):
             term = f" {'−' if weight < 0 else '+'} {number(abs(weight))}·"
             term += shortened(" ".join(name.split()), _NAME_LETTERS)
-            rest = f" + {len(names) - shown:,} more"
+            left = len(names) - shown
+            rest = " + " + ngettext("{count:,} more", "{count:,} more", left).format(count=left)
             needs_rest = len(lines) == _LINES and shown < len(names) - 1
             if metrics.horizontalAdvance(lines[-1] + term + rest * needs_rest) <= self.width():
                 lines[-1] += term

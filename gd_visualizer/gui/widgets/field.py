@@ -6,9 +6,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.common.messages import for_window
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.wording import number
+from gd_visualizer.gui.widgets.basics import about
 from gd_visualizer.settings import AUTO
+
+
+def auto_hint(choice: object = None) -> str:
+    """The placeholder of a blank field, with what was chosen for it if that is known."""
+    return gettext("auto") if choice is None else gettext("auto: {choice}").format(choice=choice)
 
 
 def spelled(value: float, most_digits: int = 17) -> str:
@@ -50,10 +56,11 @@ class Field(QLineEdit):
             return True
         self.setModified(False)
         text = self.text().strip()
+        is_empty = text.lower() in ("", AUTO, gettext("auto").lower())
         try:
-            value = self._empty if text.lower() in ("", AUTO) else self._parse(text)
+            value = self._empty if is_empty else self._parse(text)
         except InputError as error:
-            self.refused.emit(f"{self.accessibleName()}: {for_window(error.message)}")
+            self.refused.emit(about(self.accessibleName(), error.message))
             return False
         self.committed.emit(value)
         return self._shown == value  # a refused value has been put back by now

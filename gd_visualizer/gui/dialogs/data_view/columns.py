@@ -7,9 +7,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from gd_visualizer.common.messages import for_window
+from gd_visualizer.common.messages import for_window, gettext, ngettext
 from gd_visualizer.common.types import Floats
-from gd_visualizer.common.wording import count, number
+from gd_visualizer.common.wording import number
 from gd_visualizer.data.roles import Roles
 from gd_visualizer.data.table import Column, NumberColumn, Table
 from gd_visualizer.gui.theme import Theme
@@ -24,7 +24,15 @@ class ColumnTable(TableModel):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._theme = theme
-        self.headers = ("Column", "Role", "Type", "Gaps", "Histogram", "Values", "Remark")
+        self.headers = (
+            gettext("Column"),
+            gettext("Role"),
+            gettext("Type"),
+            gettext("Gaps"),
+            gettext("Histogram"),
+            gettext("Values"),
+            gettext("Remark"),
+        )
 
     def show_table(self, table: Table | None, roles: Roles | None) -> None:
         self.beginResetModel()
@@ -38,18 +46,21 @@ class ColumnTable(TableModel):
         if column == ROLE:
             return f"{self._role_of(cells)} ▾"
         if column == TYPE:
-            is_number = isinstance(cells, NumberColumn)
-            is_date = not isinstance(cells, NumberColumn) and cells.is_date
-            return "Numbers ▾" if is_number else "Dates ▾" if is_date else "Categories ▾"
+            if isinstance(cells, NumberColumn):
+                return gettext("Numbers") + " ▾"
+            return (gettext("Dates") if cells.is_date else gettext("Categories")) + " ▾"
         if column == GAPS:
             return f"{cells.gaps:,}" if cells.gaps else ""
         if column == VALUES:
             if isinstance(cells, NumberColumn):
-                return " to ".join(map(number, cells.extent)) if cells.gaps < len(cells) else ""
-            return count(len(cells.levels), "level")
+                low, high = map(number, cells.extent)
+                extent = gettext("{low} to {high}").format(low=low, high=high)
+                return extent if cells.gaps < len(cells) else ""
+            levels = len(cells.levels)
+            return ngettext("{count:,} level", "{count:,} levels", levels).format(count=levels)
         if column == REMARK:
             why = self._roles.left_out.get(cells.name) if self._roles else None
-            left_out = [f"Left out: {for_window(why())}."] if why else []
+            left_out = [gettext("Left out: {why}.").format(why=for_window(why()))] if why else []
             return " ".join([*left_out, *map(for_window, cells.notes)])
         return cells.name if column == NAME else ""
 
@@ -64,10 +75,10 @@ class ColumnTable(TableModel):
 
     def _role_of(self, cells: Column) -> str:
         if self._roles is None:
-            return "Choose"
+            return gettext("Choose")
         if cells is self._roles.target:
-            return "Target"
-        return "Left out" if cells.name in self._roles.left_out else "Feature"
+            return gettext("Target")
+        return gettext("Left out") if cells.name in self._roles.left_out else gettext("Feature")
 
     def bars(self, row: int) -> Floats:
         """Heights from 0 to 1: by value for numbers, commonest first for categories."""

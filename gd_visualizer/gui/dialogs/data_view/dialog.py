@@ -8,8 +8,7 @@ from typing import Any
 from PySide6.QtCore import QModelIndex, QSize, Qt
 from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
-from gd_visualizer.common.messages import Note, for_window
-from gd_visualizer.common.wording import count
+from gd_visualizer.common.messages import Note, for_window, gettext, ngettext
 from gd_visualizer.data.roles import with_feature, with_target
 from gd_visualizer.data.sources import MadeSource
 from gd_visualizer.data.table import Table
@@ -34,7 +33,7 @@ _RENAMING = ("sheet", "encoding", "separator", "header_row")
 class DataView(QDialog):
     def __init__(self, parent: QWidget, session: Session, theme: Theme) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Data")
+        self.setWindowTitle(gettext("Data"))
         self._session = session
         self._request: Request | None = None
         self._table: Table | None = None
@@ -45,19 +44,19 @@ class DataView(QDialog):
         self.reading = ReadingControls()
         self.columns, self.rows = ColumnTable(theme), RowTable(theme)
         self.column_view = table_view(
-            self.columns, "Columns", "Click a role or a type to change it."
+            self.columns, gettext("Columns"), gettext("Click a role or a type to change it.")
         )
         self.column_view.setItemDelegateForColumn(SHAPE, Histograms(self.columns, theme))
         self.column_view.horizontalHeader().setStretchLastSection(True)
         for section, width in enumerate((170, 84, 100, 64, 130, 150)):
             self.column_view.setColumnWidth(section, width)
-        self.row_view = table_view(self.rows, "Rows", "The table as it was read.")
+        self.row_view = table_view(self.rows, gettext("Rows"), gettext("The table as it was read."))
         self.notes = Notes()
         self.menu = QMenu(self)
 
         heights = {self.column_view: 220, self.row_view: 250, self.notes: 80}
         body = splitter("data", Qt.Orientation.Vertical, heights)
-        close = button("Close", "Changes apply as they are made.", self.accept)
+        close = button(gettext("Close"), gettext("Changes apply as they are made."), self.accept)
         heading = row((self.title, 1), self._activity)
         layout = column(heading, self.reading, self.error, (body, 1), row(None, close), spacing=8)
         layout.setContentsMargins(12, 10, 12, 10)
@@ -70,7 +69,9 @@ class DataView(QDialog):
         self.column_view.activated.connect(self._offer_choices)
         session.data_changed.connect(self._follow)
         session.failed.connect(self._follow)
-        session.state_changed.connect(lambda: self._activity.setText("Working…" * session.is_busy))
+        session.state_changed.connect(
+            lambda: self._activity.setText(gettext("Working…") * session.is_busy)
+        )
 
     def present(self, failure: Failure | None = None) -> None:
         self._load(failure)
@@ -109,12 +110,13 @@ class DataView(QDialog):
             return
         self.row_view.setColumnWidth(0, 72)
         self.row_view.setColumnWidth(1, 120)
-        shape = (
-            f":  {count(table.rows, 'row')} × {count(len(table.columns), 'column')}"
-            if table
-            else ""
-        )
-        self.title.setText(request.source.name + shape)
+        title = request.source.name
+        if table:
+            height, width = table.rows, len(table.columns)
+            rows = ngettext("{count:,} row", "{count:,} rows", height).format(count=height)
+            columns = ngettext("{count:,} column", "{count:,} columns", width).format(count=width)
+            title += f":  {rows} × {columns}"
+        self.title.setText(title)
         is_made = isinstance(request.source, MadeSource)
         self.reading.show_settings(request.settings.reading, table, self._sheets, is_made=is_made)
         self.notes.show_notes(dataset.notes if dataset else table.notes if table else ())
@@ -169,9 +171,9 @@ class DataView(QDialog):
         design, table = self._request.settings.design, self._table
         roles = self._dataset.roles if self._dataset else None
         designs: dict[str, DesignSettings] = {
-            "Target": with_target(design, table, name, roles),
-            "Feature": with_feature(design, table, roles, name, is_used=True),
-            "Left out": with_feature(design, table, roles, name, is_used=False),
+            gettext("Target"): with_target(design, table, name, roles),
+            gettext("Feature"): with_feature(design, table, roles, name, is_used=True),
+            gettext("Left out"): with_feature(design, table, roles, name, is_used=False),
         }
         return {text: partial(self._ask, design=design) for text, design in designs.items()}
 
@@ -183,8 +185,10 @@ class DataView(QDialog):
             for keys in (reading.numbers, reading.categories)
         )
         readings = {
-            "Numbers": replace(reading, numbers=(*numbers, name), categories=categories),
-            "Categories": replace(reading, numbers=numbers, categories=(*categories, name)),
-            "Automatic": replace(reading, numbers=numbers, categories=categories),
+            gettext("Numbers"): replace(reading, numbers=(*numbers, name), categories=categories),
+            gettext("Categories"): replace(
+                reading, numbers=numbers, categories=(*categories, name)
+            ),
+            gettext("Automatic"): replace(reading, numbers=numbers, categories=categories),
         }
         return {text: partial(self._ask, reading=reading) for text, reading in readings.items()}

@@ -7,13 +7,26 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.wording import parse_count
 from gd_visualizer.data.table import Table
 from gd_visualizer.gui.widgets.basics import Choice, described, label
-from gd_visualizer.gui.widgets.field import Field
+from gd_visualizer.gui.widgets.field import Field, auto_hint
 from gd_visualizer.settings import ReadSettings
 
-_MARKS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space", ".": "point"}
+_MARKS = {
+    ",": gettext("comma"),
+    ";": gettext("semicolon"),
+    "\t": gettext("tab"),
+    "|": gettext("bar"),
+    " ": gettext("space"),
+    ".": gettext("point"),
+}
+
+
+def _parse_separator(text: str) -> str:
+    """The field shows a mark by its name in the user's language, so it takes that name too."""
+    return next((mark for mark, name in _MARKS.items() if name.lower() == text.lower()), text)
 
 
 def _parse_marks(text: str) -> tuple[str, ...]:
@@ -26,24 +39,44 @@ class ReadingControls(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.sheet = described(Choice(), "Sheet", "The workbook's sheet to read.")
+        self.sheet = described(Choice(), gettext("Sheet"), gettext("The workbook's sheet to read."))
         self.sheet.on_chosen(partial(self.changed.emit, "sheet"))
         self.encoding = self._field(
-            "encoding", "Encoding", "If letters look wrong: utf-8, gbk, cp1252, cp1251, …", str
+            "encoding",
+            gettext("Encoding"),
+            gettext("If letters look wrong: utf-8, gbk, cp1252, cp1251, …"),
+            str,
         )
         self.separator = self._field(
-            "separator", "Separator", "comma, semicolon, tab, bar, space, or one character.", str
+            "separator",
+            gettext("Separator"),
+            gettext("comma, semicolon, tab, bar, space, or one character."),
+            _parse_separator,
         )
-        self.decimal = described(Choice(), "Decimal mark", "Settles cells such as 1,234.")
+        self.decimal = described(
+            Choice(), gettext("Decimal mark"), gettext("Settles cells such as 1,234.")
+        )
         self.decimal.on_chosen(partial(self.changed.emit, "decimal"))
         self.header_row = self._field(
-            "header_row", "Header line", "The line with the names; 0 for none.", parse_count
+            "header_row",
+            gettext("Header line"),
+            gettext("The line with the names; 0 for none."),
+            parse_count,
         )
         self.gaps = self._field(
-            "gaps", "Gap marks", "More cells that mean “no value”, such as -200; n.d.", _parse_marks
+            "gaps",
+            gettext("Gap marks"),
+            gettext("More cells that mean “no value”, such as -200; n.d."),
+            _parse_marks,
         )
-        totals = [("auto", None), ("Keep totals", True), ("Leave totals out", False)]
-        self.keep_totals = described(Choice(totals), "Totals", "Rows that may be sums of others.")
+        totals = [
+            (auto_hint(), None),
+            (gettext("Keep totals"), True),
+            (gettext("Leave totals out"), False),
+        ]
+        self.keep_totals = described(
+            Choice(totals), gettext("Totals"), gettext("Rows that may be sums of others.")
+        )
         self.keep_totals.on_chosen(partial(self.changed.emit, "keep_totals"))
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -75,7 +108,7 @@ class ReadingControls(QWidget):
         used = table.reading if table else chosen
 
         def hint(guess: object) -> str:
-            return "auto" if guess is None else f"auto: {_MARKS.get(str(guess), guess)}"
+            return auto_hint(_MARKS.get(str(guess), guess))
 
         self.sheet.set_options((name, name) for name in sheets)
         self.sheet.show_value(used.sheet)
@@ -89,9 +122,9 @@ class ReadingControls(QWidget):
         separator = _MARKS.get(chosen.separator or "", chosen.separator)
         self.separator.show_value(separator, hint(used.separator))
         guessed = hint(None if chosen.decimal else used.decimal)
-        self.decimal.set_options([(guessed, None), ("point", "."), ("comma", ",")])
+        self.decimal.set_options([(guessed, None), (_MARKS["."], "."), (_MARKS[","], ",")])
         self.decimal.show_value(chosen.decimal)
         self.header_row.show_value(chosen.header_row, hint(used.header_row))
-        spent = f"besides {'; '.join(used.gaps)}" if used.gaps else "such as -200"
-        self.gaps.show_value("; ".join(chosen.gaps), spent)
+        others = gettext("besides {marks}") if used.gaps else gettext("such as -200")
+        self.gaps.show_value("; ".join(chosen.gaps), others.format(marks="; ".join(used.gaps)))
         self.keep_totals.show_value(chosen.keep_totals)

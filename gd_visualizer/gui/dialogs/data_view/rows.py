@@ -1,29 +1,26 @@
 """The table's rows, each with its line in the file and what became of it."""
 
 import math
-from enum import Enum
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtGui import QColor
 
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Indices
 from gd_visualizer.data.table import GAP_CODE, Column, NumberColumn, Table
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.table_model import TableModel
 from gd_visualizer.model.dataset import Dataset
 
-_LEADING = ("Line", "Used for")
+_LEADING = (gettext("Line"), gettext("Used for"))
 _MOST_ROWS = 50_000_000  # Qt counts a view's pixels in 32 bits
 _GAP = "–"
 
 
-class _Use(Enum):
-    UNKNOWN = ""
-    TRAINING = "training"
-    VALIDATION = "validation"
-    GAP = "nothing: a gap"
-    NO_TARGET = "nothing: no target"
+class _Use(NamedTuple):
+    text: str
+    is_lost: bool = False
 
 
 def _cell_text(cells: Column, row: int) -> str:
@@ -47,7 +44,7 @@ class RowTable(TableModel):
 
     def text(self, row: int, column: int) -> str:
         if column < len(_LEADING):
-            return self._use_of(row).value if column else f"{self._lines[row]:,}"
+            return self._use_of(row).text if column else f"{self._lines[row]:,}"
         return _cell_text(self._columns[column - len(_LEADING)], row)
 
     def is_number(self, column: int) -> bool:
@@ -58,7 +55,7 @@ class RowTable(TableModel):
     def colour(self, row: int, column: int) -> Any:
         colours = self._theme.colours
         if column < len(_LEADING):
-            is_lost = column and self._use_of(row) in (_Use.GAP, _Use.NO_TARGET)
+            is_lost = column and self._use_of(row).is_lost
             return QColor(colours.warning if is_lost else colours.muted)
         if self._dataset and self.headers[column] in self._dataset.roles.left_out:
             return QColor(colours.faint)
@@ -66,14 +63,15 @@ class RowTable(TableModel):
 
     def _use_of(self, row: int) -> _Use:
         if not self._dataset:
-            return _Use.UNKNOWN
+            return _Use("")
         split = self._dataset.summary_cache.split
         if split.training is None or _holds(split.training, row):
-            return _Use.TRAINING
+            return _Use(gettext("training"))
         if split.validation is not None and _holds(split.validation, row):
-            return _Use.VALIDATION
+            return _Use(gettext("validation"))
         has_target = not math.isnan(self._dataset.roles.target.values[row])
-        return _Use.GAP if has_target else _Use.NO_TARGET
+        text = gettext("nothing: a gap") if has_target else gettext("nothing: no target")
+        return _Use(text, is_lost=True)
 
 
 def _holds(rising: Indices, row: int) -> bool:

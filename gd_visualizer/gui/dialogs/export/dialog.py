@@ -11,13 +11,12 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication, QImage, QPixmap
 from PySide6.QtWidgets import QCheckBox, QDialog, QListWidget, QListWidgetItem, QPlainTextEdit
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.common.messages import for_window
-from gd_visualizer.common.wording import count
+from gd_visualizer.common.messages import for_window, gettext, ngettext, sentences
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.dialogs.export import figures
 from gd_visualizer.gui.dialogs.files import Folder, stem_of
 from gd_visualizer.gui.plots.plot import Plot
-from gd_visualizer.gui.state.events import Command
+from gd_visualizer.gui.state.events import Command, Severity
 from gd_visualizer.gui.state.file_jobs import FileJobs
 from gd_visualizer.gui.state.saved_runs import SavedRuns
 from gd_visualizer.gui.state.session import Session
@@ -44,13 +43,15 @@ class Output:
 
 
 OUTPUTS = {  # under each heading
-    "MODEL": [Output(Kind.FILE, key, for_window(f.label)) for key, f in FORMATS.items()],
-    "CLIPBOARD": [Output(Kind.CLIPBOARD, key, for_window(f.label)) for key, f in CLIPBOARD.items()],
-    "FIGURES": [
-        Output(Kind.FIGURE, ".png", "Picture"),
-        Output(Kind.FIGURE, ".svg", "Drawing"),
-        Output(Kind.FIGURE, ".gif", "Animation"),
-        Output(Kind.HISTORY, ".csv", "Cost history"),
+    gettext("MODEL"): [Output(Kind.FILE, key, for_window(f.label)) for key, f in FORMATS.items()],
+    gettext("CLIPBOARD"): [
+        Output(Kind.CLIPBOARD, key, for_window(f.label)) for key, f in CLIPBOARD.items()
+    ],
+    gettext("FIGURES"): [
+        Output(Kind.FIGURE, ".png", gettext("Picture")),
+        Output(Kind.FIGURE, ".svg", gettext("Drawing")),
+        Output(Kind.FIGURE, ".gif", gettext("Animation")),
+        Output(Kind.HISTORY, ".csv", gettext("Cost history")),
     ],
 }
 
@@ -65,10 +66,12 @@ class ExportDialog(QDialog):
         folder: Folder,
     ) -> None:
         super().__init__(workspace)
-        self.setWindowTitle("Export")
+        self.setWindowTitle(gettext("Export"))
         self._session, self._saved_runs, self._file_jobs = session, saved_runs, file_jobs
         self._workspace, self._folder = workspace, folder
-        self.outputs = described(QListWidget(), "What to export", "Choose a format to see it.")
+        self.outputs = described(
+            QListWidget(), gettext("What to export"), gettext("Choose a format to see it.")
+        )
         self.outputs.setFixedWidth(250)
         for heading, outputs in OUTPUTS.items():
             title = QListWidgetItem(heading, self.outputs)
@@ -78,25 +81,29 @@ class ExportDialog(QDialog):
                 item = QListWidgetItem(f"   {output.label}{ending}", self.outputs)
                 item.setData(Qt.ItemDataRole.UserRole, output)
         self.outputs.setCurrentRow(1)
-        tip = (
+        tip = gettext(
             "The direct least-squares solution, labelled as such, instead of what descent learned."
         )
-        self.exact = described(QCheckBox("The exact solution instead"), "Exact solution", tip)
+        self.exact = described(
+            QCheckBox(gettext("The exact solution instead")), gettext("Exact solution"), tip
+        )
         plots = ((kind.title, kind.id) for kind in VIEWS if issubclass(kind, Plot))
-        self.plot = described(Choice(plots, 16), "Plot", "The plot to save.")
+        self.plot = described(Choice(plots, 16), gettext("Plot"), gettext("The plot to save."))
         self.text = described(
             QPlainTextEdit(readOnly=True, tabChangesFocus=True),
-            "Preview",
-            "What will be saved or copied.",
+            gettext("Preview"),
+            gettext("What will be saved or copied."),
         )
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.picture = label()
         self.picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.origin = label(style="muted", wrap=True)
-        self.confirm = button("Save…", "Save or copy what is shown.", self._confirm, "primary")
+        self.confirm = button(
+            gettext("Save…"), gettext("Save or copy what is shown."), self._confirm, "primary"
+        )
         self.confirm.setDefault(True)
         preview = column(row(self.exact, self.plot, None), (self.text, 1), (self.picture, 1))
-        close = button("Close", "Close without exporting.", self.reject)
+        close = button(gettext("Close"), gettext("Close without exporting."), self.reject)
         layout = column(
             (row(self.outputs, (preview, 1), spacing=10), 1),
             row((self.origin, 1), close, self.confirm),
@@ -165,16 +172,17 @@ class ExportDialog(QDialog):
             (self.text, not is_figure),
         ):
             widget.setVisible(is_shown)
-        self.confirm.setText("Copy" if output.kind is Kind.CLIPBOARD else "Save…")
+        self.confirm.setText(gettext("Copy") if output.kind is Kind.CLIPBOARD else gettext("Save…"))
         self.confirm.setEnabled(True)
-        self.origin.setText(f"From {self._footer}.")
+        self.origin.setText(gettext("From {origin}.").format(origin=self._footer))
         if is_figure:
             size = figures.PANEL if len(plots) > 1 else figures.FIGURE
             image = figures.image_of(plots, self._footer, size, 2)
             image.setDevicePixelRatio(image.width() / 600)
             self.picture.setPixmap(QPixmap.fromImage(image))
             if plots[-1].is_blank:
-                self.origin.setText(f"There is nothing in “{plots[-1].title}” to save yet.")
+                text = gettext("There is nothing in “{plot}” to save yet.")
+                self.origin.setText(text.format(plot=plots[-1].title))
                 self.confirm.setEnabled(False)
         else:
             try:
@@ -188,10 +196,12 @@ class ExportDialog(QDialog):
     def _text_of(self, output: Output) -> str:
         is_exact = self.exact.isChecked()
         if output.kind is not Kind.HISTORY and not is_exact and self._session.result is None:
-            cause = (
-                "A diverged run has no model" if self._frame.iteration else "Nothing is learned yet"
+            diverged, unrun = (
+                gettext("A diverged run has no model."),
+                gettext("Nothing is learned yet."),
             )
-            raise InputError(f"{cause}. Run to convergence, or export the exact solution instead.")
+            advice = gettext("Run to convergence, or export the exact solution instead.")
+            raise InputError(sentences(diverged if self._frame.iteration else unrun, advice))
         if output.kind is Kind.HISTORY:
             return cost_history(self._fit).decode("utf-8-sig")
         if output.kind is Kind.CLIPBOARD:
@@ -202,14 +212,14 @@ class ExportDialog(QDialog):
         output = self._output
         if output.kind is Kind.CLIPBOARD:
             QGuiApplication.clipboard().setText(self._text_of(output))
-            self._conclude("Copied", output)
+            self._conclude(gettext("Copied"), output)
             return
-        noun = {Kind.FILE: "model", Kind.HISTORY: "costs"}.get(
-            output.kind, self.plot.currentText().lower()
+        names = {Kind.FILE: gettext("{table} model"), Kind.HISTORY: gettext("{table} costs")}
+        name = names.get(output.kind, "{table} {plot}").format(
+            table=stem_of(self._fit.dataset.table.name), plot=self.plot.currentText().lower()
         )
-        name = f"{stem_of(self._fit.dataset.table.name)} {noun}"
         self._folder.ask_to_save(
-            "Export", name, output.label, output.id, partial(self._save, output)
+            gettext("Export"), name, output.label, output.id, partial(self._save, output)
         )
 
     def _save(self, output: Output, path: Path) -> None:
@@ -219,7 +229,7 @@ class ExportDialog(QDialog):
             table, target = fit.dataset.table, fit.dataset.roles.target.name
             self._file_jobs.do(
                 lambda: write_whole(path, render(), table, target),
-                lambda _: self._conclude(f"Saved “{path.name}”", output),
+                lambda _: self._conclude(gettext("Saved “{name}”").format(name=path.name), output),
                 self._refuse,
             )
 
@@ -232,7 +242,7 @@ class ExportDialog(QDialog):
         elif output.kind is Kind.HISTORY:
             write(partial(cost_history, fit))
         elif output.id == ".gif":
-            self.origin.setText("Drawing the frames…")
+            self.origin.setText(gettext("Drawing the frames…"))
             subject = self._plots, self._frame, self._name
             self._recorder.submit(partial(figures.record, *subject, animate))
         else:
@@ -252,14 +262,27 @@ class ExportDialog(QDialog):
         self._session.complain(message)
 
     def _conclude(self, deed: str, output: Output) -> None:
-        run = f"{deed}, from a run of {count(self._fit.iteration, 'iteration')} that"
-        announce = self._session.announce
+        """`deed` is a whole clause, such as "Copied"."""
+        steps = self._fit.iteration
+        tone: Severity = "success"
         if output.kind in (Kind.FIGURE, Kind.HISTORY):
-            announce(f"{deed}.", "success")
+            text = gettext("{deed}.")
         elif self.exact.isChecked():
-            announce(f"{deed}: the exact solution.", "success")
+            text = gettext("{deed}: the exact solution.")
         elif self._fit.status is Status.CONVERGED:
-            announce(f"{run} converged.", "success")
+            text = ngettext(
+                "{deed}, from a run of {count:,} iteration that converged.",
+                "{deed}, from a run of {count:,} iterations that converged.",
+                steps,
+            )
         else:
-            announce(f"{run} is unfinished: these are not the best parameters.", "warning")
+            tone = "warning"
+            text = ngettext(
+                "{deed}, from a run of {count:,} iteration that is unfinished: these are not the "
+                "best parameters.",
+                "{deed}, from a run of {count:,} iterations that is unfinished: these are not the "
+                "best parameters.",
+                steps,
+            )
+        self._session.announce(text.format(deed=deed, count=steps), tone)
         self.accept()

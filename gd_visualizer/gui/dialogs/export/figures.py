@@ -10,8 +10,10 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Progress
 from gd_visualizer.common.wording import number
+from gd_visualizer.gui.panels.status import STATUS_WORDS
 from gd_visualizer.gui.plots.painting import paint_key, translucent
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.clock import iteration_at
@@ -25,9 +27,13 @@ _FRAME_MS, _LAST_FRAME_MS = 90, 1800
 
 def provenance(frame: Frame, name: str) -> str:
     """Which data, run and iteration a figure shows."""
-    footer = f"{frame.dataset.table.name}; {name}; iteration {frame.iteration:,}, {frame.status}"
-    held = frame.validation_metrics
-    return f"{footer}; validation RMSE {number(held.rmse)}" if held else footer
+    step = gettext("iteration {iteration:,}, {status}").format(
+        iteration=frame.iteration, status=STATUS_WORDS[frame.status]
+    )
+    parts = [frame.dataset.table.name, name, step]
+    if held := frame.validation_metrics:
+        parts.append(gettext("validation RMSE {error}").format(error=number(held.rmse)))
+    return "; ".join(parts)
 
 
 def image_of(plots: Sequence[Plot], footer: str, size: QSize, scale: float = 1) -> QImage:
@@ -55,7 +61,7 @@ def svg(plot: Plot, footer: str) -> bytes:
     generator.setSize(FIGURE)
     generator.setViewBox(QRect(0, 0, FIGURE.width(), FIGURE.height()))
     generator.setTitle(plot.title)
-    generator.setDescription("Made with GD Visualizer")
+    generator.setDescription(gettext("Made with GD Visualizer"))
     with QPainter(generator) as painter:
         _paint(painter, [plot], footer, FIGURE)
     return bytes(buffer.data().data())

@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDialog, QWidget
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.common.messages import Answer, Note, for_window
+from gd_visualizer.common.messages import Answer, Note, for_window, gettext, ngettext
 from gd_visualizer.common.types import Progress
-from gd_visualizer.common.wording import count, number
+from gd_visualizer.common.wording import number
 from gd_visualizer.data.reading import EXTENSIONS
 from gd_visualizer.data.table import Table
 from gd_visualizer.gui.dialogs.files import Folder, stem_of
@@ -51,7 +51,11 @@ class PredictionTable(TableModel):
     def show_prediction(self, prediction: Prediction | None) -> None:
         self.beginResetModel()
         self.prediction, self.rows = prediction, prediction.table.rows if prediction else 0
-        self.headers = ("Prediction", "Remark", *prediction.reading.header) if prediction else ()
+        self.headers = (
+            (gettext("Prediction"), gettext("Remark"), *prediction.reading.header)
+            if prediction
+            else ()
+        )
         self.endResetModel()
 
     def text(self, row: int, column: int) -> str:
@@ -80,7 +84,7 @@ class PredictDialog(QDialog):
         self, parent: QWidget, session: Session, theme: Theme, file_jobs: FileJobs, folder: Folder
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Predict")
+        self.setWindowTitle(gettext("Predict"))
         self._session, self._file_jobs, self._folder = session, file_jobs, folder
         self._model: Model | None = None
         self._training: Table | None = None
@@ -89,24 +93,31 @@ class PredictDialog(QDialog):
         self._settings, self.answers = Settings(), Buttons()
         self.typed = TypedRow(session)
         self.predictions = PredictionTable(theme)
-        self.table = table_view(self.predictions, "Predictions", "One for every row, in order.")
+        self.table = table_view(
+            self.predictions, gettext("Predictions"), gettext("One for every row, in order.")
+        )
         self.notes = Notes()
         self.notes.setFixedHeight(70)
         self.open_model = button(
-            "Open a model…", "Use a model exported as JSON.", self._choose_model
+            gettext("Open a model…"), gettext("Use a model exported as JSON."), self._choose_model
         )
         self.open_table = button(
-            "Open a table…", "Predict for each of its rows.", self._choose_table
+            gettext("Open a table…"), gettext("Predict for each of its rows."), self._choose_table
         )
-        tip = "Predict for every row, including those that had no target."
+        tip = gettext("Predict for every row, including those that had no target.")
         self.use_training = button(
-            "Use the training table", tip, lambda: self._predict(self._training)
+            gettext("Use the training table"), tip, lambda: self._predict(self._training)
         )
         self.save = button(
-            "Save…", "Save the rows with their predictions.", self._choose_output, "primary"
+            gettext("Save…"),
+            gettext("Save the rows with their predictions."),
+            self._choose_output,
+            "primary",
         )
 
-        sources = row(label("A TABLE", "heading"), None, self.open_table, self.use_training)
+        sources = row(
+            label(gettext("A TABLE"), "heading"), None, self.open_table, self.use_training
+        )
         rows = column(sources, (self.table, 1), self.notes)
         layout = column(
             row((self.origin, 1), self.open_model),
@@ -114,7 +125,7 @@ class PredictDialog(QDialog):
             row(
                 (self.status, 1),
                 self.answers,
-                button("Close", "Close this window.", self.reject),
+                button(gettext("Close"), gettext("Close this window."), self.reject),
                 self.save,
             ),
             spacing=10,
@@ -124,7 +135,10 @@ class PredictDialog(QDialog):
         self.resize(960, 560)
         self._worker = session.add_worker()
         self._worker.produced.connect(self._show_prediction)
-        self._worker.progressed.connect(lambda done: self.status.setText(f"Predicting… {done:.0%}"))
+        progress = gettext("Predicting… {done:.0%}")
+        self._worker.progressed.connect(
+            lambda done: self.status.setText(progress.format(done=done))
+        )
 
     def present(self) -> None:
         """With the run's model as it stands, if there is one."""
@@ -160,16 +174,24 @@ class PredictDialog(QDialog):
         self.typed.use(model)
         self._predict(training)
         if model:
-            learned = model.training
-            self.origin.setText(f"“{model.target}”, from {learned.data}. {learned.verdict}")
+            origin = gettext("“{target}”, from {data}.").format(
+                target=model.target, data=model.training.data
+            )
+            self.origin.setText(f"{origin} {for_window(model.training.verdict)}")
         else:
-            self.origin.setText("There is no model yet. Run first, or open an exported one.")
+            self.origin.setText(
+                gettext("There is no model yet. Run first, or open an exported one.")
+            )
 
     def _choose_model(self) -> None:
-        self._folder.ask_to_open("Open a model", "Models", [".json"], self.present_saved)
+        self._folder.ask_to_open(
+            gettext("Open a model"), gettext("Models"), [".json"], self.present_saved
+        )
 
     def _choose_table(self) -> None:
-        self._folder.ask_to_open("Open a table", "Tables", EXTENSIONS, self._predict)
+        self._folder.ask_to_open(
+            gettext("Open a table"), gettext("Tables"), EXTENSIONS, self._predict
+        )
 
     def _predict(self, source: Path | Table | None, answer: Answer | None = None) -> None:
         self._settings = self._settings.answered(answer) if answer else Settings()
@@ -188,15 +210,21 @@ class PredictDialog(QDialog):
             [(for_window(a.label), partial(self._predict, self._source, a)) for a in answers]
         )
         if prediction:
-            self._say(f"{prediction.table.name}: {count(prediction.table.rows, 'row')}.", "muted")
+            table = prediction.table
+            text = ngettext("{name}: {count:,} row.", "{name}: {count:,} rows.", table.rows)
+            self._say(text.format(name=table.name, count=table.rows), "muted")
         else:
             self._complain(outcome.message if isinstance(outcome, InputError) else "")
 
     def _choose_output(self) -> None:
         if prediction := self.predictions.prediction:
-            name = f"{stem_of(prediction.table.name)} predictions"
+            name = gettext("{table} predictions").format(table=stem_of(prediction.table.name))
             self._folder.ask_to_save(
-                "Save the predictions", name, "Table", ".csv", partial(self._save, prediction)
+                gettext("Save the predictions"),
+                name,
+                gettext("Table"),
+                ".csv",
+                partial(self._save, prediction),
             )
 
     def _save(self, prediction: Prediction, path: Path) -> None:
@@ -206,10 +234,9 @@ class PredictDialog(QDialog):
             refuse_to_overwrite(path, frame.dataset.table.path if frame else None)
             prediction.save(path)
 
-        self._say("Saving…", "muted")
-        self._file_jobs.do(
-            save, lambda _: self._say(f"Saved “{path.name}”.", "muted"), self._complain
-        )
+        self._say(gettext("Saving…"), "muted")
+        saved = gettext("Saved “{name}”.").format(name=path.name)
+        self._file_jobs.do(save, lambda _: self._say(saved, "muted"), self._complain)
 
     def _complain(self, message: Note) -> None:
         self._say(for_window(message), "error")

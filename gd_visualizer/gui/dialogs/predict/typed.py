@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.common.messages import for_window
+from gd_visualizer.common.messages import for_window, gettext
 from gd_visualizer.common.types import Progress
 from gd_visualizer.common.wording import number, shortened
 from gd_visualizer.data.terms import NumericVariable, Variable
@@ -38,7 +38,7 @@ class TypedRow(QWidget):
         self._form.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.answer, self.remark = Line("equation"), label(style="warning", wrap=True)
         self.setLayout(
-            column(label("ONE ROW", "heading"), (self._form, 1), self.answer, self.remark)
+            column(label(gettext("ONE ROW"), "heading"), (self._form, 1), self.answer, self.remark)
         )
         self._worker = session.add_worker()
         self._worker.produced.connect(self._show_answer)
@@ -61,12 +61,11 @@ class TypedRow(QWidget):
         if isinstance(feature, NumericVariable):
             field = QLineEdit(placeholderText=number(feature.fill))
             field.textChanged.connect(self._predict)
-            return described(
-                field, feature.column, f"Trained on {span(feature)}. Blank is the mean."
-            )
+            tip = gettext("Trained on {span}. Blank is the mean.")
+            return described(field, feature.column, tip.format(span=for_window(span(feature))))
         choice = Choice((level, level) for level in feature.known_levels)
         choice.activated.connect(self._predict)
-        return described(choice, feature.column, "A level seen in training.")
+        return described(choice, feature.column, gettext("A level seen in training."))
 
     def _predict(self) -> None:
         if self._model:
