@@ -1,5 +1,6 @@
 import pytest
 
+from gd_visualizer.gui.dialogs.data_view import reading
 from gd_visualizer.gui.dialogs.data_view.columns import GAPS, REMARK, ROLE, TYPE
 from tests.gui.driver import click_answer, coefficients, where
 
@@ -42,3 +43,16 @@ def test_an_ambiguous_file_is_settled_from_its_message(user, tmp_path):
     user.choose(user.window.data_view.reading.decimal, "comma")
     user.window.data_view.close()
     assert coefficients(user) == pytest.approx({"x": 1250})
+
+
+def test_a_separator_can_be_typed_by_its_translated_name(user, tmp_path, monkeypatch):
+    monkeypatch.setitem(reading._MARKS, ";", "Semikolon")
+    (tmp_path / "t.csv").write_text("x;y\n1;2\n2;4\n3;6\n")
+    user.open(tmp_path / "t.csv")
+    user.click(user.window.data.view)
+    field = user.window.data_view.reading.separator
+    assert field.placeholderText() == "auto: Semikolon"
+    user.type(field, "semikolon")
+    assert user.window.session.settings.reading.separator == ";"
+    assert field.text() == "Semikolon"
+    user.window.data_view.close()
