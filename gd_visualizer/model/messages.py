@@ -55,6 +55,14 @@ class Text(Catalog):
     )
     DAMAGED = "“{name}” is damaged, or is not of the format “{format}”: {cause}."
     INCONSISTENT = "“{name}” is damaged: its parameters do not match its features."
+    PROJECT_TOO_LARGE = "“{name}” is past the limit of 2 GiB once unpacked."
+    DAMAGED_PROJECT = "“{name}” is damaged, or is not a project: {cause}."
+    CELL_WITHOUT_LEVEL = "“{name}” has a cell with no level"
+    EMPTY_PROJECT = "it has no data"
+    MISPLACED_COLUMNS = "its columns do not match their places"
+    INCOMPLETE_CURVE = "a run's curve is incomplete"
+    DAMAGED_RECOVERY_COPY = "The recovery copy is damaged."
+    NO_MEMORY_TO_COPY = "There is not enough free memory to copy “{name}”."
     UNKNOWN_ENDING = "“{name}” must end in one of {endings}."
     LONG_FORMULA = (
         "This model needs a formula of {length:,} characters, past Excel's limit of {limit:,}. "

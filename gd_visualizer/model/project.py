@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.file_names import readable
 from gd_visualizer.common.limits import MAX_UNPACKED_BYTES, check_cells
-from gd_visualizer.common.messages import Note, for_window
+from gd_visualizer.common.messages import Message, Note, for_window
 from gd_visualizer.data.edits import Edit
 from gd_visualizer.data.table import (
     GAP_CODE,
@@ -32,6 +32,7 @@ from gd_visualizer.data.table import (
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.model.files import atomic_file, refuse_to_overwrite
 from gd_visualizer.model.layout import Layout
+from gd_visualizer.model.messages import Text
 from gd_visualizer.model.project_format_1 import SavedView, without_flags
 from gd_visualizer.model.versions import Header, decoded
 from gd_visualizer.settings import DescentSettings, DesignSettings, ReadSettings
@@ -141,12 +142,12 @@ def load_project(path: Path) -> Project:
     try:
         file = path.open("rb")
     except OSError as error:
-        raise InputError(f"Cannot open “{path.name}”: {error.strerror}.") from error
+        raise InputError(Text.CANNOT_OPEN(name=path.name, cause=error.strerror)) from error
     try:
         with file, zipfile.ZipFile(file) as archive:
             # Room for the line numbers and the description, beside a table at the cell limit.
             if sum(member.file_size for member in archive.infolist()) > 1.25 * MAX_UNPACKED_BYTES:
-                raise InputError(f"“{path.name}” is past the limit of 2 GiB once unpacked.")
+                raise InputError(Text.PROJECT_TOO_LARGE(name=path.name))
             text = archive.read(_DESCRIPTION)
             described = decoded(text, _Description, "project", VERSION, path.name)
             if described.version == 1:
@@ -156,7 +157,8 @@ def load_project(path: Path) -> Project:
     except InputError:
         raise
     except _DAMAGE as error:
-        raise InputError(f"“{path.name}” is damaged, or is not a project: {error}.") from error
+        cause = next((each for each in error.args if isinstance(each, Message)), str(error))
+        raise InputError(Text.DAMAGED_PROJECT(name=path.name, cause=cause)) from error
 
 
 def _from_format_1(old: _Description, view: SavedView) -> _Description:
@@ -191,12 +193,12 @@ def _table_in(archive: zipfile.ZipFile, described: _Description) -> Table:
             continue
         codes = cells(f"columns/{position}", "<i4")
         if codes.min() < GAP_CODE or codes.max() >= len(record.levels):
-            raise ValueError(f"“{record.name}” has a cell with no level")
+            raise ValueError(Text.CELL_WITHOUT_LEVEL(name=record.name))
         columns.append(TextColumn(record.name, codes, record.levels, record.is_date, record.notes))
     if not (described.rows and columns):
-        raise ValueError("it has no data")
+        raise ValueError(Text.EMPTY_PROJECT())
     if described.placement and len(described.placement.columns) != len(columns):
-        raise ValueError("its columns do not match their places")
+        raise ValueError(Text.MISPLACED_COLUMNS())
     return Table(
         described.name,
         tuple(columns),
@@ -211,5 +213,5 @@ def _table_in(archive: zipfile.ZipFile, described: _Description) -> Table:
 
 def _checked(state: ProjectState) -> ProjectState:
     if any(not 0 < len(run.iterations) == len(run.costs) for run in state.runs):
-        raise ValueError("a run's curve is incomplete")
+        raise ValueError(Text.INCOMPLETE_CURVE())
     return state

@@ -10,6 +10,7 @@ import shutil
 import zlib
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 
 import msgspec
@@ -17,9 +18,10 @@ from msgspec.structs import replace
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.file_names import readable
-from gd_visualizer.common.messages import for_window
+from gd_visualizer.common.messages import Note, sentences
 from gd_visualizer.data.table import Table
 from gd_visualizer.model.files import atomic_file
+from gd_visualizer.model.messages import Text
 from gd_visualizer.model.project import ENDING, Project, ProjectState, load_project, save_project
 from gd_visualizer.model.project_format_1 import SavedView
 from gd_visualizer.model.versions import Header, decoded
@@ -58,7 +60,7 @@ class RecoveryCopy:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._numbers: dict[Hashable, int] = {}
-        self._failures: dict[Hashable, str] = {}
+        self._failures: dict[Hashable, Note] = {}
         self._counter = itertools.count(1)
 
     def write(self, works: Sequence[Work], *, retry: bool) -> None:
@@ -85,7 +87,7 @@ class RecoveryCopy:
         for key in self._numbers.keys() - keys:
             self._table_path(self._numbers.pop(key)).unlink(missing_ok=True)
         if self._failures:
-            raise InputError(" ".join(dict.fromkeys(self._failures.values())))
+            raise InputError(reduce(sentences, dict.fromkeys(self._failures.values())))
 
     def _has_table(self, work: Work) -> bool:
         return work.key in self._numbers and self._table_path(self._numbers[work.key]).exists()
@@ -99,9 +101,9 @@ class RecoveryCopy:
                 Project(work.table(), ProjectState(setup, "", 0, ())), self._table_path(number)
             )
         except InputError as error:
-            self._failures[work.key] = for_window(error.message)
+            self._failures[work.key] = error.message
         except MemoryError:
-            self._failures[work.key] = f"There is not enough free memory to copy “{work.name}”."
+            self._failures[work.key] = Text.NO_MEMORY_TO_COPY(name=work.name)
         else:
             self._numbers[work.key] = number
 
@@ -112,7 +114,7 @@ class RecoveryCopy:
         except FileNotFoundError:
             return ()
         except (OSError, EOFError, zlib.error) as error:
-            raise InputError("The recovery copy is damaged.") from error
+            raise InputError(Text.DAMAGED_RECOVERY_COPY()) from error
         index = decoded(content, _Index, _NOUN, _VERSION, _INDEX)
         if index.version > 1:
             return index.entries

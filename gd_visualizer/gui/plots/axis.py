@@ -7,6 +7,7 @@ from itertools import pairwise
 import pyqtgraph as pg
 from PySide6.QtGui import QFontMetrics
 
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.wording import number
 
 _LOG_LIMIT = 300
@@ -90,7 +91,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
 def _label(value: float, digits: int, in_thousands: bool) -> str:
     if in_thousands and value:
-        return f"{value / 1000:.0f}k"
+        return gettext("{thousands:.0f}k").format(thousands=value / 1000)
     if abs(value) >= 1e6 and digits < 5:
         return f"{value:.{digits}g}".replace("e+0", "e").replace("e+", "e")
     return number(value, max(digits, 4))

@@ -7,8 +7,8 @@ import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 
+from gd_visualizer.common.messages import gettext, ngettext
 from gd_visualizer.common.types import Floats
-from gd_visualizer.common.wording import count
 from gd_visualizer.gui.plots.markers import Markers
 from gd_visualizer.gui.plots.painting import translucent
 from gd_visualizer.gui.plots.plot import HOVER_PIXELS, Plot
@@ -89,15 +89,14 @@ class Clouds:
         drawn = sum(len(sample.target) for sample in self._samples)
         is_sampled = drawn < sum(sample.population for sample in self._samples)
         outside = sum(cloud.off_chart for cloud in self._clouds)
-        parts = {
-            f"{count(outside, 'row')} off the chart": outside,
-            f"{drawn:,} sampled": is_sampled,
-        }
+        off_chart = ngettext("{count:,} row off the chart", "{count:,} rows off the chart", outside)
+        sampled = ngettext("{count:,} sampled", "{count:,} sampled", drawn)
+        parts = {off_chart.format(count=outside): outside, sampled.format(count=drawn): is_sampled}
         return ", ".join(text for text, applies in parts.items() if applies)
 
     @property
     def legend(self) -> list[tuple[str, str]]:
-        return [("validation rows", self._plot.colours.second)] * (len(self._samples) > 1)
+        return [(gettext("validation rows"), self._plot.colours.second)] * (len(self._samples) > 1)
 
     def row_at(self, x: float, y: float) -> tuple[int, int, str] | None:
         """The row under the pointer: its sample's position, its own in that, and its name."""
@@ -108,4 +107,8 @@ class Clouds:
         if distance > HOVER_PIXELS:
             return None
         line, others = self._samples[which].lines[rows[0]], len(rows) - 1
-        return which, int(rows[0]), f"Line {line:,}" + f" (and {others:,} more)" * bool(others)
+        several = ngettext(
+            "Line {line:,} (and {count:,} more)", "Line {line:,} (and {count:,} more)", others
+        )
+        name = several if others else gettext("Line {line:,}")
+        return which, int(rows[0]), name.format(line=line, count=others)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Floats
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.plots.thinning import thinned
@@ -25,7 +26,9 @@ class ThinnedCurve:
 class HistoryPlot(Plot):
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
-        self.log_x = self.add_switch("log_x", "log x", "Stretch the early iterations.")
+        self.log_x = self.add_switch(
+            "log_x", gettext("log x"), gettext("Stretch the early iterations.")
+        )
         self.x_axis.is_whole = True
         self._scaled_for: object = None
         self.session.data_changed.connect(self._choose_scale)

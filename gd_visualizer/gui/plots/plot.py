@@ -11,6 +11,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import shortened
 from gd_visualizer.gui.plots.axis import Axis
@@ -83,7 +84,8 @@ class Plot(View):
         self.pending_click = PendingClick(self.canvas.viewport())
 
         self.caption = Line("muted")
-        self._go_home = button("Reset view", "Undo zooming and panning.", self.go_home, "quiet")
+        tip = gettext("Undo zooming and panning.")
+        self._go_home = button(gettext("Reset view"), tip, self.go_home, "quiet")
         self._go_home.hide()
         self.body = row((self.canvas, 1))
         if self.is_in_tab:  # the tab has the title, and the caption takes its place

@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import shortened
 from gd_visualizer.engine.problem.landscape import Plane
@@ -46,7 +47,8 @@ class Surface(QWidget):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        described(self, "Cost surface", "Drag, or use the arrow keys, to turn the surface.")
+        tip = gettext("Drag, or use the arrow keys, to turn the surface.")
+        described(self, gettext("Cost surface"), tip)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._theme = theme
         self._bearing, self._tilt = 0.6, 0.55
@@ -164,4 +166,4 @@ class Surface(QWidget):
             x, y, _ = min(self._projected(np.array([side, -side])), key=lambda end: end[2])
             box = QRectF(x - 90, y - 10, 180, 20)
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, shortened(name, 20))
-        painter.drawText(QPointF(4, 14), "height: cost J")
+        painter.drawText(QPointF(4, 14), gettext("height: cost J"))

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
 from gd_visualizer.common.file_names import readable
-from gd_visualizer.common.wording import count
+from gd_visualizer.common.messages import gettext, ngettext
 from gd_visualizer.data.sources import MadeSource
 from gd_visualizer.gui.dialogs.files import Folder, stem_of
 from gd_visualizer.gui.state.events import Command, Event
@@ -182,19 +182,21 @@ class Projects:
 
     def _ask_for_name(self, snapshot: _PendingSave, then: Command | None) -> None:
         name, write = stem_of(snapshot.request.source.name), partial(self._write, snapshot, then)
-        self._folder.ask_to_save("Save the project", name, "Project", ENDING, write)
+        self._folder.ask_to_save(
+            gettext("Save the project"), name, gettext("Project"), ENDING, write
+        )
 
     def _ask_to_replace(self, snapshot: _PendingSave, then: Command | None, path: Path) -> None:
-        text = (
-            f"“{readable(path.name)}” has changed on disk since this window opened or saved it. "
+        text = gettext(
+            "“{name}” has changed on disk since this window opened or saved it. "
             "Replacing it would lose those changes."
-        )
+        ).format(name=readable(path.name))
         answers: dict[_Button, Command] = {
             _Button.Save: partial(self._ask_for_name, snapshot, then),
             _Button.Discard: partial(self._write, snapshot, then, path),
         }
-        labels = {_Button.Save: "Save as…", _Button.Discard: "Replace"}
-        self._ask("The project has changed", text, answers, labels)
+        labels = {_Button.Save: gettext("Save as…"), _Button.Discard: gettext("Replace")}
+        self._ask(gettext("The project has changed"), text, answers, labels)
 
     def _write(self, snapshot: _PendingSave, then: Command | None, path: Path) -> None:
         def write() -> _Stamp:
@@ -205,9 +207,14 @@ class Projects:
             self._saved[path.resolve()] = stamp, snapshot.work
             self._use(_Home(snapshot.request.opening, path, stamp))
             self.secured.emit()
-            others = snapshot.runs_left_out
-            omitted = f" It leaves out {count(others, 'run')} on other data." * bool(others)
-            self._session.announce(f"Saved “{path.name}”.{omitted}", "success")
+            text = gettext("Saved “{name}”.")
+            if others := snapshot.runs_left_out:
+                text = ngettext(
+                    "Saved “{name}”. It leaves out {count:,} run on other data.",
+                    "Saved “{name}”. It leaves out {count:,} runs on other data.",
+                    others,
+                )
+            self._session.announce(text.format(name=path.name, count=others), "success")
             if then:
                 then()
 
@@ -218,13 +225,17 @@ class Projects:
     def offer_to_save(self, then: Command) -> None:
         """Calls `then` once the drawn points and named runs are saved or discarded."""
         work = _work_in(self._session.request, self._saved_runs.runs)
-        self._secure(work, "There are drawn points or named runs", then)
+        text = gettext("There are drawn points or named runs, which are not saved in a project.")
+        self._secure(work, text, then)
 
     def _guard_drawing(self, leave: Command) -> None:
         work = _work_in(self._session.request, [])
-        self._secure(work, "Other data would replace the drawn points", leave)
+        text = gettext(
+            "Other data would replace the drawn points, which are not saved in a project."
+        )
+        self._secure(work, text, leave)
 
-    def _secure(self, work: set[object], subject: str, then: Command) -> None:
+    def _secure(self, work: set[object], text: str, then: Command) -> None:
         self._forget_changed_files()
         if not (unsaved := self._unsaved(work)):
             then()
@@ -235,13 +246,15 @@ class Projects:
             self.secured.emit()
             then()
 
-        text, request = f"{subject}, which are not saved in a project.", self._session.request
+        request = self._session.request
         answers: dict[_Button, Command] = {_Button.Discard: discard}
         if request and _work_in(request, self._saved_runs.runs_on(request)) & unsaved:
             answers[_Button.Save] = partial(self.save, then)
         else:
-            text += " They belong to other data: restore a run to save its project."
-        self._ask("Unsaved work", text, answers, {})
+            text = gettext(
+                "{warning} They belong to other data: restore a run to save its project."
+            ).format(warning=text)
+        self._ask(gettext("Unsaved work"), text, answers, {})
 
     def _ask(
         self, title: str, text: str, answers: dict[_Button, Command], labels: dict[_Button, str]

@@ -14,8 +14,9 @@ from PySide6.QtWidgets import QFrame
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.file_names import readable
+from gd_visualizer.common.messages import for_window, gettext, listed, ngettext
 from gd_visualizer.common.types import no_progress
-from gd_visualizer.common.wording import count, joined, listing
+from gd_visualizer.common.wording import listing
 from gd_visualizer.data.sources import FileSource
 from gd_visualizer.data.table import Table
 from gd_visualizer.gui.saving.projects import Projects, unpacked
@@ -30,7 +31,6 @@ from gd_visualizer.model.project import Project, ProjectState
 from gd_visualizer.model.recovery import RecoveryEntry, Work
 
 _DELAY_MS = 500  # a drag is copied twice a second, and not at every move
-_LEAD = "GD Visualizer did not close normally."
 
 
 class RecoveryBar(QFrame):
@@ -39,9 +39,12 @@ class RecoveryBar(QFrame):
     def __init__(self, recover: Command, discard: Command) -> None:
         super().__init__()
         self.text = label(wrap=True)
-        self.recover = button("Recover", "Bring this work back into the window.", recover)
-        self.discard = button("Discard", "Delete the recovery copy for good.", discard)
-        self.later = button("Later", "Ask again at the next launch.", self.hide, "quiet")
+        tip = gettext("Bring this work back into the window.")
+        self.recover = button(gettext("Recover"), tip, recover)
+        tip = gettext("Delete the recovery copy for good.")
+        self.discard = button(gettext("Discard"), tip, discard)
+        tip = gettext("Ask again at the next launch.")
+        self.later = button(gettext("Later"), tip, self.hide, "quiet")
         style_as_card(self, row((self.text, 1), self.recover, self.discard, self.later))
         self.hide()
 
@@ -114,8 +117,8 @@ class Recovery:
 
     def _note_failure(self, failure: str) -> None:
         if failure and not self._failure:
-            text = f"Some unsaved work has no recovery copy, so save it as a project. {failure}"
-            self._session.announce(text, "warning")
+            text = gettext("Some unsaved work has no recovery copy, so save it as a project. {why}")
+            self._session.announce(text.format(why=failure), "warning")
         self._failure = failure
 
     def _unsaved(self) -> list[Work]:
@@ -149,11 +152,16 @@ class Recovery:
     def _present(self, offer: Abandoned | None) -> None:
         self._offer = offer
         if offer and offer.entries:
-            parts = joined([_described(entry) for entry in offer.entries])
-            self.bar.present(f"{_LEAD} Your unsaved work was kept: {parts}.", can_recover=True)
+            work = for_window(listed(map(_described, offer.entries)))
+            text = gettext(
+                "GD Visualizer did not close normally. Your unsaved work was kept: {work}."
+            )
+            self.bar.present(text.format(work=work), can_recover=True)
         elif offer:
-            text = f"{_LEAD} Its unsaved work cannot be recovered. {offer.damage}"
-            self.bar.present(text, can_recover=False)
+            text = gettext(
+                "GD Visualizer did not close normally. Its unsaved work cannot be recovered. {why}"
+            )
+            self.bar.present(text.format(why=offer.damage), can_recover=False)
 
     def _discard(self) -> None:
         if self._offer:
@@ -178,8 +186,11 @@ class Recovery:
         def finish() -> None:
             self.recovered.emit()
             if lost:
-                text = f"The work on {listing(lost)} cannot be recovered: its copy is damaged."
-                self.bar.present(text + " The rest is back." * bool(entries), can_recover=False)
+                text = gettext("The work on {names} cannot be recovered: its copy is damaged.")
+                text = text.format(names=for_window(listing(lost)))
+                if entries:
+                    text = gettext("{loss} The rest is back.").format(loss=text)
+                self.bar.present(text, can_recover=False)
             else:
                 self.bar.hide()
                 self._answered.append(offer)
@@ -200,7 +211,7 @@ def _read_again(request: Request) -> Table:
     """For a run that is named after its table has left the window."""
     source = request.source
     if isinstance(source, FileSource) and not source.path.is_file():  # a pipe would never answer
-        raise InputError(f"“{source.name}” can no longer be read.")
+        raise InputError(gettext("“{name}” can no longer be read.").format(name=source.name))
     return source.read(request.settings.reading, no_progress)
 
 
@@ -214,6 +225,16 @@ def _load(offer: Abandoned) -> tuple[Abandoned, dict[int, Project]]:
 
 def _described(entry: RecoveryEntry) -> str:
     named = sum(bool(run.name) for run in entry.state.runs)
-    has_points = entry.is_on_screen and bool(entry.state.setup.edits)
-    parts = ["drawn points"] * has_points + [count(named, "named run")] * bool(named)
-    return f"{' and '.join(parts)} on “{entry.name}”"
+    if not named:
+        text = gettext("drawn points on “{name}”")
+    elif entry.is_on_screen and entry.state.setup.edits:
+        text = ngettext(
+            "drawn points and {count:,} named run on “{name}”",
+            "drawn points and {count:,} named runs on “{name}”",
+            named,
+        )
+    else:
+        text = ngettext(
+            "{count:,} named run on “{name}”", "{count:,} named runs on “{name}”", named
+        )
+    return text.format(count=named, name=entry.name)

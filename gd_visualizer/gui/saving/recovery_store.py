@@ -13,7 +13,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.common.messages import for_window
+from gd_visualizer.common.messages import for_window, gettext
 from gd_visualizer.model.recovery import RecoveryCopy, RecoveryEntry, Work
 
 _PREFIX = "window-"
@@ -55,10 +55,11 @@ class RecoveryStore:
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not self._own.lock():
-                raise InputError(f"Cannot write in “{self._folder}”.")
+                raise InputError(gettext("Cannot write in “{folder}”.").format(folder=self._folder))
             self._own.write(works, retry=retry)
         except OSError as error:
-            raise InputError(f"Cannot write in “{self._folder}”: {error.strerror}.") from error
+            text = gettext("Cannot write in “{folder}”: {cause}.")
+            raise InputError(text.format(folder=self._folder, cause=error.strerror)) from error
 
     def claim(self) -> Abandoned | None:
         """The newest copy that was left behind, locked so that no other window offers it too."""

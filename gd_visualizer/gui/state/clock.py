@@ -7,7 +7,9 @@ import math
 import time
 from collections.abc import Callable
 
-SPEEDS = {0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×", math.inf: "Instant"}
+from gd_visualizer.common.messages import gettext
+
+SPEEDS = {0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×", math.inf: gettext("Instant")}
 
 _SECONDS = 5.0
 _SLOWEST_STEP_SECONDS = 0.25

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, ParamSpec, Protocol
 
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Progress
 
 log = logging.getLogger("gd_visualizer")
@@ -61,5 +62,8 @@ def logged(error: BaseException) -> str:
     """Log an unexpected error, and say so."""
     log.error("Unexpected error", exc_info=error)
     files = [each.baseFilename for each in log.handlers if isinstance(each, logging.FileHandler)]
-    where = f" The details are in {files[0]}." if files else ""
-    return f"Something went wrong ({type(error).__name__}: {error}). Your work is kept.{where}"
+    text = gettext("Something went wrong ({kind}: {error}). Your work is kept.")
+    text = text.format(kind=type(error).__name__, error=error)
+    if files:
+        return gettext("{failure} The details are in {path}.").format(failure=text, path=files[0])
+    return text

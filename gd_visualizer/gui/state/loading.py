@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Progress, part_of
 from gd_visualizer.data.edits import edited
 from gd_visualizer.data.roles import assign_roles
@@ -39,7 +40,8 @@ def load(
     except InputError as error:
         yield Failure(request, error, table)
     except MemoryError:
-        yield Failure(request, InputError("There is not enough free memory for this table."), None)
+        text = gettext("There is not enough free memory for this table.")
+        yield Failure(request, InputError(text), None)
     else:
         yield run.frame_at(min(iteration, run.reached), judged=iteration > 0)
 

@@ -9,8 +9,9 @@ from typing import Self
 
 import numpy as np
 
+from gd_visualizer.common.messages import for_window, gettext, ngettext
 from gd_visualizer.common.types import Floats
-from gd_visualizer.common.wording import count, number
+from gd_visualizer.common.wording import number
 from gd_visualizer.data.design import Design
 from gd_visualizer.data.sources import Source
 from gd_visualizer.engine.descent.plan import Plan
@@ -23,7 +24,11 @@ from gd_visualizer.settings import ReadSettings
 # For curves side by side: after Okabe and Ito, toned to show on both backgrounds.
 SERIES = ("#cc79a7", "#009e73", "#d55e00", "#56b4e9", "#b8a000", "#8a6fd1", "#8c8c8c", "#a0622d")
 
-
+_SCHEDULE_NAMES = {
+    "step": gettext("step"),
+    "inverse-time": gettext("inverse-time"),
+    "cosine": gettext("cosine"),
+}
 _SAVED_AS_IS = set(RunRecord.__struct_fields__) - {"setup", "iterations", "costs"}
 
 
@@ -118,18 +123,20 @@ def summary_of(run: RunSnapshot) -> str:
     plan, settings = run.plan, run.request.settings
     descent, design = settings.descent, settings.design
     alphas = [plan.alpha, *(alpha for _, alpha in plan.alpha_changes[-2:])]
+    features = len(run.problem.names)
+    counted = ngettext("{count:,} feature", "{count:,} features", features)
     parts = {
         "α " + " → ".join(number(alpha, 3) for alpha in alphas): True,
-        plan.optimizer.label: plan.optimizer.name != "gd",
-        "raw": not descent.standardize,
-        f"batch {plan.batch_size}": plan.batch_size,
-        plan.schedule: plan.schedule != "constant",
+        for_window(plan.optimizer.label): plan.optimizer.name != "gd",
+        gettext("raw"): not descent.standardize,
+        gettext("batch {size}").format(size=plan.batch_size): plan.batch_size,
+        _SCHEDULE_NAMES.get(plan.schedule, plan.schedule): plan.schedule != "constant",
         f"l2 {number(descent.l2)}": descent.l2,
         f"l1 {number(descent.l1)}": descent.l1,
-        count(len(run.problem.names), "feature"): design.features or design.ignore,
-        f"degree {design.degree}": design.degree > 1,
-        f"{design.validation:.0%} held out": design.validation,
-        f"seed {design.seed}": design.validation and design.seed,
-        "edited points": run.request.edits,
+        counted.format(count=features): design.features or design.ignore,
+        gettext("degree {degree}").format(degree=design.degree): design.degree > 1,
+        gettext("{share:.0%} held out").format(share=design.validation): design.validation,
+        gettext("seed {seed}").format(seed=design.seed): design.validation and design.seed,
+        gettext("edited points"): run.request.edits,
     }
     return ", ".join(text for text, applies in parts.items() if applies)

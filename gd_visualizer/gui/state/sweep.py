@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gd_visualizer.common.messages import for_window
 from gd_visualizer.common.types import Floats, Progress
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.state.run_entry import SERIES, RunEntry
@@ -43,5 +44,5 @@ def sweep(current: RunSnapshot, lineup: Lineup, progress: Progress) -> Iterator[
     for (label, settings), colour in zip(current.alternatives(lineup), SERIES, strict=False):
         request = current.request.with_descent(settings)
         run = RunSnapshot.start(request, current.data, None, progress).grown(math.inf, progress)
-        entry = RunEntry.of(run.frame_at(run.last, judged=False), colour, label)
+        entry = RunEntry.of(run.frame_at(run.last, judged=False), colour, for_window(label))
         yield (ranking := ranking.including(entry))

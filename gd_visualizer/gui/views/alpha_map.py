@@ -10,8 +10,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
 from gd_visualizer.common.limits import MAX_ITERATIONS
+from gd_visualizer.common.messages import gettext, ngettext
 from gd_visualizer.common.types import Floats, Progress
-from gd_visualizer.common.wording import count, number
+from gd_visualizer.common.wording import number
 from gd_visualizer.engine.closed_form.alpha_map import alpha_map, best_alphas
 from gd_visualizer.engine.problem.problem import Problem
 from gd_visualizer.gui.plots.markers import Markers
@@ -59,8 +60,8 @@ def _work_out(problem: Problem, start: Floats, progress: Progress) -> Iterator[_
 
 class AlphaMapPlot(Plot):
     id = "alpha_map"
-    title = "α map"
-    explanation = (
+    title = gettext("α map")
+    explanation = gettext(
         "For plain batch descent, how far the predictions are from the optimum's after each "
         "count at each α. The solid line is the best α. Click to set both."
     )
@@ -72,7 +73,7 @@ class AlphaMapPlot(Plot):
         self._image = self.add(pg.ImageItem(axisOrder="row-major", lut=colours.getLookupTable()))
         self._unstable = self.add(pg.LinearRegionItem(movable=False))
         self._edge = pg.InfLineLabel(
-            self._unstable.lines[0], "unstable", position=0.5, anchors=[(0, 0.5)] * 2
+            self._unstable.lines[0], gettext("unstable"), position=0.5, anchors=[(0, 0.5)] * 2
         )
         self._best = self.add_curve(wide=True)
         self._current = Markers(self, size=12, pen=pen("#000000", 1.5))
@@ -83,11 +84,14 @@ class AlphaMapPlot(Plot):
         key = label()
         key.setFixedSize(60, 10)
         key.setStyleSheet(f"background: qlineargradient(x1:0, y1:0, x2:1, y2:0, {stops})")
-        for part in (label("far ", "muted"), key, label(" at the optimum", "muted")):
+        far, near = label(gettext("far"), "muted"), label(gettext("at the optimum"), "muted")
+        far.setContentsMargins(0, 0, 4, 0)
+        near.setContentsMargins(4, 0, 0, 0)
+        for part in (far, key, near):
             self.controls.addWidget(part)
         self.x_axis.set_log(True)
         self.y_axis.set_log(True)
-        self.label_axes("learning rate α", "iterations")
+        self.label_axes(gettext("learning rate α"), gettext("iterations"))
         self._worker = self.session.add_worker()
         self._worker.produced.connect(self._show_map)
         self._subject: object = None
@@ -119,16 +123,16 @@ class AlphaMapPlot(Plot):
         run = frame.run
         if not (run.is_plain and run.plan.is_steady):
             self._current.clear()
-            self.hint = "Click to use it."
-            return "For plain descent."
+            self.hint = gettext("Click to use it.")
+            return gettext("For plain descent.")
         here = [run.plan.base_alpha_at(frame.run.last)], [max(run.plan.iterations, 1)]
         self._current.show(*np.log10(here))
-        self.hint = "" if run.problem.l1 else "Click to choose."
-        return "Leaves out l1." if run.problem.l1 else "Pink: the best α."
+        self.hint = "" if run.problem.l1 else gettext("Click to choose.")
+        return gettext("Leaves out l1.") if run.problem.l1 else gettext("Pink: the best α.")
 
     @property
     def legend(self) -> list[tuple[str, str]]:
-        return [("at the optimum", "#fde725"), ("far from it", "#440154")]
+        return [(gettext("at the optimum"), "#fde725"), (gettext("far from it"), "#440154")]
 
     def _setting_at(self, x: float, y: float) -> tuple[float, int]:
         alpha, steps = 10 ** np.clip(x, *self.home[0]), 10 ** np.clip(y, *_ITERATIONS)
@@ -137,11 +141,16 @@ class AlphaMapPlot(Plot):
     def read_out(self, frame: Frame, x: float, y: float) -> str:
         run, (alpha, steps) = frame.run, self._setting_at(x, y)
         left = math.sqrt(alpha_map(run.problem, run.plan.start, [alpha], [steps])[0, 0])
-        outcome = (
-            f"{number(left, 2)} of the way left" if left > 10.0**-_DIGITS else "at the optimum"
+        if alpha > run.problem.alpha_limit:
+            outcome = gettext("diverges")
+        elif left > 10.0**-_DIGITS:
+            outcome = gettext("{share} of the way left").format(share=number(left, 2))
+        else:
+            outcome = gettext("at the optimum")
+        text = ngettext(
+            "α {alpha}, {count:,} step: {outcome}", "α {alpha}, {count:,} steps: {outcome}", steps
         )
-        outcome = "diverges" if alpha > run.problem.alpha_limit else outcome
-        return f"α {number(alpha)}, {count(steps, 'step')}: {outcome}"
+        return text.format(alpha=number(alpha), count=steps, outcome=outcome)
 
     def clicked_at(self, frame: Frame, x: float, y: float) -> None:
         alpha, steps = self._setting_at(x, y)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pyqtgraph as pg
 
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
 from gd_visualizer.gui.plots.history import HistoryPlot
@@ -19,8 +20,17 @@ _HUGE = 1e250
 _DEEPEST = 1e-24  # of the starting cost; below it lies only rounding error
 _MOST_MARKS = 8
 _J, _TRAINING, _VALIDATION = range(3)
-_LABELS = {_J: "J =", _TRAINING: "training", _VALIDATION: "validation"}
-_KEY_TIP = (
+_READINGS = {
+    _J: "J = {cost}",
+    _TRAINING: gettext("training {cost}"),
+    _VALIDATION: gettext("validation {cost}"),
+}
+_LABELS = {_TRAINING: gettext("training"), _VALIDATION: gettext("validation")}
+_UNPENALIZED_LABELS = {
+    _TRAINING: gettext("training, no penalty"),
+    _VALIDATION: gettext("validation, no penalty"),
+}
+_KEY_TIP = gettext(
     "Training and validation are each half the mean squared error of their rows, with no penalty, "
     "so they can be compared. J is what descent lowers: the training cost plus any penalty."
 )
@@ -28,8 +38,8 @@ _KEY_TIP = (
 
 class CostPlot(HistoryPlot):
     id = "cost"
-    title = "Cost"
-    explanation = (
+    title = gettext("Cost")
+    explanation = gettext(
         "J, half the mean squared error plus any penalty, at each iteration. The dashed curve is "
         "the forecast, and thin ones are earlier runs. Scroll to zoom, drag to pan."
     )
@@ -38,7 +48,7 @@ class CostPlot(HistoryPlot):
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         self.log_y = self.add_switch(
-            "log_y", "log y", "Show the cost's late, small changes.", checked=True
+            "log_y", gettext("log y"), gettext("Show the cost's late, small changes."), checked=True
         )
         self._optimum = self.add(pg.InfiniteLine(angle=0))
         self._optimum_label = pg.InfLineLabel(self._optimum, position=0.01, anchors=[(0, 0)] * 2)
@@ -67,7 +77,9 @@ class CostPlot(HistoryPlot):
         run, colours = frame.run, self.colours
         self._floor = float(np.fmax(run.trace.costs[0] * _DEEPEST, 1 / _HUGE))
         self.y_axis.set_log(self.log_y.isChecked())
-        self.label_axes("epoch" if run.plan.batch_size else "iteration", "cost J")
+        self.label_axes(
+            gettext("epoch") if run.plan.batch_size else gettext("iteration"), gettext("cost J")
+        )
         histories = _histories(run)
         heights = [self._y(costs) for costs in histories.values()]
         self._frame_the_optimum(run, np.concatenate(heights))
@@ -78,7 +90,7 @@ class CostPlot(HistoryPlot):
         self._forecast.setData(forecast.x, forecast.y, pen=pen(colours.muted, dashed=True))
         self._live.setPen(pen(colour, 2))
         self._head.set_colour(colour)
-        self._curves, key = [self._live], []
+        self._curves, shades = [self._live], {}
         is_penalized = _TRAINING in histories
         for cost, curve, shade in (
             (_TRAINING, self._training, colours.text),
@@ -88,15 +100,17 @@ class CostPlot(HistoryPlot):
             if cost in histories:
                 curve.setPen(pen(shade, 1.5))
                 self._curves.append(curve)
-                key.append((_LABELS[cost], shade))
-        main = "J with penalty" if is_penalized else "training"
+                shades[cost] = shade
+        key = [(_LABELS[cost], shade) for cost, shade in shades.items()]
+        main = gettext("J with penalty") if is_penalized else gettext("training")
         self.key.show_entries([(main, colour), *key], _KEY_TIP)
         self.key.setVisible(bool(key))
 
         overlays = self.saved_runs.overlays(frame)
+        labels = _UNPENALIZED_LABELS if is_penalized else _LABELS
         self._legend = [
             (self.saved_runs.name_of(frame), colour),
-            *((name + ", no penalty" * is_penalized, shade) for name, shade in key),
+            *((labels[cost], shade) for cost, shade in shades.items()),
             *((run.label, run.colour) for run in overlays),
         ]
         for curve, other in self._earlier.pair(overlays):
@@ -128,8 +142,10 @@ class CostPlot(HistoryPlot):
         self._optimum_label.anchors = [(1, 1) if is_above else (0, 0)] * 2
         self._optimum_label.setPosition(0.92 if is_above else 0.01)
         self._optimum_label.setColor(self.colours.good)
-        value = number(optimum if optimum > self._floor else 0.0)
-        self._optimum_label.setFormat(f"optimum {value}" + ("" if is_in_view else " ↓"))
+        text = gettext("optimum {cost}").format(
+            cost=number(optimum if optimum > self._floor else 0)
+        )
+        self._optimum_label.setFormat(text if is_in_view else f"{text} ↓")
 
     def draw_frame(self, frame: Frame) -> str:
         metrics, held = frame.metrics, frame.validation_metrics
@@ -148,7 +164,8 @@ class CostPlot(HistoryPlot):
         iterations = frame.run.trace.iterations
         at = self.nearest_iteration(iterations, x)
         costs = {which: float(each[at]) for which, each in _histories(frame.run).items()}
-        return f"At {iterations[at]:,.0f}:  {_describe(costs)}"
+        text = gettext("At {iteration:,.0f}:  {costs}")
+        return text.format(iteration=iterations[at], costs=_describe(costs))
 
 
 def _histories(run: RunSnapshot) -> dict[int, Floats]:
@@ -162,6 +179,6 @@ def _describe(costs: dict[int, float]) -> str:
     parts = []
     for which, cost in costs.items():
         value = number(cost, 6 if is_roomy else 4, grouped=is_roomy)
-        value = value if math.isfinite(cost) else "too large to count"
-        parts.append(f"{_LABELS[which]} {value}")
+        value = value if math.isfinite(cost) else gettext("too large to count")
+        parts.append(_READINGS[which].format(cost=value))
     return ("    " if is_roomy else "  ").join(parts)

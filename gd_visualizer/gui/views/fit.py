@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
 from gd_visualizer.data.table import NumberColumn
@@ -19,18 +20,18 @@ from gd_visualizer.gui.views.base import ViewContext
 
 class FitPlot(Plot):
     id = "fit"
-    title = "Fit"
-    explanation = "The model against one feature. The dashed curve is the exact solution."
+    title = gettext("Fit")
+    explanation = gettext("The model against one feature. The dashed curve is the exact solution.")
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
-        tip = "The feature to draw against."
-        self.feature = self.add_choice("feature", "Feature", tip, self._choose, letters=10)
-        tip = (
+        tip = gettext("The feature to draw against.")
+        self.feature = self.add_choice("feature", gettext("Feature"), tip, self._choose, letters=10)
+        tip = gettext(
             "Click to add a point, drag to move one, right-click to delete one; Ctrl+Z undoes. "
-            f"Your file is never changed. For tables of up to {MOST_POINTS:,} rows."
-        )
-        self.drawing = self.add_switch("edit_points", "Edit points", tip, rescales=False)
+            "Your file is never changed. For tables of up to {limit:,} rows."
+        ).format(limit=MOST_POINTS)
+        self.drawing = self.add_switch("edit_points", gettext("Edit points"), tip, rescales=False)
         self._editor = PointEditor(self, self.edit_history)
         self._clouds = Clouds(self)
         self._exact, self._curve = self.add_curve(), self.add_curve(wide=True)
@@ -104,13 +105,15 @@ class FitPlot(Plot):
     def draw_frame(self, frame: Frame) -> str:
         data = frame.run.data
         if self._feature is None:
-            return "There is no numeric feature to draw against."
+            return gettext("There is no numeric feature to draw against.")
         self._curve.setData(self._grid, self._curve_of(data, self._feature, frame.theta))
         self._clouds.show(self._rows)
         if self._editor.points:
-            self.hint = "Click to add, drag to move, right-click to delete."
+            self.hint = gettext("Click to add, drag to move, right-click to delete.")
             return ""
-        held = "Other features are held at their means." * (len(data.dataset.variables) > 1)
+        held = gettext("Other features are held at their means.") * (
+            len(data.dataset.variables) > 1
+        )
         return f"{self._clouds.remark}    {held}".strip()
 
     @property

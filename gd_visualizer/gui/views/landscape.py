@@ -7,6 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
 from gd_visualizer.engine.problem.landscape import Plane
@@ -29,23 +30,27 @@ _MOST_DOTS = 40
 
 class LandscapePlot(Plot):
     id = "landscape"
-    title = "Landscape"
-    explanation = "Contours of the cost, and the path of θ. Click to set the starting point."
+    title = gettext("Landscape")
+    explanation = gettext(
+        "Contours of the cost, and the path of θ. Click to set the starting point."
+    )
     takes_clicks = True
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
-        tip = "Put the starting point back at θ = 0."
+        tip = gettext("Put the starting point back at θ = 0.")
         self.start_at_zero = button(
-            "Start at 0", tip, lambda: self.edit_history.move_start(None), "quiet"
+            gettext("Start at 0"), tip, lambda: self.edit_history.move_start(None), "quiet"
         )
         self.controls.addWidget(self.start_at_zero)
-        tip = "The parameter on the horizontal axis."
-        self.across = self.add_choice("across", "Across", tip, partial(self._choose, 0), letters=7)
-        tip = "The parameter on the vertical axis."
-        self.up = self.add_choice("up", "Up", tip, partial(self._choose, 1), letters=7)
-        tip = "Show the cost as a surface. Drag or use arrows to turn it."
-        self.solid = self.add_switch("3d", "3D", tip)
+        tip = gettext("The parameter on the horizontal axis.")
+        self.across = self.add_choice(
+            "across", gettext("Across"), tip, partial(self._choose, 0), letters=7
+        )
+        tip = gettext("The parameter on the vertical axis.")
+        self.up = self.add_choice("up", gettext("Up"), tip, partial(self._choose, 1), letters=7)
+        tip = gettext("Show the cost as a surface. Drag or use arrows to turn it.")
+        self.solid = self.add_switch("3d", gettext("3D"), tip)
         self.surface = Surface(self.theme)
         self.body.addWidget(self.surface, 1)
         self._contours, self._forecast = self.add_curve(), self.add_curve()
@@ -70,7 +75,7 @@ class LandscapePlot(Plot):
         self.go_home()
 
     def _offer_axes(self, problem: Problem) -> None:
-        names = ["b (intercept)", *problem.names]
+        names = [gettext("b (intercept)"), *problem.names]
         keys = [_INTERCEPT, *(f"weight:{name}" for name in problem.names)]
         self._parameters = {keys[at]: at for at in range(not problem.intercept, len(keys))}
         has_extremes = len(self._parameters) > 2 and len(problem.modes.curvatures) > 1
@@ -78,7 +83,10 @@ class LandscapePlot(Plot):
             self._offered = offer
             self._axes = [_EXTREMES] * 2 if has_extremes else [*self._parameters][1::-1]
             options = [(names[at], key) for key, at in self._parameters.items()]
-            for choice, extreme in ((self.across, "Flattest"), (self.up, "Steepest")):
+            for choice, extreme in (
+                (self.across, gettext("Flattest")),
+                (self.up, gettext("Steepest")),
+            ):
                 choice.set_options([(extreme, _EXTREMES)] * has_extremes + options)
 
     def draw_run(self, frame: Frame) -> None:
@@ -96,11 +104,15 @@ class LandscapePlot(Plot):
         self.across.show_value(self._axes[0])
         self.up.show_value(self._axes[1])
         if self._axes[0] == _EXTREMES:
-            plane, names = Plane.of_extremes(problem), ["flattest direction", "steepest direction"]
+            plane, names = (
+                Plane.of_extremes(problem),
+                [gettext("flattest direction"), gettext("steepest direction")],
+            )
         else:
             places = [self._parameters[key] for key in self._axes]
             plane = Plane.of_parameters(problem, *places)
-            names = [f"w of {problem.names[at - 1]}" if at else "b" for at in places]
+            weight = gettext("w of {feature}")
+            names = [weight.format(feature=problem.names[at - 1]) if at else "b" for at in places]
         self._plane = plane
         self.label_axes(*names)
 
@@ -169,7 +181,7 @@ class LandscapePlot(Plot):
 
     def draw_frame(self, frame: Frame) -> str:
         if self._plane is None:
-            return "A landscape needs two parameters. Add a feature, or the intercept."
+            return gettext("A landscape needs two parameters. Add a feature, or the intercept.")
         done = int(np.searchsorted(self._iterations, frame.iteration))
         head = self._in_reach(self._plane.coordinates(frame.theta))
         path = np.vstack((self._points[:done], head))
@@ -180,13 +192,14 @@ class LandscapePlot(Plot):
             self._dots.setData(*self._points[: min(done, self._strides)].T)
             self._optimum.show(*self._plane.optimum[:, None])
             self._head.show(*self._toward(head)[:, None])
-        is_whole = len(self._parameters) == 2
-        return "The whole cost surface." if is_whole else "Slice at the optimum; path projected."
+        if len(self._parameters) == 2:
+            return gettext("The whole cost surface.")
+        return gettext("Slice at the optimum; path projected.")
 
     def read_out(self, frame: Frame, x: float, y: float) -> str:
         assert self._plane
         cost = frame.run.problem.optimum_cost + float(self._plane.heights(np.array([x, y])))
-        return f"J = {number(cost)}. Click to start here."
+        return gettext("J = {cost}. Click to start here.").format(cost=number(cost))
 
     def clicked_at(self, frame: Frame, x: float, y: float) -> None:
         if self._plane is None:

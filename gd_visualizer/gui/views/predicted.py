@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.wording import number
 from gd_visualizer.gui.plots.cloud import Clouds
 from gd_visualizer.gui.plots.painting import pen
@@ -13,8 +14,8 @@ from gd_visualizer.gui.widgets.basics import Line
 
 class PredictedPlot(Plot):
     id = "predicted"
-    title = "Predicted vs true"
-    explanation = (
+    title = gettext("Predicted vs true")
+    explanation = gettext(
         "One point for each row. The nearer the dashed line y = x, the better the fit. "
         "R² and RMSE always count every row."
     )
@@ -32,7 +33,7 @@ class PredictedPlot(Plot):
     def draw_run(self, frame: Frame) -> None:
         data, colours = frame.run.data, self.colours
         target = data.dataset.roles.target.name
-        self.label_axes(f"true {target}", "predicted")
+        self.label_axes(gettext("true {target}").format(target=target), gettext("predicted"))
         self.set_home(data.true_span, frame.run.predicted_span)
         ends = np.array(data.true_span)
         self._diagonal.setData(ends, ends, pen=pen(colours.muted, dashed=True))
@@ -51,12 +52,17 @@ class PredictedPlot(Plot):
         self._clouds.show([(sample.target, predictions) for sample, predictions in frame.samples])
         self._extent.setText(self._clouds.remark)
         if held := frame.validation_metrics:
-            self.held_out.setText(f"validation R² {number(held.r2)}, RMSE {number(held.rmse)}")
-        return f"R² = {number(frame.metrics.r2)}    RMSE = {number(frame.metrics.rmse)}"
+            text = gettext("validation R² {r2}, RMSE {rmse}")
+            self.held_out.setText(text.format(r2=number(held.r2), rmse=number(held.rmse)))
+        text = gettext("R² = {r2}    RMSE = {rmse}")
+        return text.format(r2=number(frame.metrics.r2), rmse=number(frame.metrics.rmse))
 
     def read_out(self, frame: Frame, x: float, y: float) -> str:
         if not (found := self._clouds.row_at(x, y)):
             return ""
         which, at, name = found
         sample, predictions = frame.samples[which]
-        return f"{name}:  true {number(sample.target[at])}, predicted {number(predictions[at])}"
+        text = gettext("{row}:  true {true}, predicted {predicted}")
+        return text.format(
+            row=name, true=number(sample.target[at]), predicted=number(predictions[at])
+        )

@@ -3,6 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.wording import number
 from gd_visualizer.gui.plots.cloud import Clouds
 from gd_visualizer.gui.plots.painting import pen, translucent
@@ -17,15 +18,15 @@ _BAR_ROOM = 0.16  # of the width
 
 class ResidualsPlot(Plot):
     id = "residuals"
-    title = "Residuals"
-    explanation = "True less predicted, for each row. A good model leaves no pattern here."
+    title = gettext("Residuals")
+    explanation = gettext("True less predicted, for each row. A good model leaves no pattern here.")
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         self._zero = self.add(pg.InfiniteLine(angle=0))
         self._clouds = Clouds(self)
         self._bars = self.add(pg.BarGraphItem(x0=[0], y0=[0], width=[0], height=1, pen=None))
-        self.label_axes("predicted", "true − predicted")
+        self.label_axes(gettext("predicted"), gettext("true − predicted"))
 
     def draw_run(self, frame: Frame) -> None:
         run, colours = frame.run, self.colours
@@ -59,9 +60,12 @@ class ResidualsPlot(Plot):
         which, at, name = found
         sample, predictions = frame.samples[which]
         true, predicted = sample.target[at], predictions[at]
-        return (
-            f"{name}:  true {number(true)}, predicted {number(predicted)}, "
-            f"residual {number(true - predicted)}"
+        text = gettext("{row}:  true {true}, predicted {predicted}, residual {residual}")
+        return text.format(
+            row=name,
+            true=number(true),
+            predicted=number(predicted),
+            residual=number(true - predicted),
         )
 
 

@@ -8,8 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView
 
+from gd_visualizer.common.messages import for_window, gettext, ngettext
 from gd_visualizer.common.types import Floats, Progress
-from gd_visualizer.common.wording import count, number, parse_number, parse_numbers
+from gd_visualizer.common.wording import number, parse_number, parse_numbers
 from gd_visualizer.engine.gradient_timing import Race, race_gradients
 from gd_visualizer.gui.state.plotted_rows import PlottedRows
 from gd_visualizer.gui.state.snapshots import Frame
@@ -23,7 +24,13 @@ from gd_visualizer.gui.widgets.throttle import Throttle
 class UpdateTable(TableModel):
     def __init__(self) -> None:
         super().__init__()
-        self.headers = ("", "θ now", "dj_db, dj_dw", "α × gradient", "next θ")
+        self.headers = (
+            "",
+            gettext("θ now"),
+            "dj_db, dj_dw",
+            gettext("α × gradient"),
+            gettext("next θ"),
+        )
         self._terms: list[str] = []
 
     def show_update(self, terms: list[str], numbers: Floats) -> None:
@@ -47,29 +54,32 @@ class UpdateTable(TableModel):
 
 class StepView(View):
     id = "step"
-    title = "Step"
-    explanation = "This iteration's update in numbers. Type a starting point to check your own."
+    title = gettext("Step")
+    explanation = gettext(
+        "This iteration's update in numbers. Type a starting point to check your own."
+    )
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
-        units = "In the units that descent sees: standardized, if that is on."
-        self.b = described(Field(parse_number, empty=0.0, digits=17), "Starting b", units)
-        self.w = described(
-            Field(parse_numbers, empty=()), "Starting w", f"One for each feature. {units}"
-        )
+        units = gettext("In the units that descent sees: standardized, if that is on.")
+        self.b = described(Field(parse_number, empty=0.0, digits=17), gettext("Starting b"), units)
+        tip = gettext("One for each feature. {units}").format(units=units)
+        self.w = described(Field(parse_numbers, empty=()), gettext("Starting w"), tip)
         self.b.committed.connect(lambda b: self._start_at(b, self._initial[1:]))
         self.w.committed.connect(lambda w: self._start_at(self._initial[0], w))
         for field in (self.b, self.w):
             field.refused.connect(self.session.complain)
         self.caption = Line("muted")
         self.update_table = UpdateTable()
-        self.table = table_view(self.update_table, "Update", self.explanation, bare=True)
+        self.table = table_view(self.update_table, gettext("Update"), self.explanation, bare=True)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        tip = "Time one gradient by nested loops, by NumPy and by the summary, on a sample of rows."
-        self.timing = button("Time the gradient", tip, self._time_gradient)
+        tip = gettext(
+            "Time one gradient by nested loops, by NumPy and by the summary, on a sample of rows."
+        )
+        self.timing = button(gettext("Time the gradient"), tip, self._time_gradient)
         self.outcome = label(style="muted", wrap=True)
-        start = row(label("Start at b"), (self.b, 1), label("w"), (self.w, 3))
+        start = row(label(gettext("Start at b")), (self.b, 1), label("w"), (self.w, 3))
         timing = row(self.timing, (self.outcome, 1))
         self.setLayout(column(start, self.caption, (self.table, 1), timing, spacing=4))
 
@@ -94,8 +104,12 @@ class StepView(View):
     def _start_at(self, b: float, w: tuple[float, ...]) -> None:
         wanted = len(self._initial) - 1
         if w and len(w) != wanted:
-            needs = count(wanted, "value")
-            self.session.complain(f"Starting w needs {needs}, one for each feature, not {len(w)}.")
+            text = ngettext(
+                "Starting w needs {count:,} value, one for each feature, not {given}.",
+                "Starting w needs {count:,} values, one for each feature, not {given}.",
+                wanted,
+            )
+            self.session.complain(text.format(count=wanted, given=len(w)))
             return
         initial = (b, *(w or [0.0] * wanted))
         self.edit_history.move_start(initial if any(initial) or w else None)
@@ -104,7 +118,7 @@ class StepView(View):
         if self.isVisible():
             b, *w = self._initial
             self.b.show_value(b or None, "0")
-            self.w.show_value(", ".join(map(spelled, w)) if any(w) else None, "all 0")
+            self.w.show_value(", ".join(map(spelled, w)) if any(w) else None, gettext("all 0"))
 
     @np.errstate(all="ignore")
     def _show_frame(self) -> None:
@@ -118,10 +132,13 @@ class StepView(View):
         following = following if frame.next_theta is None else frame.next_theta
         numbers = np.array([theta, gradient, alpha * gradient, following])
         self.update_table.show_update(["b", *(f"w  {name}" for name in problem.names)], numbers)
-        rule = twist or "θ ← θ − α × gradient"
-        units = ", standardized" if problem.standardize else ""
-        values = f"J = {number(frame.metrics.cost, 7)}, α = {number(alpha, 6)}"
-        self.caption.setText(f"Iteration {at:,}{units}: {values}. {rule}")
+        rule = twist or gettext("θ ← θ − α × gradient")
+        if problem.standardize:
+            text = gettext("Iteration {at:,}, standardized: J = {cost}, α = {alpha}. {rule}")
+        else:
+            text = gettext("Iteration {at:,}: J = {cost}, α = {alpha}. {rule}")
+        cost = number(frame.metrics.cost, 7)
+        self.caption.setText(text.format(at=at, cost=cost, alpha=number(alpha, 6), rule=rule))
         self.caption.setToolTip(tooltip(self.caption.text()))
 
     def _time_gradient(self) -> None:
@@ -134,12 +151,17 @@ class StepView(View):
         self.outcome.clear()
 
     def _show_timing(self, race: Race) -> None:
-        times = ", ".join(f"{way} {number(s * 1e6, 3)} µs" for way, s in race.seconds.items())
-        difference = number(race.disagreement, 1)
-        agreement = "They agree" if race.disagreement < 1e-10 else "They disagree"
-        self.outcome.setText(
-            f"{count(race.rows, 'row')}: {times}. {agreement}: within {difference}."
-        )
+        loops, numpy, summary = (number(each * 1e6, 3) for each in race.seconds.values())
+        times = ngettext(
+            "{count:,} row: nested loops {loops} µs, NumPy {numpy} µs, summary {summary} µs.",
+            "{count:,} rows: nested loops {loops} µs, NumPy {numpy} µs, summary {summary} µs.",
+            race.rows,
+        ).format(count=race.rows, loops=loops, numpy=numpy, summary=summary)
+        if race.disagreement < 1e-10:
+            text = gettext("{times} They agree: within {difference}.")
+        else:
+            text = gettext("{times} They disagree: within {difference}.")
+        self.outcome.setText(text.format(times=times, difference=number(race.disagreement, 1)))
 
 
 def _time(sample: PlottedRows, theta: Floats, progress: Progress) -> Iterator[Race]:
@@ -150,7 +172,8 @@ def _twist(frame: Frame) -> str:
     """Why the next θ is not simply θ − α × gradient, if it is not."""
     run = frame.run
     if run.plan.batch_size:
-        return "The next θ is a whole epoch on."
+        return gettext("The next θ is a whole epoch on.")
     if run.plan.optimizer.name != "gd":
-        return f"{run.plan.optimizer.label} reshapes the step."
-    return "l1 then pulls w toward 0." if run.problem.l1 else ""
+        name = for_window(run.plan.optimizer.label)
+        return gettext("{optimizer} reshapes the step.").format(optimizer=name)
+    return gettext("l1 then pulls w toward 0.") if run.problem.l1 else ""

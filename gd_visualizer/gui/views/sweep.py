@@ -9,6 +9,7 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
+from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.wording import number
 from gd_visualizer.engine.automatic.sweep import alpha_ladder, optimizer_lineup
 from gd_visualizer.engine.runs.run import Status
@@ -22,11 +23,13 @@ from gd_visualizer.gui.views.base import ViewContext
 from gd_visualizer.gui.widgets.basics import button
 from gd_visualizer.gui.widgets.table_model import TableModel, table_view
 
+_HINT = gettext("Click a row to use it.")
+
 
 class RankingTable(TableModel):
     def __init__(self) -> None:
         super().__init__()
-        self.headers = ("Best first", "Outcome")
+        self.headers = (gettext("Best first"), gettext("Outcome"))
         self.shown = Ranking()
 
     def show_ranking(self, ranking: Ranking) -> None:
@@ -39,14 +42,15 @@ class RankingTable(TableModel):
         if not column:
             return f"● {run.label}"
         if run.status is Status.DIVERGED:
-            return "diverges"
+            return gettext("diverges")
         if math.isfinite(arrival := self.shown.arrival(run)):
-            return f"arrives at {arrival:,.0f}"
-        return f"{number(self.shown.excess(run)[-1], 2)} above"
+            return gettext("arrives at {iteration:,.0f}").format(iteration=arrival)
+        return gettext("{excess} above").format(excess=number(self.shown.excess(run)[-1], 2))
 
     def tip(self, row: int, column: int) -> str:
         plan = self.shown.runs[row].plan
-        return f"α = {number(plan.alpha)}. Click to use these settings." if plan else ""
+        text = gettext("α = {alpha}. Click to use these settings.")
+        return text.format(alpha=number(plan.alpha)) if plan else ""
 
     def colour(self, row: int, column: int) -> Any:
         return None if column else QColor(self.shown.runs[row].colour)
@@ -54,22 +58,22 @@ class RankingTable(TableModel):
 
 class SweepPlot(HistoryPlot):
     id = "sweep"
-    title = "Sweep"
-    explanation = "Compare a ladder of α values, or all the optimizers, each at a good α."
+    title = gettext("Sweep")
+    explanation = gettext("Compare a ladder of α values, or all the optimizers, each at a good α.")
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
-        self.alphas = button(
-            "Compare α", "Try α from too small to unstable.", partial(self._start, alpha_ladder)
-        )
+        tip = gettext("Try α from too small to unstable.")
+        self.alphas = button(gettext("Compare α"), tip, partial(self._start, alpha_ladder))
+        tip = gettext("Try each at a good α.")
         self.optimizers = button(
-            "Compare optimizers", "Try each at a good α.", partial(self._start, optimizer_lineup)
+            gettext("Compare optimizers"), tip, partial(self._start, optimizer_lineup)
         )
         self.controls.insertWidget(0, self.alphas)
         self.controls.insertWidget(1, self.optimizers)
         self.controls.insertSpacing(2, 6)
         self.ranking = RankingTable()
-        self.table = table_view(self.ranking, "Ranking", "Click a row to use it.", bare=True)
+        self.table = table_view(self.ranking, gettext("Ranking"), _HINT, bare=True)
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.setFixedWidth(250)
@@ -78,7 +82,7 @@ class SweepPlot(HistoryPlot):
         self.body.addWidget(self.table)
         self._curves = Pool(lambda: self.add_curve(wide=True))
         self.y_axis.set_log(True)
-        self.label_axes("iteration", "J above the optimum")
+        self.label_axes(gettext("iteration"), gettext("J above the optimum"))
         self._worker = self.session.add_worker()
         self._worker.produced.connect(self._show_ranking)
         self._shown: object = None
@@ -129,5 +133,5 @@ class SweepPlot(HistoryPlot):
         return not self.ranking.shown.runs
 
     def draw_frame(self, frame: Frame) -> str:
-        self.hint = "" if self.is_blank else "Click a row to use it."
-        return "Choose what to compare." if self.is_blank else ""
+        self.hint = "" if self.is_blank else _HINT
+        return gettext("Choose what to compare.") if self.is_blank else ""

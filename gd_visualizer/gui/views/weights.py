@@ -3,6 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 
+from gd_visualizer.common.messages import gettext, ngettext
 from gd_visualizer.common.wording import number, shortened
 from gd_visualizer.gui.plots.history import HistoryPlot
 from gd_visualizer.gui.plots.painting import pen
@@ -18,13 +19,13 @@ _LABEL_HEIGHT = 0.085  # of the height
 
 class WeightsPlot(HistoryPlot):
     id = "weights"
-    title = "Weights"
-    explanation = "The weights as descent sees them. Each dashed line is an exact value."
+    title = gettext("Weights")
+    explanation = gettext("The weights as descent sees them. Each dashed line is an exact value.")
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         self.intercept = self.add_switch(
-            "intercept", "intercept", "Show b too. It is often far larger."
+            "intercept", gettext("intercept"), gettext("Show b too. It is often far larger.")
         )
         self._exact = Pool(self.add_curve)
         self._curves = Pool(lambda: self.add_curve(wide=True))
@@ -45,7 +46,8 @@ class WeightsPlot(HistoryPlot):
         swings = np.clip(np.append(paths[np.isfinite(paths)], ends), low, high)
         (left, right), (bottom, top) = self.x_span(run.last), padded(swings.min(), swings.max())
         self.set_home((left, right + _LABEL_ROOM * (right - left)), (bottom, top))
-        self.label_axes("iteration", "standardized weight" if problem.standardize else "weight")
+        name = gettext("standardized weight") if problem.standardize else gettext("weight")
+        self.label_axes(gettext("iteration"), name)
 
         self._thinned = [self.thin(run.trace.iterations, path, buckets=80) for path in paths.T]
         places = _kept_apart(exact, _LABEL_HEIGHT * (top - bottom), top)
@@ -61,9 +63,15 @@ class WeightsPlot(HistoryPlot):
         theta = frame.theta[self._shown]
         for curve, at in self._curves.pair(range(len(theta))):
             self.draw_until(curve, self._thinned[at], frame.iteration, theta[at])
-        total, shown = len(frame.theta) - 1, np.count_nonzero(self._shown)
-        extent = f" The {shown} largest of {total:,} weights." if shown < total else ""
-        return f"Dashed: exact.{extent}"
+        total, shown = len(frame.theta) - 1, int(np.count_nonzero(self._shown))
+        if shown == total:
+            return gettext("Dashed: exact.")
+        text = ngettext(
+            "Dashed: exact. The largest of {total:,} weights.",
+            "Dashed: exact. The {count} largest of {total:,} weights.",
+            shown,
+        )
+        return text.format(count=shown, total=total)
 
     def read_out(self, frame: Frame, x: float, y: float) -> str:
         trace = frame.run.trace
@@ -71,8 +79,9 @@ class WeightsPlot(HistoryPlot):
         values = trace.thetas[at, self._shown]
         which = int(np.argmin(np.abs(self.drawable(values) - y)))
         exact = frame.run.problem.optimum[self._shown[which]]
-        where = f"{self._names[which]} at {trace.iterations[at]:,.0f}"
-        return f"{where}:  {number(values[which])}, exact {number(exact)}"
+        name, value = self._names[which], number(values[which])
+        text = gettext("{name} at {at:,.0f}:  {value}, exact {exact}")
+        return text.format(name=name, at=trace.iterations[at], value=value, exact=number(exact))
 
 
 def _kept_apart(heights: np.ndarray, gap: float, top: float) -> np.ndarray:
