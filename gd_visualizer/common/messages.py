@@ -23,6 +23,10 @@ gettext, ngettext = language.gettext, language.ngettext
 class Setting(Enum):
     """A setting that a sentence can name, as in "Set {DECIMAL}": its flag, field and control."""
 
+    OPTIMIZER = "--optimizer", "optimizer", "Optimizer"
+    MOMENTUM = "--momentum", "momentum", "Momentum β"
+    SCHEDULE = "--schedule", "schedule", "Schedule"
+    L2 = "--l2", "l2", "Ridge l2"
     SHEET = "--sheet", "sheet", "Sheet"
     ENCODING = "--encoding", "encoding", "Encoding"
     SEPARATOR = "--separator", "separator", "Separator"
