@@ -48,14 +48,14 @@ def describe(fit: Fit) -> str:
 
 def _method(fit: Fit) -> str:
     plan, problem = fit.run.plan, fit.run.problem
-    parts = [plan.optimizer.label, f"α = {number(plan.alpha)}"]
+    parts = [str(plan.optimizer.label), f"α = {number(plan.alpha)}"]
     parts += [
         f"then {number(alpha)} from iteration {start:,}"
         for start, alpha in plan.alpha_changes
         if start < fit.iteration
     ]
     if plan.schedule != "constant":
-        parts.append(f"{SCHEDULES[plan.schedule].label.lower()} schedule")
+        parts.append(f"{str(SCHEDULES[plan.schedule].label).lower()} schedule")
     amounts = (("β", plan.beta), ("l2", problem.l2), ("l1", problem.l1))
     parts += [f"{name} = {number(amount)}" for name, amount in amounts if amount]
     if plan.batch_size:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.limits import check_design
 from gd_visualizer.common.types import Indices, RowSource
+from gd_visualizer.engine.messages import Text
 
 _SCAN_ROWS = 4096
 
@@ -22,16 +23,16 @@ class ArrayRows:
     @classmethod
     def of(cls, X: ArrayLike, y: ArrayLike) -> Self:
         if y is None:
-            raise InputError("Fitting requires y to be passed, but the target y is None.")
+            raise InputError(Text.NO_TARGET())
         features, target = as_features(X), as_numbers(y, "y")
         if target.ndim == 2 and target.shape[1] == 1:
             target = target[:, 0]
         if target.ndim != 1:
-            raise InputError(f"y must be one column, but its shape is {target.shape}.")
+            raise InputError(Text.TARGET_SHAPE(shape=target.shape))
         if len(features) != len(target):
-            raise InputError(f"X has {len(features):,} rows, but y has {len(target):,}.")
+            raise InputError(Text.UNEQUAL_ROWS(count=len(features), targets=len(target)))
         if not features.size:
-            raise InputError(f"X is empty: its shape is {features.shape}.")
+            raise InputError(Text.NO_VALUES(shape=features.shape))
         check_design(*features.shape)
         names = column_names(X) or tuple(f"x{j + 1}" for j in range(features.shape[1]))
         return cls(features, target, names)
@@ -56,7 +57,7 @@ def as_features(X: ArrayLike, *, flat_is_row: bool = False) -> NDArray[Any]:
     """X as a matrix. A flat list is one feature, unless the caller expects several."""
     features = as_numbers(X, "X")
     if features.ndim not in (1, 2):
-        raise InputError(f"X must have the shape (rows, features), not {features.shape}.")
+        raise InputError(Text.FEATURES_SHAPE(shape=features.shape))
     if features.ndim == 1:
         return features[None, :] if flat_is_row else features[:, None]
     return features
@@ -64,7 +65,7 @@ def as_features(X: ArrayLike, *, flat_is_row: bool = False) -> NDArray[Any]:
 
 def as_numbers(values: ArrayLike, label: str) -> NDArray[Any]:
     if hasattr(values, "toarray"):
-        raise InputError(f"{label} is sparse, which is not supported. Pass {label}.toarray().")
+        raise InputError(Text.SPARSE(name=label))
     if isinstance(values, np.ma.MaskedArray):
         values = np.ma.filled(np.ma.asarray(values, dtype=np.float64), np.nan)
     try:
@@ -72,23 +73,20 @@ def as_numbers(values: ArrayLike, label: str) -> NDArray[Any]:
         if array.dtype.kind in "OUS" or array.dtype == np.longdouble:
             array = array.astype(np.float64)
     except (TypeError, ValueError) as error:
-        raise InputError(
-            f"{label} must be a regular table of numbers ({error}). "
-            "For a table with text or gaps, use gd_visualizer.fit_table."
-        ) from error
+        raise InputError(Text.NOT_NUMBERS(name=label, cause=str(error))) from error
     if array.dtype.kind not in "biuf":
-        raise InputError(f"{label} must hold real numbers, not {array.dtype}.")
+        raise InputError(Text.NOT_REAL(name=label, kind=str(array.dtype)))
     return array
 
 
 def require_finite(source: RowSource) -> None:
     """Name the first value that is NaN or infinite. A slow scan, for when one is suspected."""
-    labels = [*(f"“{name}”" for name in source.names), "the target"]
     for start in range(0, source.rows, _SCAN_ROWS):
         values = np.column_stack(source.block(slice(start, start + _SCAN_ROWS)))
         for row, column in np.argwhere(~np.isfinite(values))[:1]:
-            raise InputError(
-                f"Row {start + row + 1:,} (counting from 1) of {labels[column]} is "
-                f"{'NaN' if np.isnan(values[row, column]) else 'infinite'}. Every value must be "
-                "finite; gd_visualizer.fit_table fills or drops gaps."
-            )
+            is_nan, at = np.isnan(values[row, column]), int(start + row + 1)
+            if column == len(source.names):
+                text = Text.NAN_TARGET if is_nan else Text.INFINITE_TARGET
+                raise InputError(text(row=at, advice=Text.MUST_BE_FINITE()))
+            text = Text.NAN_FEATURE if is_nan else Text.INFINITE_FEATURE
+            raise InputError(text(row=at, name=source.names[column], advice=Text.MUST_BE_FINITE()))

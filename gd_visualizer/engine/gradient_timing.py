@@ -8,6 +8,7 @@ import numpy as np
 
 from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.arrays import ArrayRows
+from gd_visualizer.engine.messages import Label
 from gd_visualizer.engine.problem.summary import summarize
 
 _MOST_CELLS = 40_000  # keeps the nested loops to a few milliseconds
@@ -16,7 +17,7 @@ _MOST_CELLS = 40_000  # keeps the nested loops to a few milliseconds
 @dataclass(frozen=True)
 class Race:
     rows: int
-    seconds: dict[str, float]
+    seconds: dict[Label, float]
     disagreement: float  # the largest difference, relative to the terms that were summed
 
 
@@ -33,10 +34,10 @@ def race_gradients(features: Floats, target: Floats, theta: Floats) -> Race:
         errors = X @ theta[1:] + theta[0] - y
         return np.append(errors.mean(), errors @ X / rows)
 
-    ways: dict[str, Callable[[], Floats | list[float]]] = {
-        "nested loops": lambda: _by_loops(*lists),
-        "NumPy": vectorised,
-        "summary": lambda: (matrix @ theta - wanted) @ matrix,
+    ways: dict[Label, Callable[[], Floats | list[float]]] = {
+        Label.BY_LOOPS: lambda: _by_loops(*lists),
+        Label.BY_NUMPY: vectorised,
+        Label.BY_SUMMARY: lambda: (matrix @ theta - wanted) @ matrix,
     }
     errors = np.abs(X) @ np.abs(theta[1:]) + abs(theta[0]) + np.abs(y)
     terms = errors.max() * max(np.abs(X).max(), 1)

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.arrays import ArrayRows, as_numbers, require_finite
+from gd_visualizer.engine.messages import Text
 
 
 def compute_cost(X: ArrayLike, y: ArrayLike, w: ArrayLike, b: float) -> float:
@@ -32,10 +33,10 @@ def compute_gradient(X: ArrayLike, y: ArrayLike, w: ArrayLike, b: float) -> tupl
 def _errors(rows: ArrayRows, w: ArrayLike, b: float) -> Floats:
     weights = as_numbers(w, "w").astype(np.float64).ravel()
     if len(weights) != len(rows.names):
-        raise InputError(f"w has {len(weights)} weights, but X has {len(rows.names)} features.")
+        raise InputError(Text.WEIGHT_COUNT(count=len(weights), features=len(rows.names)))
     with np.errstate(all="ignore"):
         errors: Floats = rows.features @ weights + b - rows.target
     if not np.isfinite(errors).all():
         require_finite(rows)
-        raise InputError("w and b must be finite, and small enough to multiply by X.")
+        raise InputError(Text.EXTREME_WEIGHTS())
     return errors

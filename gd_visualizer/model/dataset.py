@@ -16,7 +16,7 @@ from gd_visualizer.data.gap_marks import SuspectMark, find_suspect_marks
 from gd_visualizer.data.roles import Roles, assign_roles
 from gd_visualizer.data.table import Table
 from gd_visualizer.data.terms import Variable, in_raw_powers, learn_variable, terms_of
-from gd_visualizer.engine.diagnosis.notes import problem_notes
+from gd_visualizer.engine.diagnosis.columns import problem_notes
 from gd_visualizer.engine.problem.problem import Metrics, Problem
 from gd_visualizer.engine.problem.summary import Summary, summarize
 from gd_visualizer.model.messages import Text

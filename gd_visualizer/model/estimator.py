@@ -13,7 +13,7 @@ from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import listing
 from gd_visualizer.data.design import hypothesis
 from gd_visualizer.engine.arrays import ArrayRows, as_features, column_names, require_finite
-from gd_visualizer.engine.diagnosis.notes import problem_notes
+from gd_visualizer.engine.diagnosis.columns import problem_notes
 from gd_visualizer.engine.problem.problem import Problem
 from gd_visualizer.engine.problem.summary import summarize
 from gd_visualizer.engine.runs.start import start_run

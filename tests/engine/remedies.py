@@ -36,7 +36,7 @@ def follow_remedies(X, y, settings, validation=None):
         if not verdict.remedy:
             return
         before, run = run, run_of(X, y, verdict.remedy.settings)
-        label = verdict.remedy.label
+        label = str(verdict.remedy.label)
         assert run.settings != before.settings, label
         assert changes(before, run) <= promised(label), (label, before.settings)
         assert run.status_of(run.theta_at(run.last)) is not Status.DIVERGED, (label, run.settings)

@@ -70,7 +70,7 @@ def test_momentum_steps_in_only_when_all_is_automatic_and_plain_descent_cannot_f
     X, y = random_problem(4, correlation=1 - 1e-8)
     run = run_of(X, y)
     assert run.plan.optimizer.name == "momentum"
-    assert "momentum" in run.plan.notes[0]
+    assert "momentum" in str(run.plan.notes[0])
     assert run.status_of(run.theta_at(run.last)) is Status.CONVERGED
 
     settings = DescentSettings(optimizer="gd")

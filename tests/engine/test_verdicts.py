@@ -50,8 +50,8 @@ def test_a_ridge_that_would_make_alpha_unstable_says_that_it_chooses_another(l1)
     held = summarize(ArrayRows.of(X[30:], y[30:]))
     settings = DescentSettings(0.9 * problem_of(X[:30], y[:30]).alpha_limit, 5000, l1=l1)
     (_, verdict), *_ = follow_remedies(X[:30], y[:30], settings, held)
-    assert "ridge" in verdict.remedy.label
-    assert verdict.remedy.label.endswith("and choose α")
+    assert "ridge" in str(verdict.remedy.label)
+    assert str(verdict.remedy.label).endswith("and choose α")
 
 
 def test_an_overfit_that_no_ridge_mends_is_still_named():
@@ -85,7 +85,7 @@ def test_a_cost_far_above_its_start_is_blamed_on_alpha():
     (run, verdict), *_ = follow_remedies(X, y, settings)
     assert 10 < run.trace().costs[-1] / run.trace().costs[0] < 1e6
     assert "the cost has risen" in verdict.sentence
-    assert verdict.remedy.label == "Choose α for me"
+    assert str(verdict.remedy.label) == "Choose α for me"
 
 
 @pytest.mark.parametrize("alpha", [1e-9, 1e-7, 2.4e-7, 0.01, 5])
@@ -93,12 +93,12 @@ def test_a_cost_far_above_its_start_is_blamed_on_alpha():
 def test_unequal_scales_are_named_and_mended_first(alpha, method):
     verdict = verdict_of(*houses(), alpha=alpha, iterations=400, standardize=False, **method)
     assert "“x1” is about" in verdict.sentence
-    assert verdict.remedy.label.startswith("Standardize")
+    assert str(verdict.remedy.label).startswith("Standardize")
 
 
 def test_standardizing_keeps_an_alpha_that_then_suits():
     remedy = verdict_of(*houses(), alpha=0.01, iterations=400, standardize=False).remedy
-    assert (remedy.label, remedy.settings) == ("Standardize", DescentSettings(0.01, 400))
+    assert (str(remedy.label), remedy.settings) == ("Standardize", DescentSettings(0.01, 400))
 
 
 @pytest.mark.parametrize("iterations", ["auto", 10**4, 10**7])
@@ -107,7 +107,7 @@ def test_a_chosen_alpha_as_shown_is_stable_in_a_plain_loop(seed, iterations):
     X, y = random_problem(seed, correlation=1 - 1e-8)
     remedy = verdict_of(X, y, alpha=5, iterations=iterations).remedy
     plan, Z = run_of(X, y, remedy.settings).plan, design_matrix(X, True, True)
-    assert (remedy.label, plan.optimizer.name) == ("Choose α for me", "gd")
+    assert (str(remedy.label), plan.optimizer.name) == ("Choose α for me", "gd")
     limit = 2 / np.linalg.eigvalsh(Z.T @ Z / len(y))[-1]
     assert float(shown_limit(limit)) <= limit
     shown = float(f"{plan.alpha:.3g}")

@@ -3,6 +3,7 @@
 import math
 
 from gd_visualizer.common.limits import MAX_ITERATIONS
+from gd_visualizer.common.messages import Message
 from gd_visualizer.common.types import Progress, part_of
 from gd_visualizer.engine.automatic.adaptive import best_by_pilots
 from gd_visualizer.engine.automatic.full_batch import lowest_cost_at, needed_iterations, to_converge
@@ -18,6 +19,7 @@ from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.descent.schedules import SCHEDULES
 from gd_visualizer.engine.diagnosis.noise_floor import FIRST_CHECK
+from gd_visualizer.engine.messages import Text
 from gd_visualizer.engine.problem.problem import TOLERANCE, Problem
 from gd_visualizer.settings import AUTO, DescentSettings
 
@@ -42,8 +44,7 @@ def settle(
     problem = batches.problem
     settled = _steady(problem, plan, settings, is_open_ended)
     is_free = settings.leaves_the_steps_free and plan.is_steady
-    if is_free and is_open_ended and (shortfall := _shortfall(problem, settled)):
-        note = f"Plain descent {shortfall} on this data, so tuned momentum ran instead."
+    if is_free and is_open_ended and (note := _shortfall(problem, settled)):
         heavy = plan.but(optimizer=OPTIMIZERS["momentum"], notes=(*plan.notes, note))
         return _steady(problem, heavy, settings, is_open_ended)
     return settled
@@ -100,15 +101,15 @@ def _steady(problem: Problem, plan: Plan, settings: DescentSettings, is_open_end
     return plan
 
 
-def _shortfall(problem: Problem, plan: Plan) -> str | None:
+def _shortfall(problem: Problem, plan: Plan) -> Message | None:
     """Why plain descent will not do, if it will not."""
     if problem.l1:
         is_slow = needed_iterations(problem, plan) > iterations_within(_BRISK, problem, plan)
-        return "would take too long to converge with l1" if is_slow else None
+        return Text.MOMENTUM_FOR_LASSO() if is_slow else None
     if plan.horizon < MAX_ITERATIONS:
         return None
     is_short = problem.distance(forecast_of(problem, plan).theta(MAX_ITERATIONS)) > TOLERANCE
-    return f"cannot converge within {MAX_ITERATIONS:,} iterations" if is_short else None
+    return Text.MOMENTUM_FOR_LIMIT(limit=MAX_ITERATIONS) if is_short else None
 
 
 def _noisy(

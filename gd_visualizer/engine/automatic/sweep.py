@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from gd_visualizer.common.messages import Note
 from gd_visualizer.common.wording import number
 from gd_visualizer.engine.automatic.workload import iteration_seconds
 from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
@@ -9,7 +10,7 @@ from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.runs.run import Run
 from gd_visualizer.settings import AUTO, DescentSettings
 
-Entry = tuple[str, DescentSettings]
+Entry = tuple[Note, DescentSettings]
 
 _SECONDS = 1.2  # for the steps of a whole sweep; choosing α takes some more
 _SHARES_OF_LIMIT = (0.003, 0.01, 0.03, 0.1, 0.3, 0.8, 1.1)

@@ -5,12 +5,13 @@ the updates from 1.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.messages import Message
 from gd_visualizer.common.types import Floats
+from gd_visualizer.engine.messages import Label
 
 DEFAULT_BETA = 0.9
 
@@ -54,7 +55,7 @@ def _adam(gradient: Floats, memory: Memory, beta: float, step: int) -> Update:
 @dataclass(frozen=True)
 class Optimizer:
     name: str
-    label: str
+    label: Message = field(compare=False)
     rule: Rule
     memories: int = 0  # how many arrays like θ the rule keeps, starting from zero
     has_beta: bool = False
@@ -67,17 +68,11 @@ class Optimizer:
 OPTIMIZERS = {
     optimizer.name: optimizer
     for optimizer in (
-        Optimizer("gd", "Plain descent", _plain, takes_l1=True),
-        Optimizer("momentum", "Momentum", _momentum, 1, has_beta=True, takes_l1=True),
-        Optimizer("nesterov", "Nesterov", _nesterov, 1, has_beta=True, looks_ahead=True),
-        Optimizer("adagrad", "AdaGrad", _adagrad, 1, is_adaptive=True, slows_itself=True),
-        Optimizer("rmsprop", "RMSProp", _rmsprop, 1, is_adaptive=True),
-        Optimizer("adam", "Adam", _adam, 2, is_adaptive=True),
+        Optimizer("gd", Label.GD(), _plain, takes_l1=True),
+        Optimizer("momentum", Label.MOMENTUM(), _momentum, 1, has_beta=True, takes_l1=True),
+        Optimizer("nesterov", Label.NESTEROV(), _nesterov, 1, has_beta=True, looks_ahead=True),
+        Optimizer("adagrad", Label.ADAGRAD(), _adagrad, 1, is_adaptive=True, slows_itself=True),
+        Optimizer("rmsprop", Label.RMSPROP(), _rmsprop, 1, is_adaptive=True),
+        Optimizer("adam", Label.ADAM(), _adam, 2, is_adaptive=True),
     )
 }
-
-
-def optimizer_named(name: str) -> Optimizer:
-    if name not in OPTIMIZERS:
-        raise InputError(f"There is no optimizer “{name}”. Choose auto, {', '.join(OPTIMIZERS)}.")
-    return OPTIMIZERS[name]

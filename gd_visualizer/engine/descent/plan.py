@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gd_visualizer.common.messages import Message
 from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.descent.optimizers import Optimizer
 from gd_visualizer.engine.descent.schedules import SCHEDULES
@@ -23,7 +24,7 @@ class Plan(Struct, frozen=True):  # not a dataclass, whose copies would be a ten
     horizon: int = 1
     alpha_changes: tuple[tuple[int, float], ...] = ()  # in rising order of iteration
     cap: int | None = None  # if set, the run goes on until it converges, stalls or gets here
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
 
     def but(self, **changes: object) -> Self:
         return replace(self, **changes)

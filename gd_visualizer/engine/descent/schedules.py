@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.messages import Message
+from gd_visualizer.engine.messages import Label
 
 
 def _constant(done: float) -> float:
@@ -27,7 +28,7 @@ def _cosine(done: float) -> float:
 @dataclass(frozen=True)
 class Schedule:
     name: str
-    label: str
+    label: Message
     shape: Callable[[float], float]  # the share of α in use, from the share of the horizon done
 
     def share(self, iteration: int, horizon: int) -> float:
@@ -42,15 +43,9 @@ class Schedule:
 SCHEDULES = {
     schedule.name: schedule
     for schedule in (
-        Schedule("constant", "Constant", _constant),
-        Schedule("step", "Step", _step),
-        Schedule("inverse-time", "Inverse time", _inverse_time),
-        Schedule("cosine", "Cosine", _cosine),
+        Schedule("constant", Label.CONSTANT(), _constant),
+        Schedule("step", Label.STEP(), _step),
+        Schedule("inverse-time", Label.INVERSE_TIME(), _inverse_time),
+        Schedule("cosine", Label.COSINE(), _cosine),
     )
 }
-
-
-def schedule_named(name: str) -> Schedule:
-    if name not in SCHEDULES:
-        raise InputError(f"There is no schedule “{name}”. Choose {', '.join(SCHEDULES)}.")
-    return SCHEDULES[name]

@@ -5,17 +5,19 @@ import math
 import numpy as np
 
 from gd_visualizer.common.limits import MAX_ITERATIONS
+from gd_visualizer.common.messages import Message
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
 from gd_visualizer.engine.closed_form.forecast import alpha_limit, shown_limit
 from gd_visualizer.engine.diagnosis.columns import correlation_fault, is_narrow, scale_fault
 from gd_visualizer.engine.diagnosis.remedies import Remedies, Remedy
+from gd_visualizer.engine.messages import Cause
 from gd_visualizer.engine.problem.problem import Problem
 from gd_visualizer.settings import AUTO
 
 _LEAST_DECAY = 12  # iterations, for a schedule to fall far
 
-Diagnosis = tuple[str, Remedy | None]
+Diagnosis = tuple[Message, Remedy | None]
 
 
 def scale_cause(remedies: Remedies) -> Diagnosis | None:
@@ -30,22 +32,21 @@ def steady_cause(remedies: Remedies, iteration: int, needed: float) -> Diagnosis
     alpha, limit = plan.base_alpha_at(iteration), alpha_limit(problem, plan)
     is_given, is_counted = remedies.is_alpha_given, settings.iterations != AUTO
     if needed <= min(2 * iteration, MAX_ITERATIONS) and is_counted:
-        return "the run is too short", remedies.run_longer()
+        return Cause.TOO_SHORT(), remedies.run_longer()
     if scales := scale_cause(remedies):
         return scales
     if is_given and alpha > limit:  # which a lasso can survive
-        return f"α = {number(alpha)} is so large that θ overshoots", remedies.choose_alpha()
+        return Cause.OVERSHOOTS(alpha=number(alpha)), remedies.choose_alpha()
     if is_given and limit - alpha < alpha * problem.flattest / problem.steepest:
-        cause = f"α is so near the limit of {shown_limit(limit)} that θ zigzags"
-        return cause, remedies.choose_alpha()
+        return Cause.ZIGZAGS(limit=shown_limit(limit)), remedies.choose_alpha()
     is_ringing = plan.beta > 0.5 and alpha * problem.flattest > 4 * (1 - math.sqrt(plan.beta)) ** 2
     if is_ringing and (is_given or settings.momentum != AUTO):
-        return f"β = {number(plan.beta)} is so high that θ swings to and fro", remedies.tune_beta()
+        return Cause.BETA_TOO_HIGH(beta=number(plan.beta)), remedies.tune_beta()
     if is_narrow(problem):
         return _correlation_cause(remedies)
     if is_given and alpha < 0.25 * limit:
-        return f"α is small beside the limit of {shown_limit(limit)}", remedies.choose_alpha()
-    cause = "the run is too short" if is_counted else "the steps make too little headway"
+        return Cause.ALPHA_TOO_SMALL(limit=shown_limit(limit)), remedies.choose_alpha()
+    cause = Cause.TOO_SHORT() if is_counted else Cause.SLOW_STEPS()
     return cause, remedies.run_longer()
 
 
@@ -53,9 +54,9 @@ def floor_cause(remedies: Remedies, iteration: int) -> Diagnosis:
     """For a run that has stalled."""
     plan = remedies.run.plan
     if plan.batch_size:
-        cause = f"each {'row' if plan.batch_size == 1 else 'mini-batch'} pulls its own way"
+        cause = Cause.ROW_NOISE() if plan.batch_size == 1 else Cause.BATCH_NOISE()
     else:
-        cause = f"{plan.optimizer.label}'s steps do not shrink near the optimum"
+        cause = Cause.STEPS_STAY_LARGE(optimizer=plan.optimizer.label)
     if plan.schedule != "constant":
         return cause, remedies.simplify()
     return cause, remedies.let_alpha_decay(min(max(2 * iteration, _LEAST_DECAY), MAX_ITERATIONS))
@@ -67,11 +68,11 @@ def unsteady_cause(remedies: Remedies, theta: Floats) -> Diagnosis:
     if is_narrow(problem, _error_curvature(problem, theta)):
         return _correlation_cause(remedies)
     if plan.batch_size and problem.cost(theta) < 1.01 * problem.optimum_cost:
-        return "batches leave some noise, though the cost is within 1%", remedies.simplify()
+        return Cause.SLIGHT_NOISE(), remedies.simplify()
     is_given = remedies.is_alpha_given
-    cause = "α does not suit so short a run" if is_given else "the run is too short"
+    cause = Cause.ALPHA_UNSUITED() if is_given else Cause.TOO_SHORT()
     if plan.schedule != "constant":
-        cause = "α decays before θ arrives"
+        cause = Cause.ALPHA_DECAYED()
     return cause, remedies.choose_alpha() if is_given else remedies.run_longer()
 
 

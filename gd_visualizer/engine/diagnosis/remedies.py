@@ -3,10 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gd_visualizer.common.wording import count, number
+from gd_visualizer.common.messages import Message
+from gd_visualizer.common.wording import number
 from gd_visualizer.engine.automatic.choose import needs_momentum
 from gd_visualizer.engine.automatic.full_batch import needed_iterations, to_converge
 from gd_visualizer.engine.closed_form.forecast import alpha_limit
+from gd_visualizer.engine.messages import Action
 from gd_visualizer.engine.problem.problem import Problem, variant_of
 from gd_visualizer.engine.runs.run import Run
 from gd_visualizer.settings import AUTO, DescentSettings
@@ -18,7 +20,7 @@ _CHOSEN_ALPHA: dict[str, Any] = {"alpha": AUTO, "alpha_changes": ()}
 
 @dataclass(frozen=True)
 class Remedy:
-    label: str
+    label: Message
     settings: DescentSettings
 
 
@@ -36,58 +38,60 @@ class Remedies:
         if plan.is_steady and iterations != AUTO:
             best = to_converge(problem, plan.but(alpha_changes=()), tunes_beta=False)
             if iterations < needed_iterations(problem, best) <= 2 * iterations:  # it just misses
-                label = "Choose α and run to convergence"
+                label = Action.CHOOSE_ALPHA_AND_CONVERGE()
                 return self._offer(label, iterations=AUTO, **_CHOSEN_ALPHA)
-        return self._offer("Choose α for me", **_CHOSEN_ALPHA)
+        return self._offer(Action.CHOOSE_ALPHA(), **_CHOSEN_ALPHA)
 
     def tune_beta(self) -> Remedy:
         optimizer = self.run.plan.optimizer.name  # which a given β alone may have implied
-        return self._offer("Tune β and α", optimizer=optimizer, momentum=AUTO, **_CHOSEN_ALPHA)
+        return self._offer(Action.TUNE_BETA(), optimizer=optimizer, momentum=AUTO, **_CHOSEN_ALPHA)
 
     def use_momentum(self) -> Remedy:
-        label = "Use momentum, with α and β tuned"
+        label = Action.USE_MOMENTUM()
         return self._offer(label, optimizer="momentum", momentum=AUTO, **_CHOSEN_ALPHA)
 
     def run_longer(self) -> Remedy | None:
         if self.settings.iterations == AUTO:
             return self.simplify()
-        label = "Run to convergence" if self.run.plan.is_steady else "Run for longer"
+        label = Action.CONVERGE() if self.run.plan.is_steady else Action.RUN_LONGER()
         return self._offer(label, iterations=AUTO)
 
     def let_alpha_decay(self, iterations: int) -> Remedy:
-        label = f"Let α decay over {count(iterations, 'iteration')}"
+        label = Action.DECAY_ALPHA(count=iterations)
         return self._offer(label, schedule="cosine", iterations=iterations)
 
     def standardize(self) -> Remedy:
         # A starting point is in the old units.
-        label = "Standardize, from θ = 0," if any(self.run.plan.initial) else "Standardize"
+        label = (
+            Action.STANDARDIZE_FROM_ZERO() if any(self.run.plan.initial) else Action.STANDARDIZE()
+        )
         return self._offer(label, standardize=True, initial=None)
 
     def use_ridge(self, l2: float) -> Remedy:
-        label = "Swap the lasso for ridge" if self.settings.l1 else "Use ridge"
-        return self._offer(f"{label}, l2 = {number(l2)}", l2=l2, l1=0.0)
+        label = Action.SWAP_LASSO if self.settings.l1 else Action.USE_RIDGE
+        return self._offer(label(l2=number(l2)), l2=l2, l1=0.0)
 
     def simplify(self) -> Remedy | None:
         """A step towards the automatic method, which converges where anything can."""
         settings = self.settings
         if self.run.plan.batch_size:
-            return self._offer("Use full batches", batch_size=None)
+            return self._offer(Action.USE_FULL_BATCHES(), batch_size=None)
         method = ("alpha", "alpha_changes", "iterations", "optimizer", "momentum", "schedule")
         changes = {name: getattr(DescentSettings, name) for name in method}
         if replace(settings, **changes) == settings:
             return None
-        return self._offer("Use automatic settings", **changes)
+        return self._offer(Action.USE_AUTOMATIC(), **changes)
 
     @property
     def is_alpha_given(self) -> bool:
         return self.settings.alpha != AUTO or bool(self.settings.alpha_changes)
 
-    def _offer(self, label: str, **changes: Any) -> Remedy:
+    def _offer(self, label: Message, **changes: Any) -> Remedy:
         plan, old = self.run.plan, self.settings
         new = replace(old, **changes)
         problem = variant_of(self.run.problem, standardize=new.standardize, l2=new.l2, l1=new.l1)
         if "alpha" not in changes and self.is_alpha_given and not self._suits_alpha(problem, new):
-            label, new = f"{label} and choose α", replace(new, **_CHOSEN_ALPHA)
+            label, new = Action.ALSO_CHOOSE_ALPHA(action=label), replace(new, **_CHOSEN_ALPHA)
         if "iterations" in changes or new.schedule == "constant":
             new = replace(new, horizon=None)
 
@@ -98,7 +102,7 @@ class Remedies:
         frees_optimizer = new.leaves_the_steps_free and plan.optimizer.name == "gd"
         if frees_optimizer and "optimizer" not in changes and needs_momentum(problem, new):
             new = replace(new, optimizer="gd")
-        return Remedy(label.rstrip(","), new)
+        return Remedy(label, new)
 
     def _suits_alpha(self, problem: Problem, new: DescentSettings) -> bool:
         """Whether the user's α is sure to be stable, and of some use, after the change."""

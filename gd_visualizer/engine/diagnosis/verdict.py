@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from gd_visualizer.common.limits import MAX_ITERATIONS
+from gd_visualizer.common.messages import Message
 from gd_visualizer.common.types import Floats
-from gd_visualizer.common.wording import count, number
+from gd_visualizer.common.wording import number
 from gd_visualizer.engine.automatic.full_batch import needed_iterations
 from gd_visualizer.engine.closed_form.forecast import shown_limit
 from gd_visualizer.engine.diagnosis.causes import (
@@ -20,6 +21,7 @@ from gd_visualizer.engine.diagnosis.columns import scales_lower_the_limit
 from gd_visualizer.engine.diagnosis.noise_floor import is_mostly_noise, is_stalled
 from gd_visualizer.engine.diagnosis.overfitting import Overfit, find_overfit
 from gd_visualizer.engine.diagnosis.remedies import Remedies, Remedy
+from gd_visualizer.engine.messages import Cause, Finding, Outcome
 from gd_visualizer.engine.problem.problem import TOLERANCE
 from gd_visualizer.engine.problem.summary import Summary
 from gd_visualizer.engine.runs.closed_form_run import ExactRun
@@ -30,6 +32,11 @@ __all__ = ["Remedy", "Tone", "Verdict", "judge"]
 
 _NEAR = 1e-4  # from the optimum: as many digits as are usually shown
 _FAR_ABOVE = 2  # times the starting cost
+_OUTCOMES = {
+    Status.CONVERGED: (Outcome.CONVERGED, Outcome.WILL_CONVERGE),
+    Status.UNFINISHED: (Outcome.UNFINISHED, Outcome.WILL_BE_UNFINISHED),
+    Status.DIVERGED: (Outcome.DIVERGED, Outcome.WILL_DIVERGE),
+}
 
 
 class Tone(Enum):
@@ -45,20 +52,30 @@ class Tone(Enum):
 class Verdict:
     status: Status
     tone: Tone
-    detail: str
+    finding: Message
     distance: float  # from the optimum, relative to its size
     remedy: Remedy | None = None
 
     @property
+    def message(self) -> Message:
+        """The verdict on a run that has ended: "Converged: …"."""
+        return _OUTCOMES[self.status][0](finding=self.finding)
+
+    @property
+    def outlook(self) -> Message:
+        """The same verdict before the run has been played: "Will converge: …"."""
+        return _OUTCOMES[self.status][1](finding=self.finding)
+
+    @property
     def sentence(self) -> str:
-        return f"{self.status.capitalize()}: {self.detail}"
+        return str(self.message)
 
 
 @dataclass(frozen=True)
 class _Shortfall:
     diagnosis: Diagnosis
     needed: float | None = None  # the iteration at which the run would converge, if that is known
-    state: str = ""  # what θ is doing instead
+    symptom: Message | None = None  # what θ is doing instead
 
 
 def judge(
@@ -68,51 +85,46 @@ def judge(
     theta, remedies = run.theta_at(iteration), Remedies(run, settings)
     status, distance = run.status_of(theta), run.problem.distance(theta)
     if status is Status.DIVERGED:
-        tone, (detail, remedy) = Tone.BAD, _divergence(remedies)
+        tone, (finding, remedy) = Tone.BAD, _divergence(remedies)
     elif validation and (overfit := find_overfit(run.problem, theta, validation)):
-        tone, (detail, remedy) = Tone.WARNING, _overfitting(remedies, overfit)
+        tone, (finding, remedy) = Tone.WARNING, _overfitting(remedies, overfit)
     elif status is Status.CONVERGED:
         is_unasked = run.plan.optimizer.has_beta and settings.optimizer == settings.momentum == AUTO
-        steps = count(iteration, "iteration") + " of momentum" * is_unasked
-        tone, detail, remedy = Tone.GOOD, f"θ is at the optimum after {steps}.", None
+        text = Finding.AT_OPTIMUM_BY_MOMENTUM if is_unasked else Finding.AT_OPTIMUM
+        tone, finding, remedy = Tone.GOOD, text(count=iteration), None
     else:
         shortfall = _shortfall(remedies, iteration, theta)
         tone, describe = (Tone.CALM, _nearly) if distance <= _NEAR else (Tone.WARNING, _short_of)
-        detail, remedy = describe(distance, iteration, shortfall), shortfall.diagnosis[1]
-    return Verdict(status, tone, detail, distance, remedy)
+        finding, remedy = describe(distance, iteration, shortfall), shortfall.diagnosis[1]
+    return Verdict(status, tone, finding, distance, remedy)
 
 
 def _divergence(remedies: Remedies) -> Diagnosis:
     run = remedies.run
     alpha = run.plan.base_alpha_at(max(run.last - 1, 0))
     if run.alpha_limit and run.is_past_limit(alpha):
-        detail = (
-            f"α = {number(alpha)} overshoots further at every step; "
-            f"the largest stable α is {shown_limit(run.alpha_limit)}"
-        )
+        finding = Finding.PAST_LIMIT(alpha=number(alpha), limit=shown_limit(run.alpha_limit))
     else:
-        detail = f"α = {number(alpha)} is too large, and the cost blew up at iteration {run.last:,}"
+        finding = Finding.BLEW_UP(alpha=number(alpha), iteration=run.last)
         if not run.plan.optimizer.is_adaptive:
             limit = shown_limit(run.problem.alpha_limit)
-            detail += f"; for plain descent on all the rows, the largest stable α is {limit}"
+            finding = Finding.PLAIN_LIMIT(finding=finding, limit=limit)
     if scales_lower_the_limit(run.problem) and (scales := scale_cause(remedies)):
-        return f"{detail}, because {scales[0]}.", scales[1]
-    return f"{detail}.", remedies.choose_alpha()
+        return Finding.BECAUSE(finding=finding, cause=scales[0]), scales[1]
+    return finding, remedies.choose_alpha()
 
 
 def _overfitting(remedies: Remedies, overfit: Overfit) -> Diagnosis:
-    detail = (
-        f"the model overfits, with an RMSE of {number(overfit.validation_rmse, 3)} on the "
-        f"validation rows against {number(overfit.training_rmse, 3)} on the training rows."
-    )
+    validation, training = number(overfit.validation_rmse, 3), number(overfit.training_rmse, 3)
+    finding = Finding.OVERFITS(validation=validation, training=training)
     if overfit.l2 is None:
-        return f"{detail} It needs fewer features or more rows.", None
-    return detail, remedies.use_ridge(overfit.l2)
+        return Finding.NEEDS_MORE_ROWS(finding=finding), None
+    return finding, remedies.use_ridge(overfit.l2)
 
 
 def _shortfall(remedies: Remedies, iteration: int, theta: Floats) -> _Shortfall:
     """What lies ahead of an unfinished run, and why."""
-    run, stopped_early = remedies.run, ("the run was stopped early", None)
+    run, stopped_early = remedies.run, (Cause.STOPPED_EARLY(), None)
     if isinstance(run, ExactRun):
         needed = run.iterations_to_converge(after=iteration)
         if needed <= run.last:
@@ -121,14 +133,14 @@ def _shortfall(remedies: Remedies, iteration: int, theta: Floats) -> _Shortfall:
     if run.is_complete and run.status_of(run.theta_at(run.last)) is Status.CONVERGED:
         return _Shortfall(stopped_early)
     if (cost := run.problem.cost(theta)) > _FAR_ABOVE * run.starting_cost:
-        cause = f"α = {number(run.plan.base_alpha_at(max(iteration - 1, 0)))} is too large"
-        state = f"the cost has risen from {number(run.trace().costs[0], 3)} to {number(cost, 3)}"
-        return _Shortfall(scale_cause(remedies) or (cause, remedies.choose_alpha()), state=state)
+        cause = Cause.ALPHA_TOO_LARGE(alpha=number(run.plan.base_alpha_at(max(iteration - 1, 0))))
+        rise = Finding.COST_HAS_RISEN(first=number(run.trace().costs[0], 3), last=number(cost, 3))
+        return _Shortfall(scale_cause(remedies) or (cause, remedies.choose_alpha()), None, rise)
     if _is_at_a_floor(run, iteration, theta):
-        state = "keeps bouncing around it" if run.plan.batch_size else "oscillates about it"
-        return _Shortfall(scale_cause(remedies) or floor_cause(remedies, iteration), state=state)
+        motion = Finding.BOUNCES() if run.plan.batch_size else Finding.OSCILLATES()
+        return _Shortfall(scale_cause(remedies) or floor_cause(remedies, iteration), None, motion)
     if iteration < run.last:
-        return _Shortfall(("the run has not reached its end", None))
+        return _Shortfall((Cause.NOT_ENDED(), None))
     if not run.plan.is_steady:
         return _Shortfall(scale_cause(remedies) or unsteady_cause(remedies, theta))
     # With l1 the count is only an estimate, so it is told only where it is far off.
@@ -146,31 +158,30 @@ def _is_at_a_floor(run: Run, iteration: int, theta: Floats) -> bool:
     )
 
 
-def _nearly(distance: float, iteration: int, shortfall: _Shortfall) -> str:
-    digits, all_digits = (math.floor(-math.log10(each) + 1e-9) for each in (distance, TOLERANCE))
-    detail = f"θ already agrees with the optimum to about {min(digits, all_digits - 1)} digits"
+def _nearly(distance: float, iteration: int, shortfall: _Shortfall) -> Message:
+    digits, wanted = (math.floor(-math.log10(each) + 1e-9) for each in (distance, TOLERANCE))
+    finding = Finding.AGREES(count=min(digits, wanted - 1))
     if (needed := shortfall.needed) and needed <= MAX_ITERATIONS:
-        return f"{detail}; {all_digits} would take about {_more(needed, iteration)}."
-    return f"{detail}; it falls short of {all_digits} because {shortfall.diagnosis[0]}."
+        more = _round_up(needed - iteration)
+        return Finding.DIGITS_WOULD_TAKE(finding=finding, digits=wanted, count=more)
+    return Finding.SHORT_OF_DIGITS(finding=finding, digits=wanted, cause=shortfall.diagnosis[0])
 
 
-def _short_of(distance: float, iteration: int, shortfall: _Shortfall) -> str:
-    how_far, state = "far from", shortfall.state
+def _short_of(distance: float, iteration: int, shortfall: _Shortfall) -> Message:
+    finding, symptom = Finding.FAR(), shortfall.symptom
     if distance < 0.995:
-        how_far = f"{number(100 * distance, 2 if distance >= 0.095 else 1)}% away from"
-    if needed := shortfall.needed:
-        state = f"cannot converge within {MAX_ITERATIONS:,} iterations"
-        if needed <= MAX_ITERATIONS:
-            state = f"needs about {_more(needed, iteration)}"
-    outlook = f" and {state}" if state else ""
-    return f"θ is {how_far} the optimum{outlook}, because {shortfall.diagnosis[0]}."
-
-
-def _more(needed: float, iteration: int) -> str:
-    return count(_round_up(needed - iteration), "more iteration")
+        percent = number(100 * distance, 2 if distance >= 0.095 else 1)
+        finding = Finding.PERCENT_AWAY(percent=percent)
+    if (needed := shortfall.needed) and needed <= MAX_ITERATIONS:
+        symptom = Finding.NEEDS_MORE(count=_round_up(needed - iteration))
+    elif needed:
+        symptom = Finding.CANNOT_CONVERGE(limit=MAX_ITERATIONS)
+    if symptom:
+        finding = Finding.AND(first=finding, second=symptom)
+    return Finding.BECAUSE(finding=finding, cause=shortfall.diagnosis[0])
 
 
 def _round_up(amount: float) -> int:
-    """To two significant digits."""
+    """Round up to two significant digits, so that 1,234 becomes 1,300."""
     unit = 10 ** max(int(math.log10(amount)) - 1, 0)
     return int(math.ceil(amount / unit) * unit)

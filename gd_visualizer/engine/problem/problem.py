@@ -9,6 +9,7 @@ import numpy as np
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Floats
+from gd_visualizer.engine.messages import Text
 from gd_visualizer.engine.problem.distance import Yardstick
 from gd_visualizer.engine.problem.lasso import solve_lasso
 from gd_visualizer.engine.problem.least_squares import solve
@@ -53,7 +54,7 @@ class Problem:
 
         sizes = spreads[:-1] if intercept else np.hypot(means, spreads[:-1])
         if not (intercept or sizes.any()):
-            raise InputError("Every feature is zero and there is no intercept: nothing can be fit.")
+            raise InputError(Text.NOTHING_TO_FIT())
         zeros, varies = np.zeros(len(means)), sizes > 0
         self.standard_centres = means if intercept else zeros
         self.standard_scales = np.where(varies, sizes, 1.0)

@@ -10,6 +10,7 @@ from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Floats, Indices, Progress, RowSource, no_progress
 from gd_visualizer.common.wording import quoted
 from gd_visualizer.engine.arrays import require_finite
+from gd_visualizer.engine.messages import Text
 from gd_visualizer.engine.problem.moments import centred, moments
 
 EPSILON = float(np.finfo(np.float64).eps)
@@ -65,11 +66,10 @@ def summarize(source: RowSource, progress: Progress = no_progress) -> Summary:
     for column, size in enumerate((sizes + levels).tolist()):
         if size and not _SMALLEST < size < _LARGEST:
             require_finite(source)
-            name = quoted(source.names[column]) if column < n else "the target"
-            raise InputError(
-                f"The values of {name} are too large or too small to square. Rescale them to "
-                f"between {_SMALLEST:g} and {_LARGEST:g} in size."
-            )
+            advice = Text.RESCALE(low=_SMALLEST, high=_LARGEST)
+            if column == n:
+                raise InputError(Text.EXTREME_TARGET(advice=advice))
+            raise InputError(Text.EXTREME_FEATURE(name=quoted(source.names[column]), advice=advice))
     return Summary(rows, source.names, means, factor, has_axes)
 
 

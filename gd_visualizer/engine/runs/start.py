@@ -7,14 +7,10 @@ from gd_visualizer.common.types import Progress, RowSource, no_progress, part_of
 from gd_visualizer.engine.automatic.choose import settle, with_count
 from gd_visualizer.engine.descent.batches import Batches, FullBatch
 from gd_visualizer.engine.descent.blocked_rows import can_chain, load_blas
-from gd_visualizer.engine.descent.optimizers import (
-    DEFAULT_BETA,
-    OPTIMIZERS,
-    Optimizer,
-    optimizer_named,
-)
+from gd_visualizer.engine.descent.optimizers import DEFAULT_BETA, OPTIMIZERS, Optimizer
 from gd_visualizer.engine.descent.plan import Plan
-from gd_visualizer.engine.descent.schedules import schedule_named
+from gd_visualizer.engine.descent.schedules import SCHEDULES
+from gd_visualizer.engine.messages import Text
 from gd_visualizer.engine.problem.problem import Problem
 from gd_visualizer.engine.runs.closed_form_run import ExactRun
 from gd_visualizer.engine.runs.run import Run
@@ -75,13 +71,12 @@ def _as_given(problem: Problem, settings: DescentSettings) -> Plan:
     size, notes = settings.batch_size, []
     initial = settings.initial or (0.0,) * len(problem.optimum)
     if len(initial) != len(problem.optimum):
-        raise InputError(
-            f"The starting point needs {len(problem.optimum):,} values, b and then a weight for "
-            f"each feature, but has {len(initial):,}."
-        )
+        raise InputError(Text.START_LENGTH(count=len(problem.optimum), given=len(initial)))
+    if settings.schedule not in SCHEDULES:
+        raise InputError(Text.UNKNOWN_SCHEDULE(name=settings.schedule, names=", ".join(SCHEDULES)))
     if initial[0] and not problem.intercept:
         initial = (0.0, *initial[1:])
-        notes.append("There is no intercept, so the starting b was taken as 0.")
+        notes.append(Text.START_WITHOUT_INTERCEPT())
     iterations = 0 if settings.iterations == AUTO else int(settings.iterations)
     return Plan(
         optimizer,
@@ -91,7 +86,7 @@ def _as_given(problem: Problem, settings: DescentSettings) -> Plan:
         initial=initial,
         batch_size=int(size) if size and size < problem.summary.rows else None,
         shuffle_seed=int(settings.shuffle_seed),
-        schedule=schedule_named(settings.schedule).name,
+        schedule=settings.schedule,
         horizon=int(settings.horizon or max(iterations, 1)),
         notes=tuple(notes),
     )
@@ -100,13 +95,11 @@ def _as_given(problem: Problem, settings: DescentSettings) -> Plan:
 def _chosen_optimizer(settings: DescentSettings, problem: Problem) -> Optimizer:
     if settings.optimizer == AUTO:
         return OPTIMIZERS["gd" if settings.momentum == AUTO else "momentum"]
-    optimizer = optimizer_named(settings.optimizer)
+    if not (optimizer := OPTIMIZERS.get(settings.optimizer)):
+        names = ", ".join([AUTO, *OPTIMIZERS])
+        raise InputError(Text.UNKNOWN_OPTIMIZER(name=settings.optimizer, names=names))
     if settings.momentum != AUTO and not optimizer.has_beta:
-        raise InputError(f"The optimizer “{optimizer.name}” takes no momentum.")
+        raise InputError(Text.TAKES_NO_MOMENTUM(name=optimizer.name))
     if problem.l1 and not optimizer.takes_l1:
-        able = " or ".join(each.label.lower() for each in OPTIMIZERS.values() if each.takes_l1)
-        raise InputError(
-            f"{optimizer.label} cannot take an l1 penalty: a proximal step after it would miss "
-            f"the optimum. Use {able}, or l2."
-        )
+        raise InputError(Text.TAKES_NO_L1(optimizer=optimizer.label))
     return optimizer

@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtWidgets import QFrame
 
-from gd_visualizer.common.messages import gettext
+from gd_visualizer.common.messages import for_window, gettext
 from gd_visualizer.common.wording import number, parse_count, parse_number
 from gd_visualizer.engine.closed_form.forecast import shown_limit
 from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
@@ -89,7 +89,7 @@ class DescentPanel(QFrame):
         controls = Controls(self._session, "descent")
         options = [
             (gettext("Automatic"), AUTO),
-            *((each.label, name) for name, each in OPTIMIZERS.items()),
+            *((for_window(each.label), name) for name, each in OPTIMIZERS.items()),
         ]
         self.optimizer = controls.choice(
             "optimizer",
@@ -130,7 +130,7 @@ class DescentPanel(QFrame):
             "schedule",
             gettext("Schedule"),
             gettext("How α falls during the run. A falling α calms the noise of small batches."),
-            [(each.label, name) for name, each in SCHEDULES.items()],
+            [(for_window(each.label), name) for name, each in SCHEDULES.items()],
         )
         self.l2 = controls.field(
             "l2",

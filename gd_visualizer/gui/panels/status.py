@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar
 
-from gd_visualizer.common.messages import gettext, ngettext
+from gd_visualizer.common.messages import for_window, gettext, ngettext
 from gd_visualizer.engine.diagnosis.verdict import Remedy, Tone
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.state.phases import Phase
@@ -12,11 +12,6 @@ from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import button, label, row, style_as_card
 
 _PATIENCE_MS = 150  # quicker work shows no progress bar, which would only flicker
-_OUTLOOKS = {
-    Status.CONVERGED: gettext("Will converge"),
-    Status.UNFINISHED: gettext("Will end unfinished"),
-    Status.DIVERGED: gettext("Will diverge"),
-}
 STATUS_WORDS = {
     Status.CONVERGED: gettext("converged"),
     Status.UNFINISHED: gettext("unfinished"),
@@ -76,11 +71,11 @@ class StatusBar(QFrame):
         if frame is None:
             self._say(gettext("Open a table, generate data or choose an example."), None, None)
         elif phase is Phase.ENDED and frame.verdict:
-            self._say(frame.verdict.sentence, frame.verdict.tone, frame.verdict.remedy)
+            self._say(for_window(frame.verdict.message), frame.verdict.tone, frame.verdict.remedy)
         else:
             lead = _LEADS.get(phase, gettext("Paused."))
             if outlook := frame.run.outlook:
-                text = f"{lead} {_OUTLOOKS[outlook.status]}: {outlook.detail}"
+                text = f"{lead} {for_window(outlook.outlook)}"
                 self._say(text, outlook.tone, outlook.remedy)
             else:
                 reach = ngettext(
@@ -105,8 +100,8 @@ class StatusBar(QFrame):
         self._offered = remedy
         self.remedy.setVisible(remedy is not None)
         if remedy:
-            self.remedy.setText(remedy.label)
-            self.remedy.setAccessibleName(remedy.label)
+            self.remedy.setText(for_window(remedy.label))
+            self.remedy.setAccessibleName(for_window(remedy.label))
 
     def _mend(self) -> None:
         if self._offered and not self._session.is_busy:

@@ -174,6 +174,6 @@ def _twist(frame: Frame) -> str:
     if run.plan.batch_size:
         return gettext("The next θ is a whole epoch on.")
     if run.plan.optimizer.name != "gd":
-        name = for_window(run.plan.optimizer.label)
+        name = for_window(for_window(run.plan.optimizer.label))
         return gettext("{optimizer} reshapes the step.").format(optimizer=name)
     return gettext("l1 then pulls w toward 0.") if run.problem.l1 else ""

@@ -51,7 +51,7 @@ def test_a_running_run_goes_on_after_alpha_changes(user):
 def test_every_optimizer_runs_in_batches_and_lands_on_its_forecast(user, optimizer):
     panel = user.window.descent
     user.click(panel.more.switch)
-    user.choose(panel.optimizer, optimizer.label)
+    user.choose(panel.optimizer, str(optimizer.label))
     user.type(panel.iterations, "40")
     user.type(panel.batch_size, "25")
     user.type(panel.alpha, "")

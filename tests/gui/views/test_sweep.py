@@ -13,4 +13,4 @@ def test_a_sweep_ranks_its_runs_and_a_click_adopts_one(user):
     assert plot.ranking.rows == len(OPTIMIZERS)
     best = plot.ranking.shown.runs[0]
     user.click_cell(plot.table, 0)
-    assert user.frame.run.plan.optimizer.label == best.label
+    assert str(user.frame.run.plan.optimizer.label) == best.label
