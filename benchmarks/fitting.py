@@ -9,7 +9,7 @@ from sklearn import linear_model
 from benchmarks.timing import Result, median_seconds, peak_megabytes, problem
 from gd_visualizer import LinearRegression
 from gd_visualizer.engine.arrays import ArrayRows
-from gd_visualizer.engine.problem.summary import summarize
+from gd_visualizer.engine.objective.summary import summarize
 
 ALPHA, STEPS = 0.01, 1000
 SHAPES = (

@@ -12,9 +12,9 @@ from gd_visualizer.common.limits import MAX_ITERATIONS
 from gd_visualizer.common.types import RowSource
 from gd_visualizer.data.sources import to_table
 from gd_visualizer.engine.arrays import ArrayRows
-from gd_visualizer.engine.descent.step import State
-from gd_visualizer.engine.problem.problem import Problem
-from gd_visualizer.engine.problem.summary import summarize
+from gd_visualizer.engine.descent.step import Checkpoint
+from gd_visualizer.engine.objective.problem import Problem
+from gd_visualizer.engine.objective.summary import summarize
 from gd_visualizer.engine.runs.history import History
 from gd_visualizer.engine.runs.start import start_run
 from gd_visualizer.model.dataset import prepare
@@ -47,7 +47,7 @@ def _epochs() -> Iterator[Result]:
     columns = {**dict(zip(arrays.names, X.T, strict=True)), "y": y}
     dataset = prepare(to_table(columns, Settings().reading), Settings())
     for label, bowl, rows in (
-        ("arrays", Problem.of(summarize(arrays), PER_ROW), arrays),
+        ("arrays", Problem(summarize(arrays), PER_ROW), arrays),
         ("a table", dataset.problem, dataset.training),
     ):
         np.testing.assert_allclose(epoch(bowl, rows)[1:], peer.coef_, atol=0.1)
@@ -62,9 +62,9 @@ def _history() -> Result:
     theta = np.zeros(201)
 
     def fill() -> None:
-        history = History(State(0, theta, (theta, theta)), 1.0)
+        history = History(Checkpoint(0, theta, (theta, theta)), 1.0)
         for iteration in range(1, MAX_ITERATIONS + 1):
-            history.add(State(iteration, theta.copy(), (theta, theta)), 1 / iteration)
+            history.add(Checkpoint(iteration, theta.copy(), (theta, theta)), 1 / iteration)
 
     name = "the history of 10 million iterations, against 200 MB"
     return Result(name, peak_megabytes(fill), 200, 1, is_ceiling=True, unit="MB")

@@ -4,8 +4,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 from gd_visualizer.engine.arrays import ArrayRows
-from gd_visualizer.engine.problem.problem import Problem
-from gd_visualizer.engine.problem.summary import summarize
+from gd_visualizer.engine.objective.problem import Problem
+from gd_visualizer.engine.objective.summary import summarize
 from gd_visualizer.engine.runs.start import start_run
 from gd_visualizer.settings import DescentSettings
 
@@ -66,12 +66,14 @@ def least_squares(X, y):
 
 def problem_of(X, y, standardize=True, intercept=True, **penalties):
     summary = summarize(ArrayRows.of(X, y))
-    return Problem(summary, standardize=standardize, intercept=intercept, **penalties)
+    return Problem(
+        summary, DescentSettings(standardize=standardize, intercept=intercept, **penalties)
+    )
 
 
 def started(X, y, settings=None, **changes):
     settings, rows = settings or DescentSettings(**changes), ArrayRows.of(X, y)
-    return start_run(Problem.of(summarize(rows), settings), settings, rows)
+    return start_run(Problem(summarize(rows), settings), settings, rows)
 
 
 def run_of(X, y, settings=None, **changes):

@@ -6,6 +6,8 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from gd_visualizer.common.cache import Cache
+
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
 Mask = NDArray[np.bool_]
@@ -32,6 +34,9 @@ class RowSource(Protocol):
     @property
     def names(self) -> tuple[str, ...]:
         """The features' names."""
+
+    @property
+    def cache(self) -> Cache: ...
 
     def block(self, rows: slice | Indices) -> tuple[NDArray[Any], NDArray[Any]]:
         """The features, of shape (k, n), and the target, of shape (k,), of these rows."""

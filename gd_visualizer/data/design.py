@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from gd_visualizer.common.cache import Cache
 from gd_visualizer.common.types import Floats, Indices
 from gd_visualizer.data.table import Table
 from gd_visualizer.data.terms import Rows, Variable, names_of, terms_of
@@ -22,6 +23,7 @@ class Design:
         self.names = names_of(self.terms)
         self.rows = len(target if rows is None else rows)
         self._target, self._table_rows = target, rows
+        self.cache = Cache()
         self._writers = [(each.writer(columns[each.column]), len(each.terms)) for each in variables]
 
     def in_table(self, rows: Rows) -> Rows:

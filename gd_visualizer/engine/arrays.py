@@ -1,11 +1,12 @@
 """Whatever a Python caller passes as X and y, checked and served as rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gd_visualizer.common.cache import Cache
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.limits import check_design
 from gd_visualizer.common.types import Indices, RowSource
@@ -19,6 +20,7 @@ class ArrayRows:
     features: NDArray[Any]  # kept in the caller's own dtype, so that nothing is copied
     target: NDArray[Any]
     names: tuple[str, ...]
+    cache: Cache = field(default_factory=Cache)
 
     @classmethod
     def of(cls, X: ArrayLike, y: ArrayLike) -> Self:

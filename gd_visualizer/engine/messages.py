@@ -168,7 +168,7 @@ class Action(Catalog):
 
 
 class Label(Catalog):
-    """The names of the optimizers, the schedules and the ways to compute a gradient."""
+    """The names of the optimizers and the schedules."""
 
     GD = "Plain descent"
     MOMENTUM = "Momentum"
@@ -180,6 +180,3 @@ class Label(Catalog):
     STEP = "Step"
     INVERSE_TIME = "Inverse time"
     COSINE = "Cosine"
-    BY_LOOPS = "nested loops"
-    BY_NUMPY = "NumPy"
-    BY_SUMMARY = "summary"

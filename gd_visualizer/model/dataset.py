@@ -17,8 +17,8 @@ from gd_visualizer.data.roles import Roles, assign_roles
 from gd_visualizer.data.table import Table
 from gd_visualizer.data.terms import Variable, in_raw_powers, learn_variable, terms_of
 from gd_visualizer.engine.diagnosis.columns import problem_notes
-from gd_visualizer.engine.problem.problem import Metrics, Problem
-from gd_visualizer.engine.problem.summary import Summary, summarize
+from gd_visualizer.engine.objective.problem import Metrics, Problem
+from gd_visualizer.engine.objective.summary import Summary, summarize
 from gd_visualizer.model.messages import Text
 from gd_visualizer.settings import Settings
 
@@ -123,7 +123,7 @@ def prepare(
         roles,
         variables,
         training,
-        Problem.of(summary, descent),
+        Problem(summary, descent),
         validation,
         None if validation is None else summarize(validation, progress),
         tuple(find_suspect_marks((roles.target, *roles.features))),

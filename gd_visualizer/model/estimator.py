@@ -14,8 +14,8 @@ from gd_visualizer.common.wording import listing
 from gd_visualizer.data.design import hypothesis
 from gd_visualizer.engine.arrays import ArrayRows, as_features, column_names, require_finite
 from gd_visualizer.engine.diagnosis.columns import problem_notes
-from gd_visualizer.engine.problem.problem import Problem
-from gd_visualizer.engine.problem.summary import summarize
+from gd_visualizer.engine.objective.problem import Problem
+from gd_visualizer.engine.objective.summary import summarize
 from gd_visualizer.engine.runs.start import start_run
 from gd_visualizer.model.fit import Outcome
 from gd_visualizer.model.messages import Text
@@ -64,7 +64,7 @@ class LinearRegression(_Arguments):  # type: ignore[misc]
         """
         settings = DescentSettings(*attrgetter(*_SETTINGS)(self))
         rows = ArrayRows.of(X, y)
-        problem = Problem.of(summarize(rows), settings)
+        problem = Problem(summarize(rows), settings)
         run = start_run(problem, settings, rows).finish()
         fit = Outcome(settings, run, run.last)
         fit.refuse_if_diverged()
@@ -117,7 +117,7 @@ class LinearRegression(_Arguments):  # type: ignore[misc]
     @cached_property
     def cost_history_(self) -> tuple[Floats, Floats]:
         """Iterations and their costs: every one for a short run, thinned for a long one."""
-        trace = self._fit.run.trace()
+        trace = self._fit.run.trajectory()
         return trace.iterations, trace.costs
 
     def predict(self, X: ArrayLike) -> Floats:

@@ -15,7 +15,7 @@ from gd_visualizer.common.wording import number
 from gd_visualizer.data.levels import GapMark
 from gd_visualizer.data.sources import to_table
 from gd_visualizer.engine.diagnosis.verdict import Verdict, judge
-from gd_visualizer.engine.problem.summary import Summary
+from gd_visualizer.engine.objective.summary import Summary
 from gd_visualizer.engine.runs.run import Run, Status
 from gd_visualizer.engine.runs.start import start_run
 from gd_visualizer.model.dataset import Dataset, prepare

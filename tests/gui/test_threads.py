@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from gd_visualizer import load_model
-from gd_visualizer.engine.runs.stepped_run import SteppedRun
+from gd_visualizer.engine.runs.stepped import SteppedRun
 from gd_visualizer.gui.workspace import VIEWS
 
 

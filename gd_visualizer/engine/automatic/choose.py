@@ -5,7 +5,7 @@ import math
 from gd_visualizer.common.limits import MAX_ITERATIONS
 from gd_visualizer.common.messages import Message
 from gd_visualizer.common.types import Progress, part_of
-from gd_visualizer.engine.automatic.adaptive import best_by_pilots
+from gd_visualizer.engine.automatic.adaptive import best_by_trial_runs
 from gd_visualizer.engine.automatic.full_batch import lowest_cost_at, needed_iterations, to_converge
 from gd_visualizer.engine.automatic.mini_batch import (
     lowest_expected_cost,
@@ -13,24 +13,24 @@ from gd_visualizer.engine.automatic.mini_batch import (
     settling_epochs,
 )
 from gd_visualizer.engine.automatic.workload import iterations_within
-from gd_visualizer.engine.closed_form.forecast import forecast_of
+from gd_visualizer.engine.closed_form.forecast import forecast_of, has_closed_form
 from gd_visualizer.engine.descent.batches import Batches, FullBatch
 from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.descent.schedules import SCHEDULES
 from gd_visualizer.engine.diagnosis.noise_floor import FIRST_CHECK
 from gd_visualizer.engine.messages import Text
-from gd_visualizer.engine.problem.problem import TOLERANCE, Problem
+from gd_visualizer.engine.objective.problem import TOLERANCE, Problem
 from gd_visualizer.settings import AUTO, DescentSettings
 
 # Seconds of work, by the workload's estimate, for a run that must take every step.
-_BRISK = 1.5  # what an automatic run is planned to take, where there is a choice
-_PATIENCE = 6.0  # the most for a run that may never converge
-_LONG_PATIENCE = 60.0  # the most for one that the forecast says will
+_USUAL_SECONDS = 1.5  # what an automatic run is planned to take, where there is a choice
+_MOST_SECONDS = 6.0  # the most for a run that may never converge
+_MOST_SECONDS_IF_SURE = 60.0  # the most for one that the forecast says will
 _USUAL_EPOCHS, _USUAL_ADAPTIVE_STEPS = 100, 2000
 
 
-def settle(
+def choose_settings(
     batches: Batches | FullBatch, plan: Plan, settings: DescentSettings, progress: Progress
 ) -> Plan:
     """Choose the optimizer, α, β and horizon. Later changes of α have no say in these."""
@@ -38,56 +38,63 @@ def settle(
     if settings.alpha != AUTO and not is_open_ended:
         return plan
     if plan.optimizer.is_adaptive:
-        return _adaptive(batches, plan, settings, is_open_ended, progress)
+        return _for_adaptive(batches, plan, settings, is_open_ended, progress)
     if isinstance(batches, Batches):
-        return _noisy(batches, plan, settings, is_open_ended, progress)
+        return _for_mini_batches(batches, plan, settings, is_open_ended, progress)
     problem = batches.problem
-    settled = _steady(problem, plan, settings, is_open_ended)
-    is_free = settings.leaves_the_steps_free and plan.is_steady
+    settled = _for_full_batches(problem, plan, settings, is_open_ended)
+    is_free = settings.leaves_the_steps_free and plan.is_stationary
     if is_free and is_open_ended and (note := _shortfall(problem, settled)):
-        heavy = plan.but(optimizer=OPTIMIZERS["momentum"], notes=(*plan.notes, note))
-        return _steady(problem, heavy, settings, is_open_ended)
+        momentum = plan.but(optimizer=OPTIMIZERS["momentum"], notes=(*plan.notes, note))
+        return _for_full_batches(problem, momentum, settings, is_open_ended)
     return settled
 
 
 def needs_momentum(problem: Problem, settings: DescentSettings) -> bool:
-    """Whether `settings`, which leave the steps free, would lead `settle` to use momentum."""
+    """Whether `choose_settings` would switch to momentum, for settings that are all automatic."""
     initial = settings.initial or (0.0,) * len(problem.optimum)
     plain = Plan(OPTIMIZERS["gd"], 1.0, 0.0, 0, initial)
-    return _shortfall(problem, _steady(problem, plain, settings, is_open_ended=True)) is not None
+    return (
+        _shortfall(problem, _for_full_batches(problem, plain, settings, is_open_ended=True))
+        is not None
+    )
 
 
 def with_count(problem: Problem, plan: Plan, settings: DescentSettings) -> Plan:
     """Give a settled plan its iteration count, or the cap for a run that finds its own end."""
     if settings.iterations != AUTO:
         return plan.but(iterations=int(settings.iterations), cap=None)
-    if plan.is_steady and not problem.l1:
+    if has_closed_form(problem, plan):
         is_known = not plan.alpha_changes and settings.horizon is None
         needed = plan.horizon if is_known else needed_iterations(problem, plan)
         return plan.but(iterations=int(min(needed, MAX_ITERATIONS)))
     if plan.schedule != "constant":
         return plan.but(iterations=plan.horizon, cap=plan.horizon)
     changed = plan.last_change
-    patience = iterations_within(_PATIENCE, problem, plan, FIRST_CHECK)
-    if plan.is_steady:
+    budget = iterations_within(_MOST_SECONDS, problem, plan, FIRST_CHECK)
+    if plan.is_stationary:
         needed = needed_iterations(problem, plan) - changed
         ahead = _affordable(needed, problem, plan)
         plan = plan.but(iterations=changed + ahead)
-        patience = ahead if ahead < needed else iterations_within(_LONG_PATIENCE, problem, plan)
-    cap = min(changed + patience, MAX_ITERATIONS)
+        budget = (
+            ahead if ahead < needed else iterations_within(_MOST_SECONDS_IF_SURE, problem, plan)
+        )
+    cap = min(changed + budget, MAX_ITERATIONS)
     return plan.but(iterations=min(max(plan.iterations, changed + 1), cap), cap=cap)
 
 
 def _affordable(needed: float, problem: Problem, plan: Plan) -> int:
     """`needed` iterations of full batches; or, if that is hopeless, enough to show the start."""
-    if plan.is_steady and not problem.l1:
+    if has_closed_form(problem, plan):
         return int(min(needed, MAX_ITERATIONS))
-    if needed <= iterations_within(_LONG_PATIENCE, problem, plan):
+    if needed <= iterations_within(_MOST_SECONDS_IF_SURE, problem, plan):
         return math.ceil(needed)
-    return iterations_within(_BRISK / 5, problem, plan)
+    return iterations_within(_USUAL_SECONDS / 5, problem, plan)
 
 
-def _steady(problem: Problem, plan: Plan, settings: DescentSettings, is_open_ended: bool) -> Plan:
+def _for_full_batches(
+    problem: Problem, plan: Plan, settings: DescentSettings, is_open_ended: bool
+) -> Plan:
     tunes_beta = plan.optimizer.has_beta and settings.momentum == AUTO
     if settings.alpha == AUTO:
         plan = to_converge(problem, plan, tunes_beta)
@@ -104,7 +111,9 @@ def _steady(problem: Problem, plan: Plan, settings: DescentSettings, is_open_end
 def _shortfall(problem: Problem, plan: Plan) -> Message | None:
     """Why plain descent will not do, if it will not."""
     if problem.l1:
-        is_slow = needed_iterations(problem, plan) > iterations_within(_BRISK, problem, plan)
+        is_slow = needed_iterations(problem, plan) > iterations_within(
+            _USUAL_SECONDS, problem, plan
+        )
         return Text.MOMENTUM_FOR_LASSO() if is_slow else None
     if plan.horizon < MAX_ITERATIONS:
         return None
@@ -112,23 +121,25 @@ def _shortfall(problem: Problem, plan: Plan) -> Message | None:
     return Text.MOMENTUM_FOR_LIMIT(limit=MAX_ITERATIONS) if is_short else None
 
 
-def _noisy(
+def _for_mini_batches(
     batches: Batches, plan: Plan, settings: DescentSettings, is_open_ended: bool, progress: Progress
 ) -> Plan:
     problem = batches.problem
     if settings.alpha != AUTO:
         usual = FIRST_CHECK if plan.schedule == "constant" else _USUAL_EPOCHS
-        return _spanning(problem, plan, max(settling_epochs(batches, plan), usual))
+        return _with_horizon(problem, plan, max(settling_epochs(batches, plan), usual))
     largest_square = batches.largest_square(part_of(progress, 0, 0.7))
     if is_open_ended:
-        boldest = plan.but(alpha=safe_alpha(batches, plan, largest_square))
-        plan = _spanning(problem, plan, max(4 * settling_epochs(batches, boldest), _USUAL_EPOCHS))
+        fastest = plan.but(alpha=safe_alpha(batches, plan, largest_square))
+        plan = _with_horizon(
+            problem, plan, max(4 * settling_epochs(batches, fastest), _USUAL_EPOCHS)
+        )
     tunes_beta = plan.optimizer.has_beta and settings.momentum == AUTO
     searching = part_of(progress, 0.7, 1)
     return lowest_expected_cost(batches, plan, largest_square, tunes_beta, searching)
 
 
-def _adaptive(
+def _for_adaptive(
     batches: Batches | FullBatch,
     plan: Plan,
     settings: DescentSettings,
@@ -137,12 +148,12 @@ def _adaptive(
 ) -> Plan:
     if is_open_ended:
         usual = max(_USUAL_ADAPTIVE_STEPS / batches.per_epoch, _USUAL_EPOCHS)
-        plan = _spanning(batches.problem, plan, usual)
+        plan = _with_horizon(batches.problem, plan, usual)
     if settings.alpha != AUTO:
         return plan
-    return best_by_pilots(batches, plan, is_open_ended, progress)
+    return best_by_trial_runs(batches, plan, is_open_ended, progress)
 
 
-def _spanning(problem: Problem, plan: Plan, wanted: float) -> Plan:
-    iterations = math.ceil(min(wanted, iterations_within(_BRISK, problem, plan, least=3)))
+def _with_horizon(problem: Problem, plan: Plan, wanted: float) -> Plan:
+    iterations = math.ceil(min(wanted, iterations_within(_USUAL_SECONDS, problem, plan, least=3)))
     return plan.but(iterations=iterations, horizon=iterations)

@@ -2,32 +2,30 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 
 from gd_visualizer.common.types import Floats
-from gd_visualizer.engine.closed_form.forecast import forecast_of, initial_shares, rounded_down
-from gd_visualizer.engine.closed_form.recurrence import decay, stability_limit
+from gd_visualizer.engine.closed_form.forecast import forecast_of, initial_residuals, rounded_down
+from gd_visualizer.engine.closed_form.recurrence import recurrence, stability_limit
 from gd_visualizer.engine.descent.plan import Plan
-from gd_visualizer.engine.problem.least_squares import solve
-from gd_visualizer.engine.problem.problem import Problem
+from gd_visualizer.engine.objective.problem import Problem
 
 # Nearer the stability limit, the steepest direction would zigzag for the whole run.
-_CALM = 0.9
-_STILL = 1e-6  # of l1: a weaker pull is rounding error
+_SHARE_OF_LIMIT = 0.9
+_NEGLIGIBLE = 1e-6  # of l1: a weaker pull is rounding error
 _E_FOLDS = 23  # from the start to well inside the tolerance
 
 
 def needed_iterations(problem: Problem, plan: Plan) -> float:
-    """For steady steps to converge: ample for a smooth cost, and an estimate with l1."""
+    """For stationary steps to converge: ample for a smooth cost, and an estimate with l1."""
     if not problem.l1:
-        return forecast_of(problem, plan).ample_iterations()
+        return forecast_of(problem, plan).ample_iterations(problem)
     start, alpha = plan.alpha_changes[-1] if plan.alpha_changes else (0, plan.alpha)
     # Once the other weights rest at zero, only those in use can overshoot.
-    curvatures = np.array([_slowest_curvature(problem, plan), _curvatures_in_use(problem)[1]])
+    curvatures = np.array([_slowest_curvature(problem, plan), problem.active_eigenvalues[1]])
     with np.errstate(all="ignore"):
-        rate = -float(decay(alpha * curvatures, plan.beta, False).log_rate.max())
+        rate = -float(recurrence(alpha * curvatures, plan.beta, False).log_rate.max())
     return start + math.ceil(_E_FOLDS / rate) if rate > 1e-300 else math.inf
 
 
@@ -35,28 +33,18 @@ def _slowest_curvature(problem: Problem, plan: Plan) -> float:
     """The λ that sets the pace. With l1, only the weights that end up in use count."""
     if not problem.l1:
         return problem.flattest
-    slowest, _ = _curvatures_in_use(problem)
+    slowest, _ = problem.active_eigenvalues
     if not problem.dependent_names:
         return slowest
     # Where the data is flat, only the penalty moves θ, at a constant speed. The longest such
     # drift of a weight to zero takes as long as a bowl of this curvature would.
-    journey, directions = problem.optimum - plan.start, problem.modes.directions
-    drifts = np.abs(journey - directions @ journey @ directions)[1:]
+    move, directions = problem.optimum - plan.start, problem.eigen.vectors
+    drifts = np.abs(move - directions @ move @ directions)[1:]
     margins = problem.l1 - np.abs(problem.gradient(problem.optimum)[1:])
     speeds = margins * (1 - np.square(directions).sum(axis=0))[1:]
-    is_adrift = speeds > _STILL * problem.l1
-    time = float((drifts[is_adrift] / speeds[is_adrift]).max(initial=0.0))
+    is_drifting = speeds > _NEGLIGIBLE * problem.l1
+    time = float((drifts[is_drifting] / speeds[is_drifting]).max(initial=0.0))
     return 1 / (1 / slowest + 2 * time / _E_FOLDS)
-
-
-@lru_cache(maxsize=1)  # one plan asks several times
-def _curvatures_in_use(problem: Problem) -> tuple[float, float]:
-    """λmin and λmax for the parameters that are not zero at the lasso's optimum."""
-    used = problem.matrix[:, np.append(problem.intercept, problem.optimum[1:] != 0)]
-    if not used.size:
-        return problem.steepest, problem.steepest
-    singular = solve(used, problem.target, np.zeros(used.shape[1])).singular
-    return float(singular[-1]) ** 2, float(singular[0]) ** 2
 
 
 def to_converge(problem: Problem, plan: Plan, tunes_beta: bool, within: float = math.inf) -> Plan:
@@ -78,7 +66,7 @@ def to_converge(problem: Problem, plan: Plan, tunes_beta: bool, within: float = 
     # Once the flattest direction is critically damped, a larger α gains nothing.
     enough = (1 - math.sqrt(plan.beta)) ** 2 / flattest
     limit = stability_limit(0.0 if problem.l1 else plan.beta, looks_ahead)
-    alpha = min(enough, limit / (steepest + flattest), _CALM * limit / steepest)
+    alpha = min(enough, limit / (steepest + flattest), _SHARE_OF_LIMIT * limit / steepest)
     return plan.but(alpha=max(alpha, 1 / steepest))
 
 
@@ -86,13 +74,15 @@ def lowest_cost_at(iterations: int, problem: Problem, plan: Plan, tunes_beta: bo
     """Search the forecast for the stable α, and β if it is free, with the lowest final cost."""
     if problem.l1:  # which has no forecast
         return to_converge(problem, plan, tunes_beta, within=iterations)
-    relative, looks_ahead = problem.modes.curvatures / problem.steepest, plan.optimizer.looks_ahead
-    squares = np.square(initial_shares(problem, plan.start))
+    relative, looks_ahead = problem.eigen.values / problem.steepest, plan.optimizer.looks_ahead
+    squares = np.square(initial_residuals(problem, plan.start))
     steps = np.array(float(iterations))
 
     def excess(x: Floats, beta: Floats | float) -> Floats:
         with np.errstate(all="ignore"):
-            return decay(x[:, None] * relative, beta, looks_ahead).left_squared(steps) @ squares
+            return (
+                recurrence(x[:, None] * relative, beta, looks_ahead).left_squared(steps) @ squares
+            )
 
     beta = plan.beta
     if tunes_beta:

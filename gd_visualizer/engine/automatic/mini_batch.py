@@ -9,8 +9,8 @@ import math
 import numpy as np
 
 from gd_visualizer.common.types import Floats, Progress, part_of
-from gd_visualizer.engine.closed_form.forecast import initial_shares
-from gd_visualizer.engine.closed_form.recurrence import decay, squared_power, stability_limit
+from gd_visualizer.engine.closed_form.forecast import initial_residuals
+from gd_visualizer.engine.closed_form.recurrence import recurrence, squared_power, stability_limit
 from gd_visualizer.engine.descent.batches import Batches
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.descent.schedules import SCHEDULES
@@ -22,9 +22,9 @@ _PHASES = 12  # a schedule is taken as so many constant stretches
 def safe_alpha(batches: Batches, plan: Plan, largest_square: float) -> float:
     """Well inside the α at which the bowl, the largest row or a short last batch would blow up."""
     problem = batches.problem
-    jolts = largest_square / batches.size + problem.modes.curvatures.sum() / _last_size(batches)
+    row_curvature = largest_square / batches.size + problem.eigen.values.sum() / _last_size(batches)
     limit = stability_limit(plan.beta, plan.optimizer.looks_ahead)
-    return float(0.8 / (problem.steepest / limit + jolts / (2 * (1 - plan.beta))))
+    return float(0.8 / (problem.steepest / limit + row_curvature / (2 * (1 - plan.beta))))
 
 
 def settling_epochs(batches: Batches, plan: Plan) -> float:
@@ -53,22 +53,22 @@ def _expected_excess(batches: Batches, plan: Plan, alphas: Floats, progress: Pro
     """Twice the cost above the optimum's, for each α of a column."""
     problem, schedule = batches.problem, SCHEDULES[plan.schedule]
     variance = problem.metrics(problem.optimum).rmse ** 2
-    excess = np.square(initial_shares(problem, plan.start))
+    excess = np.square(initial_residuals(problem, plan.start))
     phases = 1 if plan.schedule == "constant" else min(_PHASES, plan.horizon)
     steps = plan.horizon * batches.per_epoch / phases
     for phase in range(phases):
         progress(phase / phases)
         share = schedule.share(int((phase + 0.5) * plan.horizon / phases), plan.horizon)
-        x = share * alphas * problem.modes.curvatures
+        x = share * alphas * problem.eigen.values
         with np.errstate(all="ignore"):
-            log_rate = decay(x, plan.beta, plan.optimizer.looks_ahead).log_rate
+            log_rate = recurrence(x, plan.beta, plan.optimizer.looks_ahead).log_rate
         left = squared_power(log_rate, steps)
         # An epoch deals every row once, so its noise cancels, but for what θ forgets meanwhile.
         forgetting = np.maximum(-log_rate * batches.per_epoch / 2, 1e-4)
         uncancelled = 1 - np.tanh(forgetting) / forgetting
-        jolt = x / (1 - plan.beta)
-        short_batch = jolt * jolt * (1 / _last_size(batches) - 1 / batches.size)
-        floor = variance * (jolt * uncancelled / (2 * batches.size) + short_batch)
+        gain = x / (1 - plan.beta)
+        short_batch = gain * gain * (1 / _last_size(batches) - 1 / batches.size)
+        floor = variance * (gain * uncancelled / (2 * batches.size) + short_batch)
         excess = excess * left + floor * (1 - left)
     return np.asarray(excess.sum(axis=-1))
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from gd_visualizer.common.messages import Note
 from gd_visualizer.common.wording import number
 from gd_visualizer.engine.automatic.workload import iteration_seconds
+from gd_visualizer.engine.closed_form.forecast import has_closed_form
 from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.runs.run import Run
@@ -17,7 +18,7 @@ _SHARES_OF_LIMIT = (0.003, 0.01, 0.03, 0.1, 0.3, 0.8, 1.1)
 _MULTIPLES = (0.03, 0.1, 0.3, 1, 3, 10, 30)
 
 
-def alpha_ladder(run: Run, settings: DescentSettings) -> list[Entry]:
+def alpha_sweep(run: Run, settings: DescentSettings) -> list[Entry]:
     """From too small to just past the stability limit; with no limit, around the run's own α."""
     plan = run.plan
     if run.alpha_limit is None:
@@ -33,7 +34,7 @@ def alpha_ladder(run: Run, settings: DescentSettings) -> list[Entry]:
     return [(f"α {number(alpha)}", replace(shared, alpha=alpha)) for alpha in rounded]
 
 
-def optimizer_lineup(run: Run, settings: DescentSettings) -> list[Entry]:
+def optimizer_sweep(run: Run, settings: DescentSettings) -> list[Entry]:
     """Every optimizer that accepts these settings, with α and β automatic."""
     able = [each for each in OPTIMIZERS.values() if each.takes_l1 or not run.problem.l1]
     shared = _with_shared_count(run, settings, [run.plan.but(optimizer=each) for each in able])
@@ -45,7 +46,7 @@ def optimizer_lineup(run: Run, settings: DescentSettings) -> list[Entry]:
 
 def _with_shared_count(run: Run, settings: DescentSettings, plans: list[Plan]) -> DescentSettings:
     problem = run.problem
-    stepped = [plan for plan in plans if problem.l1 or not plan.is_steady]
+    stepped = [plan for plan in plans if not has_closed_form(problem, plan)]
     seconds = sum(iteration_seconds(problem, plan) for plan in stepped)
     count = run.last
     if run.is_unstable:  # it ended early, which says nothing about how long the others need

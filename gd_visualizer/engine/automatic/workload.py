@@ -5,9 +5,9 @@ run on any machine.
 """
 
 from gd_visualizer.common.limits import MAX_ITERATIONS
-from gd_visualizer.engine.descent.blocked_rows import can_chain
+from gd_visualizer.engine.descent.blocked_rows import can_block_rows
 from gd_visualizer.engine.descent.plan import Plan
-from gd_visualizer.engine.problem.problem import Problem
+from gd_visualizer.engine.objective.problem import Problem
 
 _CALL = 1e-6  # seconds for a NumPy call on a small array
 _PRODUCT = 4e-10  # for each cell of a matrix times a vector
@@ -28,7 +28,7 @@ def iteration_seconds(problem: Problem, plan: Plan) -> float:
     if not plan.batch_size:
         return step_seconds(problem, plan)
     rows, shuffling = problem.summary.rows, 80 * _CALL
-    if can_chain(plan, problem.l1):
+    if can_block_rows(plan, problem.l1):
         return shuffling + rows * (0.2 * _CALL + 2 * len(problem.optimum) * _CELL)
     return shuffling + rows / plan.batch_size * step_seconds(problem, plan)
 

@@ -2,24 +2,32 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
-from gd_visualizer.engine.closed_form.piecewise import PiecewiseDecay
-from gd_visualizer.engine.closed_form.recurrence import Decay, MomentumDecay, decay, stability_limit
-from gd_visualizer.engine.descent.optimizers import Optimizer
+from gd_visualizer.engine.closed_form.recurrence import (
+    MomentumRecurrence,
+    PiecewiseRecurrence,
+    Recurrence,
+    recurrence,
+    stability_limit,
+)
 from gd_visualizer.engine.descent.plan import Plan
-from gd_visualizer.engine.problem.problem import Problem
+from gd_visualizer.engine.objective.problem import Problem
 
 # Automatic runs aim well inside the tolerance, so that small coefficients are right too.
 _AIM = 1e-11
 
 
+def has_closed_form(problem: Problem, plan: Plan) -> bool:
+    return plan.is_stationary and not problem.l1
+
+
 def alpha_limit(problem: Problem, plan: Plan) -> float:
-    """The largest stable α for steady steps of the plan's optimizer."""
+    """The largest stable α for stationary steps of the plan's optimizer."""
     return stability_limit(plan.beta, plan.optimizer.looks_ahead) / problem.steepest
 
 
@@ -33,99 +41,92 @@ def shown_limit(limit: float) -> str:
     return number(rounded_down(limit, 4))
 
 
-def initial_shares(problem: Problem, start: Floats) -> Floats:
+def initial_residuals(problem: Problem, start: Floats) -> Floats:
     """The starting residual that lies along each mode."""
-    return (problem.target - problem.matrix @ start) @ problem.modes.residuals
+    return (problem.target - problem.matrix @ start) @ problem.eigen.left_vectors
 
 
 def lowest_reachable_cost(problem: Problem, start: Floats) -> float:
     """The smooth cost that is left once every mode has decayed."""
-    if problem.modes.complete:
+    if problem.eigen.is_complete:
         return problem.smooth_optimum_cost
-    removed = problem.modes.residuals @ initial_shares(problem, start)
+    removed = problem.eigen.left_vectors @ initial_residuals(problem, start)
     stuck = problem.target - problem.matrix @ start - removed
     return 0.5 * float(stuck @ stuck)
 
 
 def forecast_of(problem: Problem, plan: Plan) -> "Forecast":
+    """Planning a run and then starting it need the same forecast, so the problem keeps it."""
     steps = plan.optimizer, plan.alpha, plan.beta, plan.initial, plan.alpha_changes
-    return _forecast(problem, *steps)
-
-
-@lru_cache(maxsize=1)  # planning a run and then running it ask for the same one
-def _forecast(
-    problem: Problem,
-    optimizer: Optimizer,
-    alpha: float,
-    beta: float,
-    initial: tuple[float, ...],
-    changes: tuple[tuple[int, float], ...],
-) -> "Forecast":
-    return Forecast(problem, Plan(optimizer, alpha, beta, 0, initial, alpha_changes=changes))
+    return problem.cache.get("forecast", steps, lambda: Forecast(problem, plan))
 
 
 class Forecast:
-    """The whole of a run of steady steps on the smooth cost."""
+    """The whole of a run of stationary steps on the smooth cost."""
 
     @np.errstate(all="ignore")  # here and below: a diverging run may overflow
     def __init__(self, problem: Problem, plan: Plan) -> None:
-        self._problem, self._start = problem, plan.start
-        self._modes = modes = problem.modes
-        self._shares, curvatures = initial_shares(problem, self._start), modes.curvatures
-        if not self._shares.all():  # no α makes an error of zero grow, but 0·∞ would be NaN
-            calm = np.minimum(curvatures, 1 / plan.largest_alpha)
-            curvatures = np.where(self._shares, curvatures, calm)
-        self._decay: Decay | PiecewiseDecay = (
-            PiecewiseDecay(curvatures, plan)
+        self._intercept, self._start = problem.intercept, plan.start
+        self._lowest_cost = lowest_reachable_cost(problem, self._start)
+        self._eigen = eigen = problem.eigen
+        self._residuals, curvatures = initial_residuals(problem, self._start), eigen.values
+        if not self._residuals.all():  # no α makes an error of zero grow, but 0·∞ would be NaN
+            stable = np.minimum(curvatures, 1 / plan.largest_alpha)
+            curvatures = np.where(self._residuals, curvatures, stable)
+        self._recurrence: Recurrence | PiecewiseRecurrence = (
+            PiecewiseRecurrence(curvatures, plan)
             if plan.alpha_changes
-            else decay(plan.alpha * curvatures, plan.beta, plan.optimizer.looks_ahead)
+            else recurrence(plan.alpha * curvatures, plan.beta, plan.optimizer.looks_ahead)
         )
-        self._journey = self._shares / np.sqrt(modes.curvatures)  # how far θ has to go on each
+        self._first_errors = self._residuals / np.sqrt(eigen.values)  # how far θ has to go on each
         self._end = problem.smooth_optimum
         if not problem.has_one_optimum:  # no step moves θ along a null direction
-            self._end = self._end + self._start - modes.directions @ self._start @ modes.directions
+            self._end = self._end + self._start - eigen.vectors @ self._start @ eigen.vectors
 
     @np.errstate(all="ignore")
     def theta(self, iterations: Floats | int) -> Floats:
         """θ at one iteration, or a stack of them."""
-        left, gone = self._decay.split(np.asarray(iterations, dtype=np.float64)[..., None])
-        left, gone = left * self._journey, gone * self._journey
+        left, gone = self._recurrence.split(np.asarray(iterations, dtype=np.float64)[..., None])
+        left, gone = left * self._first_errors, gone * self._first_errors
         # Measuring from the nearer end of the journey keeps the most digits.
-        is_late = (np.vecdot(left, left) < np.vecdot(gone, gone))[..., None] & self._modes.complete
-        moves = np.where(is_late, -left, gone) @ self._modes.directions
-        if not self._problem.intercept:
+        is_late = (np.vecdot(left, left) < np.vecdot(gone, gone))[
+            ..., None
+        ] & self._eigen.is_complete
+        moves = np.where(is_late, -left, gone) @ self._eigen.vectors
+        if not self._intercept:
             moves[..., 0] = 0.0
         return np.asarray(moves + np.where(is_late, self._end, self._start))
 
     @np.errstate(all="ignore")
     def costs(self, iterations: Floats) -> Floats:
-        return self._costs_of(self._decay.left_squared(iterations[:, None]))
+        return self._costs_of(self._recurrence.left_squared(iterations[:, None]))
 
     @np.errstate(all="ignore")
     def curve(self, iterations: Floats) -> tuple[Floats, Callable[[], Floats]]:
         """The costs, and a way to the θ for drawing, which may be only as exact as the optimum."""
-        if not (isinstance(self._decay, MomentumDecay) and self._modes.complete):
+        if not (isinstance(self._recurrence, MomentumRecurrence) and self._eigen.is_complete):
             return self.costs(iterations), partial(self.theta, iterations)
-        left = self._decay.left(iterations[:, None])  # momentum's `theta` is too slow for a drag
+        left = self._recurrence.left(
+            iterations[:, None]
+        )  # momentum's `theta` is too slow for a drag
         left[np.abs(left) < 1e-100] = 0.0  # as is arithmetic on subnormal numbers
 
         @np.errstate(all="ignore")
         def thetas() -> Floats:
-            return self._end - left * self._journey @ self._modes.directions
+            return self._end - left * self._first_errors @ self._eigen.vectors
 
         return self._costs_of(np.square(left)), thetas
 
     def _costs_of(self, left_squared: Floats) -> Floats:
         """The lowest cost within reach plus a sum of squares, so that nothing cancels."""
-        floor = lowest_reachable_cost(self._problem, self._start)
-        return floor + 0.5 * left_squared @ np.square(self._shares)
+        return self._lowest_cost + 0.5 * left_squared @ np.square(self._residuals)
 
     @np.errstate(all="ignore")
-    def ample_iterations(self) -> float:
+    def ample_iterations(self, problem: Problem) -> float:
         """A count by which the run has surely converged; infinite if it never will."""
-        if not self._modes.complete or not self._decay.log_rate.max() < 0:
+        if not self._eigen.is_complete or not self._recurrence.log_rate.max() < 0:
             return math.inf
-        errors = self._journey[:, None] * self._modes.directions
-        sizes = self._problem.relative_size(errors, strict=True)
-        ample = float(self._decay.steps_to(np.log(_AIM / sizes)).max(initial=1.0))
+        errors = self._first_errors[:, None] * self._eigen.vectors
+        sizes = problem.relative_size(errors, strict=True)
+        ample = float(self._recurrence.steps_to(np.log(_AIM / sizes)).max(initial=1.0))
         return math.ceil(ample) if math.isfinite(ample) else math.inf

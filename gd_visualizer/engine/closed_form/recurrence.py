@@ -6,10 +6,13 @@ e[k+1] = (1 − x)·((1 + β)·e[k] − β·e[k−1]). Everything here broadcast
 tiny x and for the double root of tuned momentum.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import NDArray
 
 from gd_visualizer.common.types import Floats
+from gd_visualizer.engine.descent.plan import Plan
 
 _LOG_ZERO = -700.0  # stands in for log 0, so that 0 steps of it is still a factor of 1
 
@@ -21,7 +24,7 @@ def stability_limit(beta: float, looks_ahead: bool) -> float:
     return 2 * (1 + beta) / (1 + 2 * beta * looks_ahead)
 
 
-class PlainDecay:
+class PlainRecurrence:
     def __init__(self, x: Floats) -> None:
         self._flips = x > 1
         with np.errstate(divide="ignore"):
@@ -42,12 +45,14 @@ class PlainDecay:
         return log_share / self.log_rate
 
 
-class MomentumDecay:
+class MomentumRecurrence:
     def __init__(self, x: Floats, beta: Floats | float, looks_ahead: bool) -> None:
-        # A step removes `push` times the error, and `coast` times the velocity over λ.
-        push, self._coast = (x + beta * x, beta * beta * x) if looks_ahead else (x, beta * x)
+        # A step removes one multiple of the error, and another of the velocity over λ.
+        error_gain, self._velocity_gain = (
+            (x + beta * x, beta * beta * x) if looks_ahead else (x, beta * x)
+        )
         # The roots are 1 − s, where s² − 2·half·s + x = 0. The dominant one is the slower.
-        half = (1 - beta + push) / 2
+        half = (1 - beta + error_gain) / 2
         spread = np.sqrt(half * half - x + 0j)
         spread = np.where(spread == 0, 1e-150, spread)
         is_positive = half <= 1
@@ -58,22 +63,22 @@ class MomentumDecay:
         self._gap = -2 * spread_out  # the other root less the dominant one
         self._log_ratio = _log_near_one(1 + self._gap / self._root, self._gap / self._root)
         self._velocity_lag = beta - self._root
-        self._lag = s - push  # the first step's error less the dominant root
+        self._lag = s - error_gain  # the first step's error less the dominant root
         self.log_rate: Floats = self._log_root.real
 
     def split(self, steps: Floats) -> tuple[Floats, Floats]:
-        power, echo = self._powers(steps)
-        lagging = self._lag * echo
+        power, quotient = self._powers(steps)
+        lagging = self._lag * quotient
         return (power + lagging).real, (-np.expm1(steps * self._log_root) - lagging).real
 
-    def coasted(self, steps: Floats, velocity: Floats) -> Floats:
+    def carried(self, steps: Floats, velocity: Floats) -> Floats:
         """The further error that is removed for starting with a velocity of λ·`velocity`."""
-        return self._coast * velocity * self._powers(steps)[1].real
+        return self._velocity_gain * velocity * self._powers(steps)[1].real
 
     def velocity(self, steps: Floats, error: Floats, velocity: Floats) -> Floats:
         """The velocity over λ after `steps`, from this error and velocity."""
-        power, echo = self._powers(steps)
-        return (power * velocity + echo * (error + self._velocity_lag * velocity)).real
+        power, quotient = self._powers(steps)
+        return (power * velocity + quotient * (error + self._velocity_lag * velocity)).real
 
     def _powers(self, steps: Floats) -> tuple[Complex, Complex]:
         """rᵏ for the dominant root r, and (qᵏ − rᵏ)/(q − r) for the other root q."""
@@ -89,7 +94,7 @@ class MomentumDecay:
         self, steps: Floats, error: Floats | float = 1.0, velocity: Floats | float = 0.0
     ) -> Floats:
         """In real numbers, which is several times quicker: a whole curve needs many of these."""
-        root, lag = self._root, self._lag.real * error - self._coast * velocity
+        root, lag = self._root, self._lag.real * error - self._velocity_gain * velocity
         swings = root.imag != 0
         with np.errstate(all="ignore"):
             # Complex roots give a sine wave under the dominant root's envelope...
@@ -114,11 +119,78 @@ class MomentumDecay:
         return steps
 
 
-Decay = PlainDecay | MomentumDecay
+Recurrence = PlainRecurrence | MomentumRecurrence
 
 
-def decay(x: Floats, beta: Floats | float, looks_ahead: bool) -> Decay:
-    return MomentumDecay(x, beta, looks_ahead) if np.count_nonzero(beta) else PlainDecay(x)
+def recurrence(x: Floats, beta: Floats | float, looks_ahead: bool) -> Recurrence:
+    return (
+        MomentumRecurrence(x, beta, looks_ahead) if np.count_nonzero(beta) else PlainRecurrence(x)
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class _Segment:
+    start: int
+    recurrence: Recurrence
+    left: Floats
+    gone: Floats
+    velocity: Floats
+
+    def split(self, steps: Floats) -> tuple[Floats, Floats]:
+        left, gone = self.recurrence.split(steps)
+        left, gone = self.left * left, self.gone + self.left * gone
+        if isinstance(self.recurrence, MomentumRecurrence):
+            carried = self.recurrence.carried(steps, self.velocity)
+            return left - carried, gone + carried
+        return left, gone
+
+    def left_squared(self, steps: Floats) -> Floats:
+        if isinstance(self.recurrence, MomentumRecurrence):
+            return self.recurrence.left_squared(steps, self.left, self.velocity)
+        return np.square(self.left) * self.recurrence.left_squared(steps)
+
+    def then(self, start: int, following: Recurrence) -> "_Segment":
+        steps, velocity = np.array(float(start - self.start)), self.velocity
+        if isinstance(self.recurrence, MomentumRecurrence):
+            velocity = self.recurrence.velocity(steps, self.left, velocity)
+        return _Segment(start, following, *self.split(steps), velocity)
+
+
+class PiecewiseRecurrence:
+    def __init__(self, curvatures: Floats, plan: Plan) -> None:
+        def recurrence_at(alpha: float) -> Recurrence:
+            return recurrence(alpha * curvatures, plan.beta, plan.optimizer.looks_ahead)
+
+        none = np.zeros_like(curvatures)
+        self._segments = [_Segment(0, recurrence_at(plan.alpha), none + 1, none, none)]
+        for start, alpha in plan.alpha_changes:
+            self._segments.append(self._segments[-1].then(start, recurrence_at(alpha)))
+        self.log_rate = self._segments[-1].recurrence.log_rate
+
+    def split(self, steps: Floats) -> tuple[Floats, Floats]:
+        left, gone = np.empty((2, *steps.shape[:-1], len(self.log_rate)))
+        for segment, own in self._owners(steps):
+            left[own], gone[own] = segment.split(steps[own] - segment.start)
+        return left, gone
+
+    def left_squared(self, steps: Floats) -> Floats:
+        squares = np.empty((*steps.shape[:-1], len(self.log_rate)))
+        for segment, own in self._owners(steps):
+            squares[own] = segment.left_squared(steps[own] - segment.start)
+        return squares
+
+    def _owners(self, steps: Floats) -> list[tuple[_Segment, NDArray[np.bool_]]]:
+        """Which of `steps` fall in each segment. Their last axis, of length 1, is for the modes."""
+        owners = (
+            np.searchsorted([segment.start for segment in self._segments], steps[..., 0], "right")
+            - 1
+        )
+        return [(self._segments[owner], owners == owner) for owner in np.unique(owners)]
+
+    def steps_to(self, log_share: Floats) -> Floats:
+        last = self._segments[-1]
+        size = np.abs(last.left) + np.abs(last.velocity)
+        return last.start + np.maximum(last.recurrence.steps_to(log_share - np.log(size)), 0.0)
 
 
 def squared_power(log_rate: Floats, steps: Floats | float) -> Floats:

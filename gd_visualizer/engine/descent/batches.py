@@ -2,20 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from gd_visualizer.common.cache import Cache
 from gd_visualizer.common.types import Floats, Indices, Progress, RowSource
 from gd_visualizer.engine.arrays import ArrayRows
-from gd_visualizer.engine.problem.problem import Problem
+from gd_visualizer.engine.objective.problem import Problem
 
 Gradient = Callable[[Floats], Floats]
 
 _CHUNK_CELLS = 44_000  # fetched at a time: few enough to stay in the processor's cache
 _MOST_COPIED_CELLS = 60_000_000
-# One copy serves every run on the same rows, and goes when they do.
-_copies: WeakKeyDictionary[RowSource, ArrayRows] = WeakKeyDictionary()
 
 
 class FullBatch:
@@ -34,7 +32,7 @@ class Batches:
     def __init__(
         self, problem: Problem, source: RowSource, size: int, seed: int, progress: Progress
     ) -> None:
-        self.problem, self.size, self._seed = problem, size, seed
+        self.problem, self.size, self._seed, self.cache = problem, size, seed, Cache()
         self.per_epoch = -(-source.rows // size)
         self._chunk_rows = max(_CHUNK_CELLS // len(problem.optimum), 1)
         self._source = _row_by_row(source, self._chunk_rows, progress)
@@ -80,11 +78,13 @@ def _row_by_row(source: RowSource, chunk_rows: int, progress: Progress) -> RowSo
     is_quick = isinstance(source, ArrayRows) and source.features.flags.c_contiguous
     if is_quick or source.rows * len(source.names) > _MOST_COPIED_CELLS:
         return source
-    if source not in _copies:
+
+    def copy() -> ArrayRows:
         features, target = np.empty((source.rows, len(source.names))), np.empty(source.rows)
         for start in range(0, source.rows, chunk_rows):
             progress(start / source.rows)
             rows = slice(start, start + chunk_rows)
             features[rows], target[rows] = source.block(rows)
-        _copies[source] = ArrayRows(features, target, source.names)
-    return _copies[source]
+        return ArrayRows(features, target, source.names)
+
+    return source.cache.get("row-major copy", None, copy)  # every run on these rows shares it

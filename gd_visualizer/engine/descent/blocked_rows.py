@@ -6,7 +6,7 @@ one solve gives every rᵢ of a stretch of rows, and then θ ← θ − α Σ r�
 """
 
 from collections.abc import Generator
-from functools import lru_cache
+from functools import partial
 from importlib import import_module
 from types import ModuleType
 
@@ -15,12 +15,13 @@ import numpy as np
 from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.descent.batches import Batches
 from gd_visualizer.engine.descent.plan import Plan
+from gd_visualizer.engine.objective.problem import Problem
 
-_STRETCH_ROWS = 32
+_BLOCK_ROWS = 32
 _LARGEST_BATCH = 16  # larger ones are as quick one at a time
 
 
-def can_chain(plan: Plan, l1: float) -> bool:
+def can_block_rows(plan: Plan, l1: float) -> bool:
     is_small = plan.batch_size is not None and plan.batch_size <= _LARGEST_BATCH
     return is_small and not (plan.optimizer.memories or l1)
 
@@ -30,51 +31,50 @@ def load_blas() -> ModuleType:
     return import_module("scipy.linalg.blas")
 
 
-def chained_epoch(
+def blocked_epoch(
     batches: Batches, iteration: int, theta: Floats, alpha: float
 ) -> Generator[None, None, Floats]:
     """θ after one epoch. Each None is a chance to pause."""
     problem, size = batches.problem, batches.size
-    length = _STRETCH_ROWS // size * size
+    length = _BLOCK_ROWS // size * size
     for features, target in batches.shuffled(iteration, length):
         whole = len(target) // length * length
         for part, rows in ((slice(whole), length), (slice(whole, None), len(target) - whole)):
             if len(target[part]):
-                stretch = _stretch(rows, size, alpha, problem.l2, len(theta), problem.intercept)
-                theta = stretch.take(features[part], target[part], theta)
+                build = partial(_Block, problem, rows, size, alpha)
+                block = batches.cache.get(f"block of {rows}", alpha, build)
+                theta = block.take(features[part], target[part], theta)
         yield None
     return theta
 
 
-class _Stretch:
+class _Block:
     """How each of `rows` successive rows bears on the later ones, and on the final θ."""
 
-    def __init__(
-        self, rows: int, size: int, alpha: float, l2: float, parameters: int, intercept: bool
-    ) -> None:
+    def __init__(self, problem: Problem, rows: int, size: int, alpha: float) -> None:
         turn = np.arange(rows) // size
         rates = alpha / np.bincount(turn)[turn]
         waits = turn[:, None] - turn - 1  # steps between an earlier row's and a later row's
         # A ridge penalty leaves this share of each weight at every step, and all of b.
-        kept = np.append(1.0, np.full(parameters - 1, 1 - alpha * l2))
-        bearing = (waits >= 0) * rates
-        self._bearing = bearing * (kept[-1] ** np.arange(rows))[np.maximum(waits, 0)]
-        self._unshrunk = (bearing - self._bearing) * intercept
+        kept = np.append(1.0, np.full(len(problem.names), 1 - alpha * problem.l2))
+        coupling = (waits >= 0) * rates
+        self._coupling = coupling * (kept[-1] ** np.arange(rows))[np.maximum(waits, 0)]
+        self._intercept_coupling = (coupling - self._coupling) * problem.intercept
         self._kept_before = kept ** turn[:, None]
         self._rates_after = rates[:, None] * kept ** (turn[-1] - turn)[:, None]
         self._kept_throughout = kept ** (turn[-1] + 1)
-        self._has_ridge = bool(l2)
+        self._has_ridge = bool(problem.l2)
 
     def take(self, features: Floats, target: Floats, theta: Floats) -> Floats:
         """θ after any number of these stretches."""
-        blas, rows = load_blas(), len(self._bearing)
-        before = stretches = features.reshape(-1, rows, len(theta))
-        systems = stretches @ np.ascontiguousarray(stretches.mT)
-        systems *= self._bearing
+        blas, rows = load_blas(), len(self._coupling)
+        before = blocks = features.reshape(-1, rows, len(theta))
+        systems = blocks @ np.ascontiguousarray(blocks.mT)
+        systems *= self._coupling
         if self._has_ridge:
-            systems += self._unshrunk
-            before = stretches * self._kept_before
-        after = stretches * self._rates_after
+            systems += self._intercept_coupling
+            before = blocks * self._kept_before
+        after = blocks * self._rates_after
         # BLAS is called directly, and without keywords: at this size the call is the cost.
         targets = target.reshape(-1, rows)
         for system, x, moves, y in zip(systems.mT, before.mT, after.mT, targets, strict=True):
@@ -83,6 +83,3 @@ class _Stretch:
             shrunk = self._kept_throughout * theta if self._has_ridge else theta
             theta = blas.dgemv(-1.0, moves, errors, 1.0, shrunk)  # θ − moves·errors
         return theta
-
-
-_stretch = lru_cache(maxsize=4)(_Stretch)

@@ -34,7 +34,7 @@ class Plan(Struct, frozen=True):  # not a dataclass, whose copies would be a ten
         return np.array(self.initial)
 
     @property
-    def is_steady(self) -> bool:
+    def is_stationary(self) -> bool:
         """Whether every step is the same linear map, which then has a stability limit."""
         return not (self.optimizer.is_adaptive or self.batch_size or self.schedule != "constant")
 
@@ -63,8 +63,8 @@ class Plan(Struct, frozen=True):  # not a dataclass, whose copies would be a ten
         if self._method() != other._method():
             return 0
         starts = [0, *(start for start, _ in self.alpha_changes + other.alpha_changes)]
-        partings = [k for k in starts if self.base_alpha_at(k) != other.base_alpha_at(k)]
-        return min([self.cap or self.iterations, *partings])
+        differences = [k for k in starts if self.base_alpha_at(k) != other.base_alpha_at(k)]
+        return min([self.cap or self.iterations, *differences])
 
     def _method(self) -> "Plan":
         horizon = 1 if self.schedule == "constant" else self.horizon

@@ -9,25 +9,8 @@ from gd_visualizer.common.messages import Message
 from gd_visualizer.engine.messages import Label
 
 
-def _constant(done: float) -> float:
-    return 1.0
-
-
-def _step(done: float) -> float:
-    return 0.5 ** math.floor(10 * done)
-
-
-def _inverse_time(done: float) -> float:
-    return 1 / (1 + 20 * done)
-
-
-def _cosine(done: float) -> float:
-    return (1 + math.cos(math.pi * done)) / 2
-
-
 @dataclass(frozen=True)
 class Schedule:
-    name: str
     label: Message
     shape: Callable[[float], float]  # the share of α in use, from the share of the horizon done
 
@@ -41,11 +24,8 @@ class Schedule:
 
 
 SCHEDULES = {
-    schedule.name: schedule
-    for schedule in (
-        Schedule("constant", Label.CONSTANT(), _constant),
-        Schedule("step", Label.STEP(), _step),
-        Schedule("inverse-time", Label.INVERSE_TIME(), _inverse_time),
-        Schedule("cosine", Label.COSINE(), _cosine),
-    )
+    "constant": Schedule(Label.CONSTANT(), lambda t: 1.0),
+    "step": Schedule(Label.STEP(), lambda t: 0.5 ** math.floor(10 * t)),
+    "inverse-time": Schedule(Label.INVERSE_TIME(), lambda t: 1 / (1 + 20 * t)),
+    "cosine": Schedule(Label.COSINE(), lambda t: (1 + math.cos(math.pi * t)) / 2),
 }

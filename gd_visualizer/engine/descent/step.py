@@ -7,13 +7,13 @@ import numpy as np
 
 from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.descent.batches import Batches, FullBatch
-from gd_visualizer.engine.descent.blocked_rows import can_chain, chained_epoch
+from gd_visualizer.engine.descent.blocked_rows import blocked_epoch, can_block_rows
 from gd_visualizer.engine.descent.optimizers import Memory
 from gd_visualizer.engine.descent.plan import Plan
-from gd_visualizer.engine.problem.lasso import shrink
+from gd_visualizer.engine.objective.lasso import shrink
 
 
-class State(NamedTuple):
+class Checkpoint(NamedTuple):
     """All that is needed to carry on from an iteration."""
 
     iteration: int
@@ -21,9 +21,9 @@ class State(NamedTuple):
     memory: Memory
 
 
-def first_state(plan: Plan) -> State:
+def first_checkpoint(plan: Plan) -> Checkpoint:
     theta = plan.start
-    return State(0, theta, (np.zeros_like(theta),) * plan.optimizer.memories)
+    return Checkpoint(0, theta, (np.zeros_like(theta),) * plan.optimizer.memories)
 
 
 def take_step(
@@ -45,14 +45,16 @@ def take_step(
     return moved, memory
 
 
-def descend(plan: Plan, batches: Batches | FullBatch, state: State) -> Iterator[State | None]:
+def descend(
+    plan: Plan, batches: Batches | FullBatch, state: Checkpoint
+) -> Iterator[Checkpoint | None]:
     """The state after each further iteration, for ever. In between, None is a chance to pause."""
     iteration, theta, memory = state
     l1 = batches.problem.l1
     while True:
         alpha = plan.alpha_at(iteration)
-        if isinstance(batches, Batches) and can_chain(plan, l1):
-            theta = yield from chained_epoch(batches, iteration, theta, alpha)
+        if isinstance(batches, Batches) and can_block_rows(plan, l1):
+            theta = yield from blocked_epoch(batches, iteration, theta, alpha)
         else:
             first_step = iteration * batches.per_epoch + 1
             for step, gradient_at in enumerate(batches.epoch(iteration), first_step):
@@ -60,11 +62,13 @@ def descend(plan: Plan, batches: Batches | FullBatch, state: State) -> Iterator[
                     yield None
                 theta, memory = take_step(plan, theta, memory, gradient_at(theta), alpha, step, l1)
         iteration += 1
-        yield State(iteration, theta, memory)
+        yield Checkpoint(iteration, theta, memory)
 
 
 @np.errstate(all="ignore")  # a diverging run may overflow, and is reported as such
-def state_at(iteration: int, plan: Plan, batches: Batches | FullBatch, state: State) -> State:
+def checkpoint_at(
+    iteration: int, plan: Plan, batches: Batches | FullBatch, state: Checkpoint
+) -> Checkpoint:
     """Descend from `state` as far as `iteration`."""
     steps = descend(plan, batches, state)
     while state.iteration < iteration:

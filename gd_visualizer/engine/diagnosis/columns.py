@@ -8,27 +8,28 @@ from gd_visualizer.common.messages import Message
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import listing, number
 from gd_visualizer.engine.messages import Cause, Text
-from gd_visualizer.engine.problem.problem import Problem, variant_of
-from gd_visualizer.engine.problem.summary import Summary
+from gd_visualizer.engine.objective.problem import Problem
+from gd_visualizer.engine.objective.summary import Summary
+from gd_visualizer.settings import DescentSettings
 
 # Below this ratio of curvatures, the shape of the bowl is not what holds a run back.
-_NARROW = 100
+_ILL_CONDITIONED = 100
 _CLEAR_GAIN = 10
 _SAME_LINE, _NEAR_COPY, _EXACT_COPY = 0.9, 0.9995, 1 - 1e-12  # correlations with the target
 _PREDICTS = 0.25  # adjusted R²
 _SPARE_ROWS = 8  # beyond the parameters; with fewer, a good R² may be luck
 
 
-def is_narrow(problem: Problem, curvature: float | None = None) -> bool:
+def is_ill_conditioned(problem: Problem, curvature: float | None = None) -> bool:
     """Whether the flattest direction, or one of this `curvature`, is slow beside the steepest."""
     if curvature is None:
-        curvature = problem.flattest if problem.modes.complete else 0.0
-    return problem.steepest > _NARROW * curvature
+        curvature = problem.flattest if problem.eigen.is_complete else 0.0
+    return problem.steepest > _ILL_CONDITIONED * curvature
 
 
 def scale_fault(problem: Problem) -> Message | None:
     """What standardizing would mend, if that is the larger part of the trouble."""
-    if problem.standardize or not is_narrow(problem):
+    if problem.standardize or not is_ill_conditioned(problem):
         return None
     means, spreads = problem.summary.means[:-1], problem.standard_scales
     sizes = np.hypot(means * problem.intercept, spreads)
@@ -47,7 +48,7 @@ def scale_fault(problem: Problem) -> Message | None:
     _, fault = max(faults, key=lambda each: each[0])
     standardized = _standardized(problem)
     gain = problem.steepest / problem.flattest * standardized.flattest / standardized.steepest
-    return fault if gain > _CLEAR_GAIN or not problem.modes.complete else None
+    return fault if gain > _CLEAR_GAIN or not problem.eigen.is_complete else None
 
 
 def scales_lower_the_limit(problem: Problem) -> bool:
@@ -55,13 +56,14 @@ def scales_lower_the_limit(problem: Problem) -> bool:
 
 
 def _standardized(problem: Problem) -> Problem:
-    return variant_of(problem, standardize=True, l2=problem.l2, l1=problem.l1)
+    settings = DescentSettings(intercept=problem.intercept, l2=problem.l2, l1=problem.l1)
+    return problem.variant(settings)
 
 
 def correlation_fault(problem: Problem) -> Message:
     """The main columns of the flattest direction."""
-    modes = problem.modes
-    flattest = problem.to_standard_units(modes.directions[np.argmin(modes.curvatures)])
+    eigen = problem.eigen
+    flattest = problem.to_standard_units(eigen.vectors[np.argmin(eigen.values)])
     shares = np.abs(flattest[1:])
     main = np.argsort(-shares)[: max(int(np.count_nonzero(shares > 0.3 * shares.max())), 2)]
     return Cause.CORRELATED(names=listing([problem.names[at] for at in sorted(main)], 4))

@@ -3,30 +3,30 @@
 import numpy as np
 
 from gd_visualizer.common.types import Floats
-from gd_visualizer.engine.closed_form.recurrence import decay, squared_power
+from gd_visualizer.engine.closed_form.recurrence import recurrence, squared_power
 from gd_visualizer.engine.descent.plan import Plan
-from gd_visualizer.engine.problem.problem import Problem
-from gd_visualizer.engine.runs.run import Trace
+from gd_visualizer.engine.objective.problem import Problem
+from gd_visualizer.engine.runs.run import Trajectory
 
 FIRST_CHECK = 16  # before this, there are too few iterations to tell
 _MOST_POINTS = 49
 
 
 @np.errstate(all="ignore")
-def is_stalled(problem: Problem, trace: Trace, iteration: int) -> bool:
+def is_stalled(problem: Problem, trajectory: Trajectory, iteration: int) -> bool:
     """Whether the last half of the run got no nearer than the quarter before it, yet kept moving.
 
     A slow run gains little too, but it stays to one side of the optimum: the scatter of its θ
     is small beside their error.
     """
     quarter, half, end = np.searchsorted(
-        trace.iterations, [iteration / 4, iteration / 2, iteration], "right"
+        trajectory.iterations, [iteration / 4, iteration / 2, iteration], "right"
     )
     if iteration < FIRST_CHECK or half == quarter or end == half:
         return False
     # An odd stride sees both sides of a zigzag.
     earlier, later = (
-        (trace.thetas[start : stop : (stop - start) // _MOST_POINTS | 1] - problem.optimum)
+        (trajectory.thetas[start : stop : (stop - start) // _MOST_POINTS | 1] - problem.optimum)
         @ problem.matrix.T
         for start, stop in ((quarter, half), (half, end))
     )
@@ -45,8 +45,8 @@ def is_mostly_noise(problem: Problem, plan: Plan, iteration: int, theta: Floats)
         return False
     samples = np.linspace(0, iteration - 1, min(iteration, _MOST_POINTS))
     alpha = np.mean([plan.alpha_at(int(sample)) for sample in samples])
-    modes, steps = problem.modes, iteration * problem.summary.rows / plan.batch_size
-    log_rate = decay(alpha * modes.curvatures, plan.beta, plan.optimizer.looks_ahead).log_rate
-    first, now = np.square((np.array([plan.start, theta]) - problem.optimum) @ modes.directions.T)
+    eigen, steps = problem.eigen, iteration * problem.summary.rows / plan.batch_size
+    log_rate = recurrence(alpha * eigen.values, plan.beta, plan.optimizer.looks_ahead).log_rate
+    first, now = np.square((np.array([plan.start, theta]) - problem.optimum) @ eigen.vectors.T)
     expected = first * squared_power(log_rate, steps)
-    return bool(expected @ modes.curvatures < 0.1 * now @ modes.curvatures)
+    return bool(expected @ eigen.values < 0.1 * now @ eigen.values)

@@ -1,21 +1,32 @@
 """Changes of settings that mend a run. Each changes only what its label says."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
+from gd_visualizer.common.limits import MAX_ITERATIONS
 from gd_visualizer.common.messages import Message
+from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
 from gd_visualizer.engine.automatic.choose import needs_momentum
 from gd_visualizer.engine.automatic.full_batch import needed_iterations, to_converge
-from gd_visualizer.engine.closed_form.forecast import alpha_limit
-from gd_visualizer.engine.messages import Action
-from gd_visualizer.engine.problem.problem import Problem, variant_of
+from gd_visualizer.engine.closed_form.forecast import alpha_limit, has_closed_form, shown_limit
+from gd_visualizer.engine.diagnosis.columns import (
+    correlation_fault,
+    is_ill_conditioned,
+    scale_fault,
+)
+from gd_visualizer.engine.messages import Action, Cause
+from gd_visualizer.engine.objective.problem import Problem
 from gd_visualizer.engine.runs.run import Run
 from gd_visualizer.settings import AUTO, DescentSettings
 
 # The shares of a new stability limit between which the user's own α is worth keeping.
 _TOO_SMALL, _TOO_LARGE = 1e-3, 0.95
 _CHOSEN_ALPHA: dict[str, Any] = {"alpha": AUTO, "alpha_changes": ()}
+_LEAST_DECAY = 12  # iterations, for a schedule to fall far
 
 
 @dataclass(frozen=True)
@@ -35,7 +46,7 @@ class Remedies:
         if not self.is_alpha_given:
             return self.simplify()
         problem, plan, iterations = self.run.problem, self.run.plan, self.settings.iterations
-        if plan.is_steady and iterations != AUTO:
+        if plan.is_stationary and iterations != AUTO:
             best = to_converge(problem, plan.but(alpha_changes=()), tunes_beta=False)
             if iterations < needed_iterations(problem, best) <= 2 * iterations:  # it just misses
                 label = Action.CHOOSE_ALPHA_AND_CONVERGE()
@@ -53,7 +64,7 @@ class Remedies:
     def run_longer(self) -> Remedy | None:
         if self.settings.iterations == AUTO:
             return self.simplify()
-        label = Action.CONVERGE() if self.run.plan.is_steady else Action.RUN_LONGER()
+        label = Action.CONVERGE() if self.run.plan.is_stationary else Action.RUN_LONGER()
         return self._offer(label, iterations=AUTO)
 
     def let_alpha_decay(self, iterations: int) -> Remedy:
@@ -89,7 +100,7 @@ class Remedies:
     def _offer(self, label: Message, **changes: Any) -> Remedy:
         plan, old = self.run.plan, self.settings
         new = replace(old, **changes)
-        problem = variant_of(self.run.problem, standardize=new.standardize, l2=new.l2, l1=new.l1)
+        problem = self.run.problem.variant(new)
         if "alpha" not in changes and self.is_alpha_given and not self._suits_alpha(problem, new):
             label, new = Action.ALSO_CHOOSE_ALPHA(action=label), replace(new, **_CHOSEN_ALPHA)
         if "iterations" in changes or new.schedule == "constant":
@@ -113,6 +124,84 @@ class Remedies:
         if plan.batch_size and new.batch_size:
             return problem is run.problem and alpha <= run.safe_alpha
         limit = alpha_limit(problem, plan)
-        if problem is run.problem and plan.is_steady and not problem.l1:
+        if problem is run.problem and has_closed_form(problem, plan):
             return alpha <= limit
         return _TOO_SMALL * is_rescaled * limit < alpha < _TOO_LARGE * limit
+
+
+Diagnosis = tuple[Message, Remedy | None]
+
+
+def scale_cause(remedies: Remedies) -> Diagnosis | None:
+    """Unequal scales come before any other cause, because no α makes up for them."""
+    cause = scale_fault(remedies.run.problem)
+    return (cause, remedies.standardize()) if cause else None
+
+
+def stationary_cause(remedies: Remedies, iteration: int, needed: float) -> Diagnosis:
+    """For a run of equal full-batch steps, which converges at iteration `needed`."""
+    problem, plan, settings = remedies.run.problem, remedies.run.plan, remedies.settings
+    alpha, limit = plan.base_alpha_at(iteration), alpha_limit(problem, plan)
+    is_given, is_counted = remedies.is_alpha_given, settings.iterations != AUTO
+    if needed <= min(2 * iteration, MAX_ITERATIONS) and is_counted:
+        return Cause.TOO_SHORT(), remedies.run_longer()
+    if scales := scale_cause(remedies):
+        return scales
+    if is_given and alpha > limit:  # which a lasso can survive
+        return Cause.OVERSHOOTS(alpha=number(alpha)), remedies.choose_alpha()
+    if is_given and limit - alpha < alpha * problem.flattest / problem.steepest:
+        return Cause.ZIGZAGS(limit=shown_limit(limit)), remedies.choose_alpha()
+    is_underdamped = (
+        plan.beta > 0.5 and alpha * problem.flattest > 4 * (1 - math.sqrt(plan.beta)) ** 2
+    )
+    if is_underdamped and (is_given or settings.momentum != AUTO):
+        return Cause.BETA_TOO_HIGH(beta=number(plan.beta)), remedies.tune_beta()
+    if is_ill_conditioned(problem):
+        return _correlation_cause(remedies)
+    if is_given and alpha < 0.25 * limit:
+        return Cause.ALPHA_TOO_SMALL(limit=shown_limit(limit)), remedies.choose_alpha()
+    cause = Cause.TOO_SHORT() if is_counted else Cause.SLOW_STEPS()
+    return cause, remedies.run_longer()
+
+
+def noise_cause(remedies: Remedies, iteration: int) -> Diagnosis:
+    """For a run that has stalled."""
+    plan = remedies.run.plan
+    if plan.batch_size:
+        cause = Cause.ROW_NOISE() if plan.batch_size == 1 else Cause.BATCH_NOISE()
+    else:
+        cause = Cause.STEPS_STAY_LARGE(optimizer=plan.optimizer.label)
+    if plan.schedule != "constant":
+        return cause, remedies.simplify()
+    return cause, remedies.let_alpha_decay(min(max(2 * iteration, _LEAST_DECAY), MAX_ITERATIONS))
+
+
+def nonstationary_cause(remedies: Remedies, theta: Floats) -> Diagnosis:
+    """For a run with no forecast that has not stalled."""
+    problem, plan = remedies.run.problem, remedies.run.plan
+    if is_ill_conditioned(problem, _error_curvature(problem, theta)):
+        return _correlation_cause(remedies)
+    if plan.batch_size and problem.cost(theta) < 1.01 * problem.optimum_cost:
+        return Cause.SLIGHT_NOISE(), remedies.simplify()
+    is_given = remedies.is_alpha_given
+    cause = Cause.ALPHA_UNSUITED() if is_given else Cause.TOO_SHORT()
+    if plan.schedule != "constant":
+        cause = Cause.ALPHA_DECAYED()
+    return cause, remedies.choose_alpha() if is_given else remedies.run_longer()
+
+
+def _error_curvature(problem: Problem, theta: Floats) -> float:
+    """The mean λ of the directions that θ still has to go along."""
+    squares = np.square(problem.eigen.vectors @ (theta - problem.optimum))
+    return float(squares @ problem.eigen.values / squares.sum()) if squares.any() else 0.0
+
+
+def _correlation_cause(remedies: Remedies) -> Diagnosis:
+    plan, cause = remedies.run.plan, correlation_fault(remedies.run.problem)
+    if not plan.is_stationary:
+        return cause, remedies.simplify()
+    if not plan.optimizer.has_beta:
+        return cause, remedies.use_momentum()
+    if remedies.is_alpha_given or remedies.settings.momentum != AUTO:
+        return cause, remedies.tune_beta()
+    return cause, None if remedies.settings.iterations == AUTO else remedies.run_longer()

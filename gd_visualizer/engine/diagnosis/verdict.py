@@ -10,25 +10,24 @@ from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
 from gd_visualizer.engine.automatic.full_batch import needed_iterations
 from gd_visualizer.engine.closed_form.forecast import shown_limit
-from gd_visualizer.engine.diagnosis.causes import (
-    Diagnosis,
-    floor_cause,
-    scale_cause,
-    steady_cause,
-    unsteady_cause,
-)
 from gd_visualizer.engine.diagnosis.columns import scales_lower_the_limit
 from gd_visualizer.engine.diagnosis.noise_floor import is_mostly_noise, is_stalled
 from gd_visualizer.engine.diagnosis.overfitting import Overfit, find_overfit
-from gd_visualizer.engine.diagnosis.remedies import Remedies, Remedy
+from gd_visualizer.engine.diagnosis.remedies import (
+    Diagnosis,
+    Remedies,
+    Remedy,
+    noise_cause,
+    nonstationary_cause,
+    scale_cause,
+    stationary_cause,
+)
 from gd_visualizer.engine.messages import Cause, Finding, Outcome
-from gd_visualizer.engine.problem.problem import TOLERANCE
-from gd_visualizer.engine.problem.summary import Summary
-from gd_visualizer.engine.runs.closed_form_run import ExactRun
+from gd_visualizer.engine.objective.problem import TOLERANCE
+from gd_visualizer.engine.objective.summary import Summary
+from gd_visualizer.engine.runs.closed_form import ClosedFormRun
 from gd_visualizer.engine.runs.run import Run, Status
 from gd_visualizer.settings import AUTO, DescentSettings
-
-__all__ = ["Remedy", "Tone", "Verdict", "judge"]
 
 _NEAR = 1e-4  # from the optimum: as many digits as are usually shown
 _FAR_ABOVE = 2  # times the starting cost
@@ -43,7 +42,7 @@ class Tone(Enum):
     """How much a verdict should worry the user, which its status alone does not tell."""
 
     GOOD = auto()
-    CALM = auto()  # unfinished, but right to several digits
+    NEUTRAL = auto()  # unfinished, but right to several digits
     WARNING = auto()
     BAD = auto()
 
@@ -94,7 +93,7 @@ def judge(
         tone, finding, remedy = Tone.GOOD, text(count=iteration), None
     else:
         shortfall = _shortfall(remedies, iteration, theta)
-        tone, describe = (Tone.CALM, _nearly) if distance <= _NEAR else (Tone.WARNING, _short_of)
+        tone, describe = (Tone.NEUTRAL, _nearly) if distance <= _NEAR else (Tone.WARNING, _short_of)
         finding, remedy = describe(distance, iteration, shortfall), shortfall.diagnosis[1]
     return Verdict(status, tone, finding, distance, remedy)
 
@@ -125,36 +124,38 @@ def _overfitting(remedies: Remedies, overfit: Overfit) -> Diagnosis:
 def _shortfall(remedies: Remedies, iteration: int, theta: Floats) -> _Shortfall:
     """What lies ahead of an unfinished run, and why."""
     run, stopped_early = remedies.run, (Cause.STOPPED_EARLY(), None)
-    if isinstance(run, ExactRun):
+    if isinstance(run, ClosedFormRun):
         needed = run.iterations_to_converge(after=iteration)
         if needed <= run.last:
             return _Shortfall(stopped_early, needed)
-        return _Shortfall(steady_cause(remedies, iteration, needed), needed)
+        return _Shortfall(stationary_cause(remedies, iteration, needed), needed)
     if run.is_complete and run.status_of(run.theta_at(run.last)) is Status.CONVERGED:
         return _Shortfall(stopped_early)
     if (cost := run.problem.cost(theta)) > _FAR_ABOVE * run.starting_cost:
         cause = Cause.ALPHA_TOO_LARGE(alpha=number(run.plan.base_alpha_at(max(iteration - 1, 0))))
-        rise = Finding.COST_HAS_RISEN(first=number(run.trace().costs[0], 3), last=number(cost, 3))
+        rise = Finding.COST_HAS_RISEN(
+            first=number(run.trajectory().costs[0], 3), last=number(cost, 3)
+        )
         return _Shortfall(scale_cause(remedies) or (cause, remedies.choose_alpha()), None, rise)
-    if _is_at_a_floor(run, iteration, theta):
+    if _is_at_noise_floor(run, iteration, theta):
         motion = Finding.BOUNCES() if run.plan.batch_size else Finding.OSCILLATES()
-        return _Shortfall(scale_cause(remedies) or floor_cause(remedies, iteration), None, motion)
+        return _Shortfall(scale_cause(remedies) or noise_cause(remedies, iteration), None, motion)
     if iteration < run.last:
         return _Shortfall((Cause.NOT_ENDED(), None))
-    if not run.plan.is_steady:
-        return _Shortfall(scale_cause(remedies) or unsteady_cause(remedies, theta))
+    if not run.plan.is_stationary:
+        return _Shortfall(scale_cause(remedies) or nonstationary_cause(remedies, theta))
     # With l1 the count is only an estimate, so it is told only where it is far off.
     needed = needed_iterations(run.problem, run.plan)
     told = needed if needed > 2 * iteration else None
-    return _Shortfall(steady_cause(remedies, iteration, needed), told)
+    return _Shortfall(stationary_cause(remedies, iteration, needed), told)
 
 
-def _is_at_a_floor(run: Run, iteration: int, theta: Floats) -> bool:
+def _is_at_noise_floor(run: Run, iteration: int, theta: Floats) -> bool:
     problem, plan = run.problem, run.plan
-    if plan.is_steady or (plan.schedule != "constant" and iteration < run.last):
+    if plan.is_stationary or (plan.schedule != "constant" and iteration < run.last):
         return False  # there is none, or it is still falling
     return is_mostly_noise(problem, plan, iteration, theta) or is_stalled(
-        problem, run.trace(), iteration
+        problem, run.trajectory(), iteration
     )
 
 

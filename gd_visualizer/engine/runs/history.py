@@ -9,8 +9,8 @@ import numpy as np
 
 from gd_visualizer.common.limits import MAX_ITERATIONS
 from gd_visualizer.common.types import Floats
-from gd_visualizer.engine.descent.step import State
-from gd_visualizer.engine.runs.run import MOST_TRACE_POINTS, Trace
+from gd_visualizer.engine.descent.step import Checkpoint
+from gd_visualizer.engine.runs.run import MOST_CURVE_POINTS, Trajectory
 
 _CHECKPOINT_BYTES = 120_000_000
 _CHECKPOINT_OVERHEAD = 200  # bytes of Python's own for each
@@ -20,7 +20,7 @@ _EVEN_BUCKETS, _EARLY_BUCKETS = 330, 220
 class History:
     """What it holds is never changed, only added to or replaced, so that copies can share it."""
 
-    def __init__(self, first: State, cost: float) -> None:
+    def __init__(self, first: Checkpoint, cost: float) -> None:
         self.latest = first
         self._kept_at, self._kept = [0], [_packed(first)]
         self._iterations, self._costs, self._thetas = [0], [cost], [first.theta]
@@ -31,26 +31,26 @@ class History:
         for _ in range(4):
             self._dense = room / (1 + float(np.log(MAX_ITERATIONS / self._dense)))
 
-    def add(self, state: State, cost: float) -> None:
+    def add(self, state: Checkpoint, cost: float) -> None:
         self.latest, iteration = state, state.iteration
         if (iteration - self._kept_at[-1]) * self._dense >= iteration:
             self._kept.append(_packed(state))
             self._kept_at.append(iteration)
-        if len(self._iterations) >= MOST_TRACE_POINTS:
+        if len(self._iterations) >= MOST_CURVE_POINTS:
             self._thin()
         self._iterations.append(iteration)
         self._costs.append(cost)
         self._thetas.append(state.theta)
 
-    def state_before(self, iteration: int) -> State:
+    def checkpoint_before(self, iteration: int) -> Checkpoint:
         """The latest known state at or before `iteration`."""
         if iteration >= self.latest.iteration:
             return self.latest
         at = bisect_right(self._kept_at, iteration) - 1
         theta, *memory = self._kept[at]
-        return State(self._kept_at[at], theta, tuple(memory))
+        return Checkpoint(self._kept_at[at], theta, tuple(memory))
 
-    def until(self, state: State, cost: float) -> Self:
+    def until(self, state: Checkpoint, cost: float) -> Self:
         """A copy that ends at `state`, which is past the start."""
         short = copy.copy(self)
         kept = bisect_right(self._kept_at, state.iteration - 1)
@@ -59,9 +59,11 @@ class History:
         short.add(state, cost)
         return short
 
-    def trace(self) -> Trace:
+    def trajectory(self) -> Trajectory:
         thetas = partial(np.array, tuple(self._thetas))
-        return Trace(np.array(self._iterations, dtype=np.float64), np.array(self._costs), thetas)
+        return Trajectory(
+            np.array(self._iterations, dtype=np.float64), np.array(self._costs), thetas
+        )
 
     def _thin(self) -> None:
         """Keep the lowest and the highest cost of each bucket, so that spikes survive."""
@@ -78,5 +80,5 @@ class History:
         self._thetas = [self._thetas[at] for at in positions]
 
 
-def _packed(state: State) -> Floats:
+def _packed(state: Checkpoint) -> Floats:
     return np.array((state.theta, *state.memory))

@@ -8,13 +8,13 @@ from functools import cached_property
 
 import numpy as np
 
-from gd_visualizer.common.types import Floats, Progress, no_progress
-from gd_visualizer.engine.closed_form.forecast import alpha_limit
+from gd_visualizer.common.types import Floats, Mask, Progress, no_progress
+from gd_visualizer.engine.closed_form.forecast import alpha_limit, has_closed_form
 from gd_visualizer.engine.descent.plan import Plan
-from gd_visualizer.engine.problem.problem import TOLERANCE, Problem
+from gd_visualizer.engine.objective.problem import TOLERANCE, Problem
 from gd_visualizer.settings import DescentSettings
 
-MOST_TRACE_POINTS = 1500
+MOST_CURVE_POINTS = 1500
 _BLOW_UP = 1e6  # times the starting cost
 _SLICE_SECONDS = 0.003
 
@@ -26,7 +26,7 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Trace:
+class Trajectory:
     """Every iteration of a short run; of a long one, enough to draw on a linear or a log axis."""
 
     iterations: Floats
@@ -39,13 +39,12 @@ class Trace:
 
 
 class Run(ABC):
-    is_exact: bool  # known in closed form, and so complete from the start
+    has_blown_up = False
 
     def __init__(self, problem: Problem, plan: Plan, settings: DescentSettings) -> None:
         self.problem, self.plan, self.settings = problem, plan, settings
         # With l1, the weights that rest at zero take the steepest directions out of play.
-        has_limit = plan.is_steady and not problem.l1
-        self.alpha_limit = alpha_limit(problem, plan) if has_limit else None
+        self.alpha_limit = alpha_limit(problem, plan) if has_closed_form(problem, plan) else None
 
     @property
     @abstractmethod
@@ -61,10 +60,6 @@ class Run(ABC):
     def last(self) -> int:
         """The final iteration. Until the run is complete, the one expected."""
 
-    @property
-    @abstractmethod
-    def has_blown_up(self) -> bool: ...
-
     @abstractmethod
     def advance(self, seconds: float) -> None:
         """Compute for about this long."""
@@ -74,7 +69,7 @@ class Run(ABC):
         """θ at any iteration up to `reached`."""
 
     @abstractmethod
-    def trace(self) -> Trace:
+    def trajectory(self) -> Trajectory:
         """The run as far as `reached`."""
 
     def finish(self, progress: Progress = no_progress) -> "Run":
@@ -116,7 +111,5 @@ class Run(ABC):
         start = self.plan.start
         return max(self.problem.cost(start), self.problem.cost(np.zeros_like(start)))
 
-    @property
-    def _ceiling(self) -> float:
-        """The cost that counts as blown up."""
-        return _BLOW_UP * self.starting_cost
+    def _is_blown_up(self, costs: Floats | float) -> Mask:
+        return ~np.less_equal(costs, _BLOW_UP * self.starting_cost)  # NaN counts too

@@ -1,20 +1,21 @@
-"""From settings to a run: settle everything that they leave automatic."""
+"""From settings to a run: choose_settings everything that they leave automatic."""
 
 from dataclasses import replace
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Progress, RowSource, no_progress, part_of
-from gd_visualizer.engine.automatic.choose import settle, with_count
+from gd_visualizer.engine.automatic.choose import choose_settings, with_count
+from gd_visualizer.engine.closed_form.forecast import has_closed_form
 from gd_visualizer.engine.descent.batches import Batches, FullBatch
-from gd_visualizer.engine.descent.blocked_rows import can_chain, load_blas
+from gd_visualizer.engine.descent.blocked_rows import can_block_rows, load_blas
 from gd_visualizer.engine.descent.optimizers import DEFAULT_BETA, OPTIMIZERS, Optimizer
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.descent.schedules import SCHEDULES
 from gd_visualizer.engine.messages import Text
-from gd_visualizer.engine.problem.problem import Problem
-from gd_visualizer.engine.runs.closed_form_run import ExactRun
+from gd_visualizer.engine.objective.problem import Problem
+from gd_visualizer.engine.runs.closed_form import ClosedFormRun
 from gd_visualizer.engine.runs.run import Run
-from gd_visualizer.engine.runs.stepped_run import SteppedRun
+from gd_visualizer.engine.runs.stepped import SteppedRun
 from gd_visualizer.settings import AUTO, DescentSettings
 
 
@@ -31,29 +32,25 @@ def start_run(
     if plan.batch_size:
         copying = part_of(progress, 0, 0.3)
         batches = Batches(problem, rows, plan.batch_size, plan.shuffle_seed, copying)
-    if previous and not _is_same_problem(problem, previous.problem):
+    earlier = previous.problem if previous else problem
+    if earlier.summary is not problem.summary or earlier.options != problem.options:
         previous = None
     if previous and _carries_on(settings, previous):
         plan = previous.plan
     else:
-        plan = settle(batches, plan, settings, part_of(progress, 0.3, 1))
+        plan = choose_settings(batches, plan, settings, part_of(progress, 0.3, 1))
     if plan.alpha_changes != settings.alpha_changes:
         plan = plan.but(alpha_changes=settings.alpha_changes)
     plan = with_count(problem, plan, settings)
 
-    if plan.is_steady and not problem.l1:
-        return ExactRun(problem, plan, settings)
-    if can_chain(plan, problem.l1):
+    if has_closed_form(problem, plan):
+        return ClosedFormRun(problem, plan, settings)
+    if can_block_rows(plan, problem.l1):
         load_blas()  # load it now, rather than within a timed slice
     run = SteppedRun(problem, plan, settings, batches)
     if isinstance(previous, SteppedRun):
         run.take_over(previous)
     return run
-
-
-def _is_same_problem(problem: Problem, other: Problem) -> bool:
-    ours, theirs = ((p.summary, p.standardize, p.intercept, p.l2, p.l1) for p in (problem, other))
-    return ours == theirs
 
 
 def _carries_on(settings: DescentSettings, previous: Run) -> bool:

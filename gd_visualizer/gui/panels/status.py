@@ -4,7 +4,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from gd_visualizer.common.messages import for_window, gettext, ngettext
-from gd_visualizer.engine.diagnosis.verdict import Remedy, Tone
+from gd_visualizer.engine.diagnosis.remedies import Remedy
+from gd_visualizer.engine.diagnosis.verdict import Tone
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.state.phases import Phase
 from gd_visualizer.gui.state.session import Session
@@ -89,7 +90,7 @@ class StatusBar(QFrame):
         colours = self._theme.colours
         lights = {
             Tone.GOOD: colours.good,
-            Tone.CALM: colours.accent,
+            Tone.NEUTRAL: colours.accent,
             Tone.WARNING: colours.warning,
             Tone.BAD: colours.bad,
             None: colours.faint,

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import QWidget
 from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import shortened
-from gd_visualizer.engine.problem.landscape import Plane
+from gd_visualizer.engine.objective.landscape import Plane
 from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import described

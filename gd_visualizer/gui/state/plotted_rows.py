@@ -11,7 +11,7 @@ import numpy as np
 from gd_visualizer.common.types import Floats, Indices, Progress
 from gd_visualizer.data.design import Design
 from gd_visualizer.data.table import Table
-from gd_visualizer.engine.problem.problem import Problem
+from gd_visualizer.engine.objective.problem import Problem
 
 MOST_POINTS = 2000  # past this, points are slow to draw and hide each other
 _MOST_CELLS = 2_000_000  # keeps a frame's predictions to a millisecond or two

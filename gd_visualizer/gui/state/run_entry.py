@@ -127,7 +127,7 @@ def summary_of(run: RunSnapshot) -> str:
     counted = ngettext("{count:,} feature", "{count:,} features", features)
     parts = {
         "α " + " → ".join(number(alpha, 3) for alpha in alphas): True,
-        for_window(for_window(plan.optimizer.label)): plan.optimizer.name != "gd",
+        for_window(plan.optimizer.label): plan.optimizer.name != "gd",
         gettext("raw"): not descent.standardize,
         gettext("batch {size}").format(size=plan.batch_size): plan.batch_size,
         _SCHEDULE_NAMES.get(plan.schedule, plan.schedule): plan.schedule != "constant",

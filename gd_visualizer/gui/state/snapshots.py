@@ -19,8 +19,8 @@ from gd_visualizer.data.table import Table
 from gd_visualizer.engine.automatic.sweep import Entry
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.diagnosis.verdict import Verdict
-from gd_visualizer.engine.problem.problem import Metrics, Problem
-from gd_visualizer.engine.runs.run import Run, Status, Trace
+from gd_visualizer.engine.objective.problem import Metrics, Problem
+from gd_visualizer.engine.runs.run import Run, Status, Trajectory
 from gd_visualizer.engine.runs.start import start_run
 from gd_visualizer.gui.state.plotted_rows import (
     MOST_POINTS,
@@ -90,7 +90,7 @@ class RunSnapshot:
     alpha_limit: float | None
     is_unstable: bool
     last: int
-    trace: Trace
+    trace: Trajectory
     # At the trace's iterations, and both without the penalties, so that they can be compared.
     training_costs: Floats | None  # None with no validation rows, or where J is just this
     validation_costs: Floats | None
@@ -185,7 +185,7 @@ class Frame:
 
 
 class _RecordedRun(Run):
-    is_exact, is_complete, has_blown_up, reached, last = False, True, False, 0, 0
+    is_complete, reached, last = True, 0, 0
 
     def __init__(self, frame: Frame) -> None:
         self.problem, self.plan, self._frame = frame.run.problem, frame.run.plan, frame
@@ -198,7 +198,7 @@ class _RecordedRun(Run):
         assert iteration == self.last
         return self._frame.theta
 
-    def trace(self) -> Trace:
+    def trajectory(self) -> Trajectory:
         return self._frame.run.trace
 
     def status_of(self, theta: Floats) -> Status:
@@ -245,7 +245,7 @@ def _snapshot_run(request: Request, data: DataSnapshot, live: _LiveRun) -> RunSn
     problem, held = data.dataset.problem, data.dataset.validation_summary
     with live.locked() as run:
         final = Fit(data.dataset, request.settings.descent, run, run.last)
-        trace, outlook = run.trace(), final.verdict if run.is_complete else None
+        trace, outlook = run.trajectory(), final.verdict if run.is_complete else None
         ending = final.theta if outlook and not run.is_unstable else problem.optimum
         facts = run.plan, run.alpha_limit, run.is_unstable, run.last, trace
     is_penalized = held and (problem.l1 or problem.l2)

@@ -14,7 +14,7 @@ from gd_visualizer.common.messages import gettext, ngettext
 from gd_visualizer.common.types import Floats, Progress
 from gd_visualizer.common.wording import number
 from gd_visualizer.engine.closed_form.alpha_map import alpha_map, best_alphas
-from gd_visualizer.engine.problem.problem import Problem
+from gd_visualizer.engine.objective.problem import Problem
 from gd_visualizer.gui.plots.markers import Markers
 from gd_visualizer.gui.plots.painting import pen, translucent
 from gd_visualizer.gui.plots.plot import Plot
@@ -121,7 +121,7 @@ class AlphaMapPlot(Plot):
 
     def draw_frame(self, frame: Frame) -> str:
         run = frame.run
-        if not (run.is_plain and run.plan.is_steady):
+        if not (run.is_plain and run.plan.is_stationary):
             self._current.clear()
             self.hint = gettext("Click to use it.")
             return gettext("For plain descent.")

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
-from gd_visualizer.engine.problem.landscape import Plane
-from gd_visualizer.engine.problem.problem import Problem
+from gd_visualizer.engine.objective.landscape import Plane
+from gd_visualizer.engine.objective.problem import Problem
 from gd_visualizer.gui.plots.markers import Markers
 from gd_visualizer.gui.plots.painting import pen, translucent
 from gd_visualizer.gui.plots.plot import Plot
@@ -78,7 +78,7 @@ class LandscapePlot(Plot):
         names = [gettext("b (intercept)"), *problem.names]
         keys = [_INTERCEPT, *(f"weight:{name}" for name in problem.names)]
         self._parameters = {keys[at]: at for at in range(not problem.intercept, len(keys))}
-        has_extremes = len(self._parameters) > 2 and len(problem.modes.curvatures) > 1
+        has_extremes = len(self._parameters) > 2 and len(problem.eigen.values) > 1
         if (offer := (self._parameters, has_extremes)) != self._offered:
             self._offered = offer
             self._axes = [_EXTREMES] * 2 if has_extremes else [*self._parameters][1::-1]

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHeaderView
 from gd_visualizer.common.messages import for_window, gettext, ngettext
 from gd_visualizer.common.types import Floats, Progress
 from gd_visualizer.common.wording import number, parse_number, parse_numbers
-from gd_visualizer.engine.gradient_timing import Race, race_gradients
+from gd_visualizer.engine.textbook import GradientTiming, time_gradients
 from gd_visualizer.gui.state.plotted_rows import PlottedRows
 from gd_visualizer.gui.state.snapshots import Frame
 from gd_visualizer.gui.views.base import View, ViewContext
@@ -150,22 +150,22 @@ class StepView(View):
         self._worker.cancel()
         self.outcome.clear()
 
-    def _show_timing(self, race: Race) -> None:
-        loops, numpy, summary = (number(each * 1e6, 3) for each in race.seconds.values())
+    def _show_timing(self, timing: GradientTiming) -> None:
+        loops, numpy, summary = (number(each * 1e6, 3) for each in timing.seconds)
         times = ngettext(
             "{count:,} row: nested loops {loops} µs, NumPy {numpy} µs, summary {summary} µs.",
             "{count:,} rows: nested loops {loops} µs, NumPy {numpy} µs, summary {summary} µs.",
-            race.rows,
-        ).format(count=race.rows, loops=loops, numpy=numpy, summary=summary)
-        if race.disagreement < 1e-10:
+            timing.rows,
+        ).format(count=timing.rows, loops=loops, numpy=numpy, summary=summary)
+        if timing.disagreement < 1e-10:
             text = gettext("{times} They agree: within {difference}.")
         else:
             text = gettext("{times} They disagree: within {difference}.")
-        self.outcome.setText(text.format(times=times, difference=number(race.disagreement, 1)))
+        self.outcome.setText(text.format(times=times, difference=number(timing.disagreement, 1)))
 
 
-def _time(sample: PlottedRows, theta: Floats, progress: Progress) -> Iterator[Race]:
-    yield race_gradients(sample.features, sample.target, theta)
+def _time(sample: PlottedRows, theta: Floats, progress: Progress) -> Iterator[GradientTiming]:
+    yield time_gradients(sample.features, sample.target, theta)
 
 
 def _twist(frame: Frame) -> str:
@@ -174,6 +174,6 @@ def _twist(frame: Frame) -> str:
     if run.plan.batch_size:
         return gettext("The next θ is a whole epoch on.")
     if run.plan.optimizer.name != "gd":
-        name = for_window(for_window(run.plan.optimizer.label))
+        name = for_window(run.plan.optimizer.label)
         return gettext("{optimizer} reshapes the step.").format(optimizer=name)
     return gettext("l1 then pulls w toward 0.") if run.problem.l1 else ""

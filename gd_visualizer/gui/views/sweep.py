@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
 from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.wording import number
-from gd_visualizer.engine.automatic.sweep import alpha_ladder, optimizer_lineup
+from gd_visualizer.engine.automatic.sweep import alpha_sweep, optimizer_sweep
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.plots.history import HistoryPlot
 from gd_visualizer.gui.plots.painting import pen
@@ -64,10 +64,10 @@ class SweepPlot(HistoryPlot):
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         tip = gettext("Try α from too small to unstable.")
-        self.alphas = button(gettext("Compare α"), tip, partial(self._start, alpha_ladder))
+        self.alphas = button(gettext("Compare α"), tip, partial(self._start, alpha_sweep))
         tip = gettext("Try each at a good α.")
         self.optimizers = button(
-            gettext("Compare optimizers"), tip, partial(self._start, optimizer_lineup)
+            gettext("Compare optimizers"), tip, partial(self._start, optimizer_sweep)
         )
         self.controls.insertWidget(0, self.alphas)
         self.controls.insertWidget(1, self.optimizers)

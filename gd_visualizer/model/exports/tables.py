@@ -73,7 +73,7 @@ def costs(fit: Fit) -> tuple[list[str], list[tuple[float, ...]]]:
 
     The validation cost has no penalty, so the training cost is then given without it too.
     """
-    trace, problem, held = fit.run.trace(), fit.run.problem, fit.dataset.validation_summary
+    trace, problem, held = fit.run.trajectory(), fit.run.problem, fit.dataset.validation_summary
     earlier = trace.iterations < fit.iteration
     columns = {
         "iteration": [*map(int, trace.iterations[earlier]), fit.iteration],

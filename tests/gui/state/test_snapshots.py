@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gd_visualizer.common.types import no_progress
-from gd_visualizer.engine.automatic.sweep import alpha_ladder
+from gd_visualizer.engine.automatic.sweep import alpha_sweep
 from gd_visualizer.gui.state.clock import Clock
 from gd_visualizer.gui.state.loading import load
 from gd_visualizer.gui.state.saved_runs import SavedRuns
@@ -24,7 +24,7 @@ def test_a_frame_stays_as_it_is_while_its_run_grows(harness):
     frame = harness.on_worker(next, load(request, None, 1, no_progress))
     costs, theta = frame.run.trace.costs.copy(), frame.theta.copy()
     assert harness.on_worker(frame.run.grown, 0.05, no_progress).reached > frame.run.reached
-    assert np.array_equal(frame.fit.run.trace().costs, costs)
+    assert np.array_equal(frame.fit.run.trajectory().costs, costs)
     assert frame.fit.model.theta == tuple(theta)
 
 
@@ -34,7 +34,7 @@ def test_saved_runs_and_the_runs_of_a_sweep_can_play_on_one_clock(harness):
     session.play()
     harness.settle()
     current = session.frame.run
-    *_, ranking = harness.on_worker(list, sweep(current, alpha_ladder, no_progress))
+    *_, ranking = harness.on_worker(list, sweep(current, alpha_sweep, no_progress))
     iteration = Clock(0, math.inf).tick(20, 5)
     for entry in (*saved.runs, *ranking.runs):
         frame = harness.on_worker(next, load(entry.request, current, iteration, no_progress))

@@ -6,12 +6,12 @@ from numpy.testing import assert_allclose
 
 from gd_visualizer import DescentSettings, DesignSettings, Settings, fit_table
 from gd_visualizer.engine.arrays import ArrayRows
-from gd_visualizer.engine.automatic import choose as planning
+from gd_visualizer.engine.automatic import choose
 from gd_visualizer.engine.closed_form.forecast import shown_limit
 from gd_visualizer.engine.diagnosis.verdict import Tone, judge
-from gd_visualizer.engine.problem.summary import summarize
+from gd_visualizer.engine.objective.summary import summarize
 from gd_visualizer.engine.runs.run import Status
-from tests.engine.remedies import follow_remedies, random_settings, random_table
+from tests.engine.diagnosis.remedies import follow_remedies, random_settings, random_table
 from tests.problems import (
     cost_of,
     design_matrix,
@@ -36,8 +36,8 @@ def houses():
 
 @pytest.mark.parametrize("seed", range(60))
 def test_following_the_remedies_never_diverges_and_changes_only_what_they_say(seed, monkeypatch):
-    for budget in ("_BRISK", "_PATIENCE", "_LONG_PATIENCE"):  # so that hopeless runs end soon
-        monkeypatch.setattr(planning, budget, getattr(planning, budget) / 100)
+    for budget in ("_USUAL_SECONDS", "_MOST_SECONDS", "_MOST_SECONDS_IF_SURE"):  # to end soon
+        monkeypatch.setattr(choose, budget, getattr(choose, budget) / 100)
     rng = np.random.default_rng(seed)
     X, y = random_table(rng)
     *_, (_, ending) = follow_remedies(X, y, random_settings(rng, X, y))
@@ -83,7 +83,7 @@ def test_a_cost_far_above_its_start_is_blamed_on_alpha():
     X, y = random_problem(0, rows=160, features=6, correlation=0.8)
     settings = DescentSettings(0.5, 1, batch_size=8)
     (run, verdict), *_ = follow_remedies(X, y, settings)
-    assert 10 < run.trace().costs[-1] / run.trace().costs[0] < 1e6
+    assert 10 < run.trajectory().costs[-1] / run.trajectory().costs[0] < 1e6
     assert "the cost has risen" in verdict.sentence
     assert str(verdict.remedy.label) == "Choose α for me"
 
@@ -123,5 +123,5 @@ def test_a_nearly_converged_run_calmly_counts_its_digits():
         error = np.abs(run.problem.to_data_units(run.theta_at(iterations)) - best).max()
         digits = int(verdict.sentence.split(" digits")[0][-1])
         assert abs(digits + np.log10(error / np.abs(best).max())) < 1.2
-        assert (verdict.status, verdict.tone) == (Status.UNFINISHED, Tone.CALM)
+        assert (verdict.status, verdict.tone) == (Status.UNFINISHED, Tone.NEUTRAL)
     assert verdict_of(X, y, alpha=0.5, iterations=5).tone is Tone.WARNING

@@ -7,7 +7,7 @@ from sklearn.linear_model import ElasticNet, Ridge
 
 from gd_visualizer import LinearRegression
 from gd_visualizer.engine.arrays import ArrayRows
-from gd_visualizer.engine.problem.summary import summarize
+from gd_visualizer.engine.objective.summary import summarize
 from gd_visualizer.engine.runs.run import Status
 from tests.problems import cost_of, design_matrix, problem_of, random_problem, run_of, tables
 

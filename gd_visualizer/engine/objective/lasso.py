@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from gd_visualizer.common.types import Floats
-from gd_visualizer.engine.problem.least_squares import Solution, solve
+from gd_visualizer.engine.objective.least_squares import Solution, solve
 
 _GUESS_STEPS = 1500
 _MOST_ROUNDS = 200  # only rounding error could keep it going so long
@@ -24,31 +24,31 @@ def shrink(weights: Floats, amount: Floats | float) -> Floats:
 
 
 def solve_lasso(
-    matrix: Floats, target: Floats, noise: Floats, prices: Floats, smooth: Solution
+    matrix: Floats, target: Floats, noise: Floats, penalties: Floats, smooth: Solution
 ) -> Floats:
     """`smooth` is the solution at no price, and `noise` is as for `solve`."""
     if not smooth.singular.size:
-        return np.zeros_like(prices)
+        return np.zeros_like(penalties)
     alpha = 1 / float(smooth.singular[0]) ** 2
-    weights = _guess(matrix, target, prices, alpha)
+    weights = _guess(matrix, target, penalties, alpha)
     for _ in range(_MOST_ROUNDS):
-        weights = _best_with_signs(matrix, target, noise, prices, weights)
+        weights = _best_with_signs(matrix, target, noise, penalties, weights)
         gradient = (matrix @ weights - target) @ matrix
         slack = _ROUNDING * (np.linalg.norm(target) + np.linalg.norm(weights))
-        is_wanted = (weights == 0) & (np.abs(gradient) > prices + slack)
+        is_wanted = (weights == 0) & (np.abs(gradient) > penalties + slack)
         if not is_wanted.any():
             break
-        weights = np.where(is_wanted, shrink(-alpha * gradient, alpha * prices), weights)
+        weights = np.where(is_wanted, shrink(-alpha * gradient, alpha * penalties), weights)
     return weights
 
 
-def _guess(matrix: Floats, target: Floats, prices: Floats, alpha: float) -> Floats:
+def _guess(matrix: Floats, target: Floats, penalties: Floats, alpha: float) -> Floats:
     """Accelerated proximal descent, restarted whenever it turns uphill."""
     hessian, pull = alpha * matrix.T @ matrix, alpha * target @ matrix
-    weights = ahead = np.zeros_like(prices)
+    weights = ahead = np.zeros_like(penalties)
     streak = 0
-    for _ in range(min(10 * len(prices), _GUESS_STEPS)):
-        moved = shrink(ahead - hessian @ ahead + pull, alpha * prices)
+    for _ in range(min(10 * len(penalties), _GUESS_STEPS)):
+        moved = shrink(ahead - hessian @ ahead + pull, alpha * penalties)
         move = moved - weights
         streak = 0 if (ahead - moved) @ move > 0 else streak + 1
         weights, ahead = moved, moved + streak / (streak + 3) * move
@@ -56,18 +56,21 @@ def _guess(matrix: Floats, target: Floats, prices: Floats, alpha: float) -> Floa
 
 
 def _best_with_signs(
-    matrix: Floats, target: Floats, noise: Floats, prices: Floats, weights: Floats
+    matrix: Floats, target: Floats, noise: Floats, penalties: Floats, weights: Floats
 ) -> Floats:
     """The lowest point at which no weight has changed its sign, though some may be zero."""
     weights = weights.copy()
     while (used := np.flatnonzero(weights)).size:
         columns, now = matrix[:, used], weights[used]
-        bowl, slope = solve(columns, target, noise[used]), prices[used] * np.sign(now)
-        weights[used] = _slide(now, slope, bowl.null)
+        solution, slope = solve(columns, target, noise[used]), penalties[used] * np.sign(now)
+        weights[used] = _slide(now, slope, solution.null)
         if not weights[used].all():
             continue
-        bottom = bowl.weights - (bowl.right @ slope / np.square(bowl.singular)) @ bowl.right
-        bottom += bowl.null @ now @ bowl.null
+        bottom = (
+            solution.weights
+            - (solution.right @ slope / np.square(solution.singular)) @ solution.right
+        )
+        bottom += solution.null @ now @ solution.null
         crosses = bottom * now <= 0
         if not crosses.any():
             weights[used] = bottom

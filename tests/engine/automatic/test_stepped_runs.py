@@ -7,13 +7,13 @@ import pytest
 from numpy.testing import assert_allclose
 
 from gd_visualizer import DescentSettings, Settings, fit_table
-from gd_visualizer.engine.automatic.sweep import alpha_ladder, optimizer_lineup
+from gd_visualizer.engine.automatic.sweep import alpha_sweep, optimizer_sweep
 from gd_visualizer.engine.closed_form.alpha_map import alpha_map, best_alphas
 from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
 from gd_visualizer.engine.diagnosis.verdict import Tone, judge
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.settings import DesignSettings
-from tests.engine.remedies import follow_remedies
+from tests.engine.diagnosis.remedies import follow_remedies
 from tests.problems import problem_of, random_problem, run_of, started
 
 X, y = random_problem(0, rows=96, correlation=0.6)
@@ -21,7 +21,7 @@ VALLEY = random_problem(7, correlation=0.999)
 
 
 def excess(run, last=1):
-    return run.trace().costs[-last:].mean() - run.problem.optimum_cost
+    return run.trajectory().costs[-last:].mean() - run.problem.optimum_cost
 
 
 @pytest.mark.parametrize("name", OPTIMIZERS)
@@ -119,7 +119,7 @@ def test_the_alpha_map_and_its_best_line_agree_with_runs(initial):
     problem, counts = problem_of(X, y, l2=0.1), [0, 1, 4, 15]
     alphas = problem.alpha_limit * np.array([1e-3, 0.5, 0.9, 1.1])
     for alpha, column in zip(alphas, alpha_map(problem, initial, alphas, counts).T, strict=True):
-        costs = run_of(X, y, alpha=alpha, iterations=15, l2=0.1, initial=initial).trace().costs
+        costs = run_of(X, y, alpha=alpha, iterations=15, l2=0.1, initial=initial).trajectory().costs
         costs = costs - problem.optimum_cost
         assert_allclose(column, costs[counts] / costs[0], rtol=1e-6)
     chosen = [run_of(X, y, iterations=k, l2=0.1, initial=initial).plan.alpha for k in counts[1:]]
@@ -137,7 +137,7 @@ def test_the_alpha_map_is_finite_at_its_extremes():
 def test_a_ladder_has_one_alpha_past_the_limit():
     settings = DescentSettings(optimizer="nesterov")
     run = run_of(X, y, settings)
-    rungs = [run_of(X, y, rung) for _, rung in alpha_ladder(run, settings)]
+    rungs = [run_of(X, y, rung) for _, rung in alpha_sweep(run, settings)]
     assert [rung.is_unstable for rung in rungs] == [False] * 6 + [True]
     assert {rung.plan.iterations for rung in rungs} == {run.last}
 
@@ -145,7 +145,7 @@ def test_a_ladder_has_one_alpha_past_the_limit():
 @pytest.mark.parametrize(("l1", "names"), [(0, list(OPTIMIZERS)), (0.1, ["gd", "momentum"])])
 def test_a_lineup_has_every_able_optimizer_for_one_bounded_count(l1, names):
     settings = DescentSettings(0.1, 10**7, momentum=0.5, l1=l1)
-    lineup = [entry for _, entry in optimizer_lineup(started(X, y, settings), settings)]
+    lineup = [entry for _, entry in optimizer_sweep(started(X, y, settings), settings)]
     assert [entry.optimizer for entry in lineup] == names
     (count,) = {entry.iterations for entry in lineup}
     assert 1000 < count < 100_000

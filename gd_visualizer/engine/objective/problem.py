@@ -2,19 +2,24 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import Self
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from gd_visualizer.common.cache import Cache
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.messages import Text
-from gd_visualizer.engine.problem.distance import Yardstick
-from gd_visualizer.engine.problem.lasso import solve_lasso
-from gd_visualizer.engine.problem.least_squares import solve
-from gd_visualizer.engine.problem.modes import Modes, modes_of, modes_of_centred
-from gd_visualizer.engine.problem.summary import EPSILON, Summary
+from gd_visualizer.engine.objective.distance import RelativeDistance
+from gd_visualizer.engine.objective.lasso import solve_lasso
+from gd_visualizer.engine.objective.least_squares import (
+    Eigensystem,
+    eigensystem_of,
+    eigensystem_of_centred,
+    solve,
+)
+from gd_visualizer.engine.objective.summary import EPSILON, Summary
 from gd_visualizer.settings import DescentSettings
 
 TOLERANCE = 1e-8
@@ -36,19 +41,10 @@ class Problem:
     With no intercept, b keeps its place and stays zero.
     """
 
-    def __init__(
-        self,
-        summary: Summary,
-        *,
-        standardize: bool,
-        intercept: bool,
-        l2: float = 0.0,
-        l1: float = 0.0,
-    ) -> None:
-        self.summary = summary
-        self.standardize = standardize
-        self.intercept = intercept
-        self.l2, self.l1 = float(l2), float(l1)
+    def __init__(self, summary: Summary, settings: DescentSettings) -> None:
+        self.summary, self.cache = summary, Cache()
+        self.options = standardize, intercept, l2, l1 = _options(settings)
+        self.standardize, self.intercept, self.l2, self.l1 = self.options
         means, spreads = summary.means[:-1], summary.spreads
         self.target_mean, self.target_spread = float(summary.means[-1]), float(spreads[-1])
 
@@ -61,7 +57,7 @@ class Problem:
         self.centres = self.standard_centres if standardize else zeros
         self.scales = self.standard_scales if standardize else zeros + 1
         self._lengths = self.standard_scales / self.scales
-        self.matrix, self.target = self._data = self.squares_of(summary)
+        self.matrix, self.target = self._data = self.system_of(summary)
         if l2:
             ridge = math.sqrt(l2) * np.eye(len(sizes), len(sizes) + 1, 1)
             self.matrix = np.vstack((self.matrix, ridge))
@@ -73,26 +69,27 @@ class Problem:
         noise = 2 * EPSILON * np.abs(means) / (self.scales * units) * varies
         system = self.matrix[rows, 1:] / units, self.target[rows], noise
         self._solution = solve(*system, has_axes=summary.has_axes and intercept and not l2)
-        self.smooth_optimum = self.levelled(self._solution.weights / units)
+        self.smooth_optimum = self.with_best_intercept(self._solution.weights / units)
         if not (self.has_one_optimum or standardize):
             self.smooth_optimum = self._shortest(self.smooth_optimum)
         self.smooth_optimum_cost = self._solution.cost
         self.optimum, self.optimum_cost = self.smooth_optimum, self.smooth_optimum_cost
         if l1:
-            self.optimum = self.levelled(solve_lasso(*system, l1 / units, self._solution) / units)
+            self.optimum = self.with_best_intercept(
+                solve_lasso(*system, l1 / units, self._solution) / units
+            )
             self.optimum_cost = self.cost(self.optimum)
 
-    @classmethod
-    def of(cls, summary: Summary, settings: DescentSettings) -> Self:
-        return cls(
-            summary,
-            standardize=settings.standardize,
-            intercept=settings.intercept,
-            l2=settings.l2,
-            l1=settings.l1,
-        )
+    def variant(self, settings: DescentSettings) -> "Problem":
+        """The problem that other settings pose on the same rows."""
+        if (options := _options(settings)) == self.options:
+            return self
+        return self.cache.get("variant", options, lambda: Problem(self.summary, settings))
 
-    def levelled(self, weights: Floats) -> Floats:
+    def start_at(self, initial: ArrayLike | None) -> Floats:
+        return np.zeros_like(self.optimum) if initial is None else np.asarray(initial, np.float64)
+
+    def with_best_intercept(self, weights: Floats) -> Floats:
         """θ for these weights and the intercept that suits them best."""
         level = self.target_mean - float(self.matrix[0, 1:] @ weights) if self.intercept else 0.0
         return np.concatenate(([level], weights))
@@ -107,13 +104,13 @@ class Problem:
         weights = (optimum - basis @ (optimum @ basis))[1:]
         # Unequal scales magnify the rounding in that step: put the fit right again.
         drift = solution.right @ (solution.weights - weights * self._units)
-        return self.levelled(weights + drift @ solution.right / self._units)
+        return self.with_best_intercept(weights + drift @ solution.right / self._units)
 
     @property
     def names(self) -> tuple[str, ...]:
         return self.summary.names
 
-    def squares_of(self, summary: Summary) -> tuple[Floats, Floats]:
+    def system_of(self, summary: Summary) -> tuple[Floats, Floats]:
         """A and c for any rows: the first row is their means, the rest their covariance."""
         matrix = np.zeros((len(summary.factor) + 1, len(summary.means)))
         matrix[0, 0] = self.intercept
@@ -131,7 +128,7 @@ class Problem:
     @np.errstate(all="ignore")  # here and below: a diverged θ may overflow
     def costs(self, thetas: Floats, rows: Summary | None = None) -> Floats:
         """J for each of a stack of θ; or, without the penalties, the cost on other `rows`."""
-        matrix, target = (self.matrix, self.target) if rows is None else self.squares_of(rows)
+        matrix, target = (self.matrix, self.target) if rows is None else self.system_of(rows)
         residuals = thetas @ matrix.T - target
         costs = 0.5 * np.vecdot(residuals, residuals)
         return np.asarray(costs + self.l1 * _l1_norm(thetas) if self.l1 and not rows else costs)
@@ -139,7 +136,7 @@ class Problem:
     @np.errstate(all="ignore")
     def metrics(self, theta: Floats, rows: Summary | None = None) -> Metrics:
         """How well θ predicts the training rows, or other `rows`. Only J has the penalties."""
-        matrix, target = self._data if rows is None else self.squares_of(rows)
+        matrix, target = self._data if rows is None else self.system_of(rows)
         residual = matrix @ theta - target
         error, variance = float(residual @ residual), float(target[1:] @ target[1:])
         r2 = 1 - error / variance if variance else None
@@ -185,35 +182,44 @@ class Problem:
         if self.l1 and not self.has_one_optimum:
             # Of the weights that predict alike, only those with the least penalty are optimal.
             least = float(_l1_norm(self.optimum))
-            size = max(least, self._yardstick.weights_size / float(self._lengths.max()))
+            size = max(least, self._relative.weights_size / float(self._lengths.max()))
             return np.maximum(distances, np.abs(_l1_norm(thetas) - least) / size)
         return distances
 
     def relative_size(self, change: Floats, *, strict: bool = False) -> Floats:
-        return self._yardstick.measure(self.to_standard_units(change), strict=strict)
+        return self._relative.measure(self.to_standard_units(change), strict=strict)
 
     @cached_property
-    def _yardstick(self) -> Yardstick:
+    def _relative(self) -> RelativeDistance:
         optimum = self.to_standard_units(self.optimum)
         offsets = self.standard_centres / self.standard_scales
         null = self._solution.null
-        return Yardstick(optimum, offsets, null, self.target_mean, self.target_spread)
+        return RelativeDistance(optimum, offsets, null, self.target_mean, self.target_spread)
 
     @cached_property
-    def modes(self) -> Modes:
+    def eigen(self) -> Eigensystem:
         if self.standardize and self.intercept:
-            return modes_of_centred(self._solution)
-        return modes_of(self.matrix, self.rank)
+            return eigensystem_of_centred(self._solution)
+        return eigensystem_of(self.matrix, self.rank)
+
+    @cached_property
+    def active_eigenvalues(self) -> tuple[float, float]:
+        """λmin and λmax for the parameters that are not zero at the optimum of a lasso."""
+        used = self.matrix[:, np.append(self.intercept, self.optimum[1:] != 0)]
+        if not used.size:
+            return self.steepest, self.steepest
+        singular = solve(used, self.target, np.zeros(used.shape[1])).singular
+        return float(singular[-1]) ** 2, float(singular[0]) ** 2
 
     @property
     def steepest(self) -> float:
         """λmax."""
-        return self.modes.steepest
+        return self.eigen.steepest
 
     @property
     def flattest(self) -> float:
         """λmin, null directions aside."""
-        return self.modes.flattest
+        return self.eigen.flattest
 
     @property
     def alpha_limit(self) -> float:
@@ -221,16 +227,9 @@ class Problem:
         return 2 / self.steepest
 
 
-def variant_of(problem: Problem, *, standardize: bool, l2: float, l1: float) -> Problem:
-    """The problem for the same rows with other scaling or penalties."""
-    if (standardize, l2, l1) == (problem.standardize, problem.l2, problem.l1):
-        return problem
-    return _variant(problem.summary, standardize, problem.intercept, l2, l1)
-
-
-@lru_cache(maxsize=1)  # scrubbing asks again and again
-def _variant(summary: Summary, standardize: bool, intercept: bool, l2: float, l1: float) -> Problem:
-    return Problem(summary, standardize=standardize, intercept=intercept, l2=l2, l1=l1)
+def _options(settings: DescentSettings) -> tuple[bool, bool, float, float]:
+    """The only settings that change the cost. The others change how descent goes down it."""
+    return settings.standardize, settings.intercept, float(settings.l2), float(settings.l1)
 
 
 def _l1_norm(thetas: Floats) -> Floats:

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 from gd_visualizer import InputError, LinearRegression
 from gd_visualizer.engine.arrays import ArrayRows
-from gd_visualizer.engine.problem.summary import summarize
+from gd_visualizer.engine.objective.summary import summarize
 from tests.problems import least_squares, problem_of, random_problem
 
 

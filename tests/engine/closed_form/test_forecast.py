@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from gd_visualizer.engine.descent.batches import FullBatch
-from gd_visualizer.engine.descent.step import first_state, state_at
+from gd_visualizer.engine.descent.step import checkpoint_at, first_checkpoint
 from gd_visualizer.engine.runs.run import Status
 from tests.problems import (
     cost_of,
@@ -43,7 +43,7 @@ def test_iterates_and_costs_are_the_textbook_loops(
     )
     expected = textbook_loop(Z, y, alpha, steps, beta)
     slack = 1e-12 * np.abs(expected).max()
-    stepped = state_at(steps, run.plan, FullBatch(run.problem), first_state(run.plan))
+    stepped = checkpoint_at(steps, run.plan, FullBatch(run.problem), first_checkpoint(run.plan))
     for theta in (run.forecast.theta(steps), stepped.theta):
         assert_allclose(theta, expected, rtol=1e-9, atol=slack)
     cost = pytest.approx(cost_of(Z, y, expected), rel=1e-9, abs=1e-18 * np.mean(y**2))
@@ -61,7 +61,7 @@ def test_the_closed_form_holds_at_critical_damping(beta, side):
     for steps in range(40):
         expected = textbook_loop(design_matrix(X, True, True), y, alpha, steps, beta)
         assert_allclose(run.forecast.theta(steps), expected, rtol=1e-10, atol=1e-12)
-        assert run.trace().costs[steps] == pytest.approx(run.problem.cost(expected), rel=1e-9)
+        assert run.trajectory().costs[steps] == pytest.approx(run.problem.cost(expected), rel=1e-9)
 
 
 def test_a_tiny_column_beside_a_huge_one_keeps_its_own_digits():
@@ -76,7 +76,7 @@ def test_a_tiny_column_beside_a_huge_one_keeps_its_own_digits():
 def test_a_flat_curve_is_not_convergence():
     X, y = random_problem(1)
     run = run_of(X * [1e4, 1, 1], y, alpha=1e-8, iterations=2000, standardize=False)
-    costs = run.trace().costs
+    costs = run.trajectory().costs
     assert costs[-1] == pytest.approx(costs[-2], rel=1e-6)
     assert run.status_of(run.theta_at(2000)) is Status.UNFINISHED
 
@@ -92,7 +92,7 @@ def test_a_huge_intercept_does_not_hide_wrong_weights():
 def test_an_unstable_alpha_has_diverged_before_the_cost_rises():
     X, y = random_problem(3)
     run = run_of(X, y, alpha=problem_of(X, y).alpha_limit * 1.0001, iterations=3)
-    assert run.trace().costs[-1] < run.trace().costs[0]
+    assert run.trajectory().costs[-1] < run.trajectory().costs[0]
     assert run.status_of(run.theta_at(3)) is Status.DIVERGED
 
 
@@ -101,12 +101,12 @@ def test_an_unstable_alpha_has_diverged_before_the_cost_rises():
 def test_a_blow_up_ends_the_run_early(alpha, momentum):
     run = run_of(*random_problem(4), alpha=alpha, iterations=10_000, momentum=momentum)
     assert 1 <= run.last < 30
-    assert not run.trace().costs[-1] < 1e6 * run.trace().costs[0]
+    assert not run.trajectory().costs[-1] < 1e6 * run.trajectory().costs[0]
 
 
 def test_the_curve_of_a_long_run_is_bounded_and_spans_it():
     run = run_of(*random_problem(5), alpha=1e-7, iterations=10_000_000)
-    iterations, costs = run.trace().iterations, run.trace().costs
+    iterations, costs = run.trajectory().iterations, run.trajectory().costs
     assert len(iterations) < 2000
     assert list(iterations[:3]) == [0, 1, 2]
     assert iterations[-1] == 10_000_000

@@ -1,4 +1,4 @@
-"""A run of steady steps on a smooth cost, which the forecast gives whole."""
+"""A run of stationary steps on a smooth cost, which the forecast gives whole."""
 
 import math
 from collections.abc import Callable
@@ -10,41 +10,28 @@ from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.closed_form.forecast import Forecast, forecast_of
 from gd_visualizer.engine.descent.batches import FullBatch
 from gd_visualizer.engine.descent.plan import Plan
-from gd_visualizer.engine.descent.step import first_state, state_at
-from gd_visualizer.engine.problem.problem import Problem
-from gd_visualizer.engine.runs.run import MOST_TRACE_POINTS, Run, Status, Trace
+from gd_visualizer.engine.descent.step import checkpoint_at, first_checkpoint
+from gd_visualizer.engine.objective.problem import Problem
+from gd_visualizer.engine.runs.run import MOST_CURVE_POINTS, Run, Status, Trajectory
 from gd_visualizer.settings import DescentSettings
 
 _FEW_STEPS = 2  # these cost no more to take than to jump over
 _EVEN_POINTS, _EARLY_POINTS = 600, 300
 
 
-class ExactRun(Run):
-    is_exact = True
+class ClosedFormRun(Run):
+    is_complete = True
+    reached = last = 0
 
     def __init__(self, problem: Problem, plan: Plan, settings: DescentSettings) -> None:
         super().__init__(problem, plan, settings)
-        self._blow_up = self._first_blow_up()
+        blow_up = self._first_blow_up()
+        self.has_blown_up = blow_up is not None
+        self.reached = self.last = blow_up or plan.iterations
 
     @cached_property
     def forecast(self) -> Forecast:
         return forecast_of(self.problem, self.plan)
-
-    @property
-    def reached(self) -> int:
-        return self.last
-
-    @property
-    def is_complete(self) -> bool:
-        return True
-
-    @property
-    def last(self) -> int:
-        return self._blow_up or self.plan.iterations
-
-    @property
-    def has_blown_up(self) -> bool:
-        return self._blow_up is not None
 
     def advance(self, seconds: float) -> None:
         """There is nothing left to compute."""
@@ -52,14 +39,16 @@ class ExactRun(Run):
     def theta_at(self, iteration: int) -> Floats:
         if iteration > _FEW_STEPS:
             return self.forecast.theta(iteration)
-        return state_at(iteration, self.plan, FullBatch(self.problem), first_state(self.plan)).theta
+        return checkpoint_at(
+            iteration, self.plan, FullBatch(self.problem), first_checkpoint(self.plan)
+        ).theta
 
-    def trace(self) -> Trace:
-        return self._trace
+    def trajectory(self) -> Trajectory:
+        return self._trajectory
 
     def iterations_to_converge(self, after: int) -> float:
         """A converged iteration past `after` and near the first one; infinite if there is none."""
-        ample = self.forecast.ample_iterations()
+        ample = self.forecast.ample_iterations(self.problem)
         if self.is_unstable or not math.isfinite(ample):
             return math.inf
         return _first_where(
@@ -70,27 +59,27 @@ class ExactRun(Run):
         )
 
     @cached_property
-    def _trace(self) -> Trace:
-        if self.last < MOST_TRACE_POINTS:
+    def _trajectory(self) -> Trajectory:
+        if self.last < MOST_CURVE_POINTS:
             iterations = np.arange(self.last + 1.0)
         else:
             even = np.linspace(0, self.last, _EVEN_POINTS)
             early = np.geomspace(1, self.last, _EARLY_POINTS)
             corners = [start for start, _ in self.plan.alpha_changes if start < self.last]
             iterations = np.unique(np.concatenate((even, early, corners)).round())
-        return Trace(iterations, *self.forecast.curve(iterations))
+        return Trajectory(iterations, *self.forecast.curve(iterations))
 
     def _first_blow_up(self) -> int | None:
         def is_blown_up(iteration: int) -> bool:
-            return not self.forecast.costs(np.array([float(iteration)]))[0] <= self._ceiling
+            return bool(self._is_blown_up(self.forecast.costs(np.array([float(iteration)])))[0])
 
         if not (self.plan.alpha_changes or self.is_past_limit(self.plan.alpha)):
             return None
         total = self.plan.iterations
         starts = [0, *(start for start, _ in self.plan.alpha_changes if start < total)]
         for start, end in zip(starts, [*starts[1:], total], strict=True):
-            is_wild = start < end and self.is_past_limit(self.plan.base_alpha_at(start))
-            if is_wild and is_blown_up(end):
+            is_unstable = start < end and self.is_past_limit(self.plan.base_alpha_at(start))
+            if is_unstable and is_blown_up(end):
                 return _first_where(is_blown_up, start, end)
         return None
 

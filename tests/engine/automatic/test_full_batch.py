@@ -8,7 +8,7 @@ from gd_visualizer import DescentSettings, InputError
 from gd_visualizer.common.limits import MAX_ITERATIONS
 from gd_visualizer.engine.diagnosis.verdict import judge
 from gd_visualizer.engine.runs.run import Status
-from tests.engine.remedies import follow_remedies
+from tests.engine.diagnosis.remedies import follow_remedies
 from tests.problems import (
     HOUSES_X,
     HOUSES_Y,
@@ -51,7 +51,7 @@ def test_automatic_alpha_beats_every_other_at_the_given_count(iterations, beta):
     best = min(cost_of(Z, y, textbook_loop(Z, y, a, iterations, beta)) for a in others)
     assert run.last == iterations
     assert not run.is_unstable
-    assert run.trace().costs[-1] <= best * (1 + 1e-9)
+    assert run.trajectory().costs[-1] <= best * (1 + 1e-9)
 
 
 def test_tuned_momentum_beats_plain_descent_in_a_narrow_valley():
@@ -59,7 +59,7 @@ def test_tuned_momentum_beats_plain_descent_in_a_narrow_valley():
     assert run_of(X, y, optimizer="momentum").last < run_of(X, y).last / 20
     plain, heavy = (run_of(X, y, iterations=300, optimizer=name) for name in ("gd", "momentum"))
     optimum = plain.problem.optimum_cost
-    assert heavy.trace().costs[-1] - optimum < 0.001 * (plain.trace().costs[-1] - optimum)
+    assert heavy.trajectory().costs[-1] - optimum < 0.001 * (plain.trajectory().costs[-1] - optimum)
 
 
 def test_momentum_is_the_usual_one_when_alpha_is_given():

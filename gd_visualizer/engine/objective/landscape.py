@@ -3,7 +3,7 @@
 import numpy as np
 
 from gd_visualizer.common.types import Floats
-from gd_visualizer.engine.problem.problem import Problem
+from gd_visualizer.engine.objective.problem import Problem
 
 _ANGLES = np.linspace(0, 2 * np.pi, 97)
 _LONGEST = 30.0  # in view sizes: a valley with no end is cut off here, far out of sight
@@ -27,9 +27,9 @@ class Plane:
     @classmethod
     def of_extremes(cls, problem: Problem) -> "Plane":
         """The flattest direction that θ has to go along, then the steepest. Needs two modes."""
-        directions = problem.modes.directions[np.argsort(problem.modes.curvatures)]
-        journeys = np.abs(directions[:-1] @ problem.optimum)
-        return cls(problem, directions[[int(np.argmax(journeys > 1e-9 * journeys.max())), -1]])
+        directions = problem.eigen.vectors[np.argsort(problem.eigen.values)]
+        distances = np.abs(directions[:-1] @ problem.optimum)
+        return cls(problem, directions[[int(np.argmax(distances > 1e-9 * distances.max())), -1]])
 
     @np.errstate(all="ignore")  # here and below: a diverged θ may overflow
     def coordinates(self, thetas: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from gd_visualizer.common.types import Floats
 
 
-class Yardstick:
+class RelativeDistance:
     """Holds the weights, the mean prediction and the intercept each to its own size.
 
     So none hides another. θ is in standardized units here. `offsets` are the columns' means in
@@ -21,14 +21,14 @@ class Yardstick:
         # Each size has a floor, for an optimum of zero and for what cancellation leaves unknown.
         spread = spread or 1e-3 * abs(mean) or 1.0
         floor = max(spread, 1e-6 * (abs(mean) + float(np.abs(offsets) @ np.abs(optimum[1:]))))
-        weights = self._felt(optimum[1:])
+        weights = self._without_null(optimum[1:])
         self.weights_size = max(math.sqrt(weights @ weights), 1e-3 * spread)
         self._level_size = max(abs(mean), floor)
         self._intercept_size = max(abs(float(optimum[0] - offsets @ optimum[1:])), floor)
 
     def measure(self, change: Floats, *, strict: bool = False) -> Floats:
         """Works on a stack too. `strict` holds the mean prediction to the weights' size."""
-        level, weights = change[..., 0], self._felt(change[..., 1:])
+        level, weights = change[..., 0], self._without_null(change[..., 1:])
         level_size = min(self.weights_size, self._level_size) if strict else self._level_size
         return np.asarray(
             np.maximum(
@@ -40,5 +40,5 @@ class Yardstick:
             )
         )
 
-    def _felt(self, weights: Floats) -> Floats:
+    def _without_null(self, weights: Floats) -> Floats:
         return weights - weights @ self._null.T @ self._null if self._null.size else weights

@@ -9,8 +9,9 @@ from numpy.testing import assert_allclose
 from gd_visualizer import DescentSettings, InputError, Settings, fit_table
 from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
 from gd_visualizer.engine.descent.schedules import SCHEDULES
+from gd_visualizer.engine.runs.closed_form import ClosedFormRun
 from gd_visualizer.engine.runs.run import Status
-from tests.engine.plain import plain_path
+from tests.engine.descent.plain import plain_path
 from tests.problems import cost_of, design_matrix, random_problem, run_of, tables
 
 X, y = random_problem(0, rows=75, correlation=0.5)
@@ -21,11 +22,11 @@ def assert_follows_the_plain_path(X, y, settings):
     run, path = run_of(X, y, settings), plain_path(Z, y, settings)
     slack = {"rtol": 1e-8, "atol": 1e-10 * np.abs(path).max()}
     drawn = slack["atol"] + 1e-14 * np.abs(run.problem.optimum).max()
-    assert_allclose(run.trace().thetas, path, rtol=1e-8, atol=drawn)
+    assert_allclose(run.trajectory().thetas, path, rtol=1e-8, atol=drawn)
     assert_allclose(run.theta_at(run.last // 2), path[run.last // 2], **slack)
     penalties = settings.l2 / 2 * path[:, 1:] ** 2 + settings.l1 * abs(path[:, 1:])
     costs = [cost_of(Z, y, theta) for theta in path] + penalties.sum(axis=1)
-    assert_allclose(run.trace().costs, costs, rtol=1e-8, atol=1e-18 * costs.max())
+    assert_allclose(run.trajectory().costs, costs, rtol=1e-8, atol=1e-18 * costs.max())
     return run
 
 
@@ -71,7 +72,8 @@ def test_penalties_starts_and_changes_of_alpha_combine(
 @pytest.mark.parametrize("alpha", [1.0, 1 / 81, 1e-9, 1.05])
 def test_nesterov_has_a_closed_form_at_its_special_points(alpha):
     settings = DescentSettings(alpha, 40, optimizer="nesterov", momentum=0.8)
-    assert assert_follows_the_plain_path([[-1.0], [1.0]], np.array([1.0, 4.0]), settings).is_exact
+    run = assert_follows_the_plain_path([[-1.0], [1.0]], np.array([1.0, 4.0]), settings)
+    assert isinstance(run, ClosedFormRun)
 
 
 @pytest.mark.parametrize("share", [0.98, 1.02])
@@ -91,7 +93,8 @@ def test_a_table_is_dealt_like_arrays_across_many_chunks():
 
 
 def test_a_batch_of_every_row_is_plain_descent_and_seeds_matter_otherwise():
-    assert run_of(X, y, batch_size=len(y)).is_exact
+    run = run_of(X, y, batch_size=len(y))
+    assert isinstance(run, ClosedFormRun)
     ends = [run_of(X, y, alpha=0.1, iterations=2, batch_size=5, shuffle_seed=s) for s in (1, 1, 2)]
     first, again, other = (run.theta_at(2) for run in ends)
     assert (first == again).all()

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from gd_visualizer import DescentSettings
 from gd_visualizer.engine.arrays import ArrayRows
-from gd_visualizer.engine.descent.step import State
+from gd_visualizer.engine.descent.step import Checkpoint
 from gd_visualizer.engine.runs import history
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.engine.runs.start import start_run
@@ -25,12 +25,12 @@ ROWS = ArrayRows.of(X, y)
 )
 def test_slicing_changes_nothing_and_the_estimate_keeps_ahead(changes):
     whole, sliced = run_of(X, y, alpha=0.05, **changes), started(X, y, alpha=0.05, **changes)
-    assert (sliced.reached, sliced.is_complete, sliced.is_exact) == (0, False, False)
+    assert (sliced.reached, sliced.is_complete) == (0, False)
     while not sliced.is_complete:
         assert sliced.reached < sliced.last < 10_000
         sliced.advance(0)
     assert sliced.last == sliced.reached == whole.last
-    assert_array_equal(sliced.trace().thetas, whole.trace().thetas)
+    assert_array_equal(sliced.trajectory().thetas, whole.trajectory().thetas)
 
 
 def test_a_slice_can_end_within_an_epoch():
@@ -44,11 +44,11 @@ def test_a_long_run_is_thinned_and_any_iterate_comes_back(monkeypatch):
     dense = run_of(X, y, settings)
     monkeypatch.setattr(history, "_CHECKPOINT_BYTES", 200_000)
     run = run_of(X, y, settings)
-    trace = run.trace()
-    assert len(trace.iterations) <= 1500
-    assert list(trace.iterations[:20]) == list(range(20))
-    assert trace.iterations[-1] == 4000
-    assert_allclose(run.problem.costs(trace.thetas), trace.costs)
+    trajectory = run.trajectory()
+    assert len(trajectory.iterations) <= 1500
+    assert list(trajectory.iterations[:20]) == list(range(20))
+    assert trajectory.iterations[-1] == 4000
+    assert_allclose(run.problem.costs(trajectory.thetas), trajectory.costs)
     for iteration in (0, 1, 777, 3998, 3999, 4000):
         assert_array_equal(run.theta_at(iteration), dense.theta_at(iteration))
 
@@ -57,12 +57,14 @@ def test_history_keeps_spikes_and_stays_within_its_budget(monkeypatch):
     monkeypatch.setattr(history, "_CHECKPOINT_BYTES", 2_000_000)
     theta = np.zeros(2001)
     tracemalloc.start()
-    kept = history.History(State(0, theta, (theta,)), 1.0)
+    kept = history.History(Checkpoint(0, theta, (theta,)), 1.0)
     for iteration in range(1, 30_001):
-        kept.add(State(iteration, theta, (theta,)), 9.0 if iteration == 4321 else 1 / iteration)
+        kept.add(
+            Checkpoint(iteration, theta, (theta,)), 9.0 if iteration == 4321 else 1 / iteration
+        )
     assert tracemalloc.get_traced_memory()[0] < 2_000_000
     tracemalloc.stop()
-    assert kept.trace().iterations[kept.trace().costs.argmax()] == 4321
+    assert kept.trajectory().iterations[kept.trajectory().costs.argmax()] == 4321
 
 
 @pytest.mark.parametrize("optimizer", ["gd", "adam"])
@@ -74,11 +76,13 @@ def test_history_keeps_spikes_and_stays_within_its_budget(monkeypatch):
 def test_a_run_carries_on_from_the_shared_past(optimizer, schedule, changes, shared):
     settings = DescentSettings(iterations=30, optimizer=optimizer, batch_size=25, schedule=schedule)
     first = run_of(X, y, settings)
-    before, changed = first.trace().thetas.copy(), replace(settings, **changes)
+    before, changed = first.trajectory().thetas.copy(), replace(settings, **changes)
     second = start_run(first.problem, changed, ROWS, previous=first)
     assert second.reached == shared
-    assert_array_equal(second.finish().trace().thetas, run_of(X, y, changed).trace().thetas)
-    assert_array_equal(second.trace().thetas[: shared + 1], before[: shared + 1])
+    assert_array_equal(
+        second.finish().trajectory().thetas, run_of(X, y, changed).trajectory().thetas
+    )
+    assert_array_equal(second.trajectory().thetas[: shared + 1], before[: shared + 1])
     assert_array_equal([first.theta_at(k) for k in range(first.reached + 1)], before)
 
 
@@ -86,7 +90,7 @@ def test_a_run_carries_on_from_the_shared_past(optimizer, schedule, changes, sha
 def test_a_different_run_takes_nothing_over(changes):
     settings = DescentSettings(0.01, 10, batch_size=5)
     first, changed = run_of(X, y, settings), replace(settings, **changes)
-    problem = first.problem.of(first.problem.summary, changed)
+    problem = first.problem.variant(changed)
     assert start_run(problem, changed, ROWS, previous=first).reached == 0
 
 
