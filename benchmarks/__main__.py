@@ -1,4 +1,7 @@
-"""Run the named benchmarks, or all of them, and print a Markdown table."""
+"""Run the named benchmarks, or all of them, and print a Markdown table.
+
+A time includes starting Python and importing libraries only where its row says so.
+"""
 
 import compileall
 import subprocess
@@ -6,7 +9,17 @@ import sys
 
 import gd_visualizer
 
-NAMES = ("fitting", "files", "stepping", "predicting", "exporting", "launch", "window", "endurance")
+NAMES = (
+    "fitting",
+    "files",
+    "readers",
+    "stepping",
+    "predicting",
+    "exporting",
+    "launch",
+    "window",
+    "endurance",
+)
 
 # Installing compiled the peers. A checkout may not be, under PYTHONDONTWRITEBYTECODE.
 compileall.compile_dir(gd_visualizer.__path__[0], quiet=1)

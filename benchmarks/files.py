@@ -35,15 +35,23 @@ def measure() -> Iterator[Result]:
                 first_weight(report["coefficients"]), float(peer.output), rel_tol=1e-6
             )
             goal = 3 if path.stem == "small" else 2
-            yield Result(f"`fit`, whole process: {kind}", ours.seconds, peer.seconds, goal)
+            yield Result(
+                f"`fit`, with start-up and imports: {kind}", ours.seconds, peer.seconds, goal
+            )
             if path.stem == "tall":
                 yield Result("its peak memory", ours.megabytes, peer.megabytes, 1, True, "MB")
             seconds = median_seconds(lambda path=path: fit_table(path).model, 3)
-            yield Result(f"`fit_table`: {kind}", seconds, _peer_seconds(path), 2)
+            yield Result(f"`fit_table`, without imports: {kind}", seconds, _peer_seconds(path), 2)
         tenth = cost_of(OURS, write_clean(Path(folder, "tenth.csv"), ROWS // 10))
 
     tall, messy = costs["tall"], costs["messy"]
-    yield Result("`fit`: the messy file, against the tall", messy.seconds, tall.seconds, 3, True)
-    name = "`fit`: the tall file, against a tenth of its rows"
+    yield Result(
+        "`fit`, with imports: the messy file, against the tall",
+        messy.seconds,
+        tall.seconds,
+        3,
+        True,
+    )
+    name = "`fit`, with imports: the tall file, against a tenth of its rows"
     yield Result(f"{name}: time", tall.seconds, tenth.seconds, 10, True)
     yield Result(f"{name}: memory", tall.megabytes, tenth.megabytes, 10, True, "MB")

@@ -1,15 +1,17 @@
-"""Fits of arrays through the Python API, validation and the pass over the rows included."""
+"""Fits of arrays through the Python API. Checking the input is timed, and imports are not."""
 
+import statistics
+import time
 from collections.abc import Iterator
 from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 from sklearn import linear_model
 
 from benchmarks.timing import Result, median_seconds, peak_megabytes, problem
 from gd_visualizer import LinearRegression
-from gd_visualizer.engine.arrays import ArrayRows
-from gd_visualizer.engine.objective.summary import summarize
+from gd_visualizer.engine.objective import summary
 
 ALPHA, STEPS = 0.01, 1000
 SHAPES = (
@@ -43,12 +45,29 @@ def _tall() -> Iterator[Result]:
         ("`Lasso`, with l1", linear_model.Lasso(0.05, precompute=True), 2, 1e-3, {"l1": 0.05}),
     ):
         yield _converged(X, y, peer, name, goal, agreement, **penalty)
-    ours = median_seconds(lambda: summarize(ArrayRows.of(X, y)), 15)
-    name = f"the pass over {_shape(X)}, against a bare `X.T @ X`"
-    yield Result(name, ours, median_seconds(lambda: X.T @ X, 15), 1.5, is_ceiling=True)
+    whole, in_pass = _fit_and_its_pass(X, y)
+    name = f"the pass over the rows within a fit at {_shape(X)}, against"
+    yield Result(f"{name} that whole fit", in_pass, whole, 1, is_ceiling=True)
+    bare = median_seconds(lambda: X.T @ X, 15)
+    yield Result(f"{name} a bare `X.T @ X`", in_pass, bare, 1.5, is_ceiling=True)
     extra = peak_megabytes(partial(LinearRegression().fit, X, y))
     name = "extra memory in that fit, against the data's size"
     yield Result(name, extra, (X.nbytes + y.nbytes) / 1e6, 0.25, is_ceiling=True, unit="MB")
+
+
+def _fit_and_its_pass(X: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+    """The pass is timed inside the same fits, so that both meet the same load on the machine."""
+    moments, passes = summary.moments, []
+
+    def timed(*arguments):
+        start = time.perf_counter()
+        result = moments(*arguments)
+        passes.append(time.perf_counter() - start)
+        return result
+
+    with patch.object(summary, "moments", timed):
+        whole = median_seconds(partial(LinearRegression().fit, X, y), 15)
+    return whole, statistics.median(passes)
 
 
 def _stepped(X: np.ndarray, y: np.ndarray, goal: float) -> Result:
@@ -62,7 +81,7 @@ def _stepped(X: np.ndarray, y: np.ndarray, goal: float) -> Result:
         theta[:] = b, *w
 
     model = LinearRegression(ALPHA, STEPS, standardize=False)
-    seconds = median_seconds(partial(model.fit, X, y), 15), median_seconds(textbook_loop, 1)
+    seconds = median_seconds(partial(model.fit, X, y), 15), median_seconds(textbook_loop, 3)
     np.testing.assert_allclose(model.theta, theta, rtol=1e-9)
     return Result(f"1,000 steps at {_shape(X)}, against the textbook loop", *seconds, goal)
 

@@ -41,6 +41,6 @@ application.exec()
 def measure() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, XDG_CONFIG_HOME=folder):
         ours, bare = (cost_of(UNTIL_PAINTED + script, repeats=9) for script in (OURS, BARE))
-    name = "launch to the painted example, against a bare pyqtgraph window"
+    name = "launch to the painted example, with imports, against a bare pyqtgraph window"
     yield Result(name, ours.seconds, bare.seconds, 1.8, is_ceiling=True)
     yield Result("its memory, against 200 MB", ours.megabytes, 200, 1, is_ceiling=True, unit="MB")

@@ -8,6 +8,7 @@ from sklearn.linear_model import SGDRegressor
 
 from benchmarks.timing import Result, median_seconds, peak_megabytes, problem
 from gd_visualizer import DescentSettings, Settings
+from gd_visualizer.common.cache import Cache
 from gd_visualizer.common.limits import MAX_ITERATIONS
 from gd_visualizer.common.types import RowSource
 from gd_visualizer.data.sources import to_table
@@ -15,8 +16,8 @@ from gd_visualizer.engine.arrays import ArrayRows
 from gd_visualizer.engine.descent.step import Checkpoint
 from gd_visualizer.engine.objective.problem import Problem
 from gd_visualizer.engine.objective.summary import summarize
-from gd_visualizer.engine.runs.history import History
 from gd_visualizer.engine.runs.start import start_run
+from gd_visualizer.engine.runs.stepped import History
 from gd_visualizer.model.dataset import prepare
 
 ALPHA = 1e-4
@@ -38,20 +39,28 @@ def _epochs() -> Iterator[Result]:
             step = ALPHA * (x @ w + b - y[row])
             b, w = b - step, w - step * x
 
-    def epoch(bowl: Problem, rows: RowSource) -> np.ndarray:
-        return bowl.to_data_units(start_run(bowl, PER_ROW, rows).finish().theta_at(1))
+    def epoch(objective: Problem, rows: RowSource) -> np.ndarray:
+        """The pass that summarizes the rows is not timed."""
+        return objective.to_data_units(start_run(objective, PER_ROW, rows).finish().theta_at(1))
 
     peer = SGDRegressor(penalty=None, learning_rate="constant", eta0=ALPHA, max_iter=1, tol=None)
-    looped, theirs = median_seconds(python_loop, 1), median_seconds(lambda: peer.fit(X, y))
+    looped, theirs = median_seconds(python_loop, 3), median_seconds(lambda: peer.fit(X, y))
     arrays = ArrayRows.of(X, y)
     columns = {**dict(zip(arrays.names, X.T, strict=True)), "y": y}
     dataset = prepare(to_table(columns, Settings().reading), Settings())
-    for label, bowl, rows in (
-        ("arrays", Problem(summarize(arrays), PER_ROW), arrays),
-        ("a table", dataset.problem, dataset.training),
+    on_arrays, on_table = Problem(summarize(arrays), PER_ROW), dataset.problem
+
+    def first_epoch_on_table() -> np.ndarray:
+        dataset.training.cache = Cache()  # so that the table is copied into row order again
+        return epoch(on_table, dataset.training)
+
+    for label, work in (
+        ("arrays", partial(epoch, on_arrays, arrays)),
+        ("a table, copying its rows first", first_epoch_on_table),
+        ("a table whose rows are already copied", partial(epoch, on_table, dataset.training)),
     ):
-        np.testing.assert_allclose(epoch(bowl, rows)[1:], peer.coef_, atol=0.1)
-        ours = median_seconds(partial(epoch, bowl, rows))
+        np.testing.assert_allclose(work()[1:], peer.coef_, atol=0.1)
+        ours = median_seconds(work)
         name = f"an epoch of per-row descent on {label}, against"
         yield Result(f"{name} a Python loop", ours, looped, 8)
         yield Result(f"{name} `SGDRegressor`'s", ours, theirs, 1.5, is_ceiling=True)

@@ -34,7 +34,7 @@ def fit(path):
 
 def write_clean(path: Path, rows: int = ROWS, features: int = FEATURES, shared: float = 0) -> Path:
     """Write x1 … xn and y as a program would: commas, decimal points, no gaps."""
-    _numbers(rows, features, shared).write_csv(path, float_precision=PLACES)
+    numbers(rows, features, shared).write_csv(path, float_precision=PLACES)
     return path
 
 
@@ -44,12 +44,12 @@ def write_messy(path: Path, rows: int = ROWS) -> Path:
     Every feature has gaps: empty cells in half of the columns and `NA` in the rest.
     """
     random = np.random.default_rng(1)
-    numbers = _numbers(rows)
+    clean = numbers(rows)
     cells = {"区域": pl.Series(DISTRICTS).gather(random.integers(len(DISTRICTS), size=rows))}
-    for position, name in enumerate(numbers.columns[:-1], 1):
+    for position, name in enumerate(clean.columns[:-1], 1):
         gaps = np.flatnonzero(random.random(rows) < GAP_SHARE)
-        cells[f"特征{position}"] = numbers[name].scatter(gaps, np.nan if position % 2 else None)
-    frame = pl.DataFrame({**cells, "价格": numbers["y"]})
+        cells[f"特征{position}"] = clean[name].scatter(gaps, np.nan if position % 2 else None)
+    frame = pl.DataFrame({**cells, "价格": clean["y"]})
     with path.open("wb") as file:
         for position, block in enumerate(frame.iter_slices(50_000)):
             text = block.write_csv(
@@ -78,7 +78,7 @@ def write_mixed(path: Path, rows: int = ROWS) -> Path:
     return path
 
 
-def _numbers(rows: int, features: int = FEATURES, shared: float = 0) -> pl.DataFrame:
+def numbers(rows: int, features: int = FEATURES, shared: float = 0) -> pl.DataFrame:
     X, y = problem(rows, features, shared)
     return pl.DataFrame({**{f"x{at}": values for at, values in enumerate(X.T, 1)}, "y": y})
 

@@ -30,7 +30,7 @@ class Result:
 
 
 def median_seconds(work: Callable[[], object], repeats: int = 5) -> float:
-    """Quick work is repeated more often, for at least half a second."""
+    """The median of at least `repeats` calls. Quick work is repeated for half a second."""
     time.sleep(0.3)  # BLAS threads spin for a while after the last contestant's work
     times, deadline = [], time.perf_counter() + 0.5
     while len(times) < repeats or time.perf_counter() < deadline:
