@@ -70,7 +70,7 @@ class Text(Catalog):
     )
 
 
-class Outcome(Catalog):
+class VerdictText(Catalog):
     """The sentence of a verdict, for a run that has ended and for one that is still to come."""
 
     CONVERGED = "Converged: {finding}."

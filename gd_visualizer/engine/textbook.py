@@ -1,4 +1,4 @@
-"""The cost and its gradient straight from the rows, as a course writes them."""
+"""The cost and its gradient as a course writes them, and a timing of three ways to do that."""
 
 import timeit
 from collections.abc import Callable

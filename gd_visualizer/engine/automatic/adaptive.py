@@ -1,4 +1,4 @@
-"""Automatic α for the adaptive optimizers, which have no forecast: try a ladder of them at once."""
+"""Automatic α for the adaptive optimizers. They have no forecast, so many α are tried at once."""
 
 import math
 from itertools import chain, count, islice
@@ -7,7 +7,7 @@ import numpy as np
 
 from gd_visualizer.common.types import Floats, Progress
 from gd_visualizer.engine.automatic.workload import step_seconds
-from gd_visualizer.engine.descent.batches import Batches, FullBatch
+from gd_visualizer.engine.descent.batches import Batches
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.descent.schedules import SCHEDULES
 from gd_visualizer.engine.descent.step import take_step
@@ -15,13 +15,13 @@ from gd_visualizer.engine.objective.problem import TOLERANCE, Problem
 
 _TRIALS = 20
 _SECONDS = 0.2
-_MEASUREMENTS = 60  # times that the pilots are measured
+_MEASUREMENTS = 60  # times that the trial runs are measured
 _MOST_GROWTH = 100  # times the starting error's cost: no α that climbs so high is chosen
 
 
 @np.errstate(all="ignore")
 def best_by_trial_runs(
-    batches: Batches | FullBatch, plan: Plan, is_open_ended: bool, progress: Progress
+    batches: Batches, plan: Plan, is_open_ended: bool, progress: Progress
 ) -> Plan:
     """The α that ends lowest after `plan.horizon` iterations.
 
@@ -30,7 +30,7 @@ def best_by_trial_runs(
     problem, schedule = batches.problem, SCHEDULES[plan.schedule]
     wanted = plan.horizon * batches.per_epoch
     steps = min(wanted, max(int(_SECONDS / step_seconds(problem, plan, _TRIALS)), 4))
-    # A pilot shorter than the run goes through the whole schedule all the same.
+    # A trial that is shorter than the run still goes through the whole schedule.
     per_iteration, horizon = (batches.per_epoch, plan.horizon) if steps == wanted else (1, steps)
     alphas = _alpha_grid(problem, plan.start)[:, None]
     thetas = np.tile(plan.start, (_TRIALS, 1))
@@ -52,7 +52,7 @@ def best_by_trial_runs(
                 iterations = -(-step // batches.per_epoch)
                 return plan.but(alpha=float(alphas[done.argmax(), 0]), iterations=iterations)
 
-    # One last cost may be luck, so judge by the last few, unless the run is this very pilot.
+    # One last cost may be luck, so judge by the last few, unless the trial is the whole run.
     is_the_run = steps == wanted and not (is_open_ended or plan.batch_size)
     scores = np.log(measured[-1 if is_the_run else -1 - len(measured) // 10 :]).mean(axis=0)
     best = float(alphas[np.argmin(np.where(is_stable, scores, math.inf)), 0])

@@ -1,4 +1,4 @@
-"""Automatic α, β, optimizer and iteration count: which way to choose them, and for how long."""
+"""Chooses whichever of α, β, the optimizer and the iteration count are left automatic."""
 
 import math
 
@@ -14,7 +14,7 @@ from gd_visualizer.engine.automatic.mini_batch import (
 )
 from gd_visualizer.engine.automatic.workload import iterations_within
 from gd_visualizer.engine.closed_form.forecast import forecast_of, has_closed_form
-from gd_visualizer.engine.descent.batches import Batches, FullBatch
+from gd_visualizer.engine.descent.batches import Batches, MiniBatches
 from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.descent.schedules import SCHEDULES
@@ -24,29 +24,28 @@ from gd_visualizer.engine.objective.problem import TOLERANCE, Problem
 from gd_visualizer.settings import AUTO, DescentSettings
 
 # Seconds of work, by the workload's estimate, for a run that must take every step.
-_USUAL_SECONDS = 1.5  # what an automatic run is planned to take, where there is a choice
-_MOST_SECONDS = 6.0  # the most for a run that may never converge
-_MOST_SECONDS_IF_SURE = 60.0  # the most for one that the forecast says will
+_SHORT_BUDGET = 1.5  # what an automatic run is planned to take, where there is a choice
+_BUDGET = 6.0  # the most for a run that may never converge
+_LONG_BUDGET = 60.0  # the most for one that the forecast says will
 _USUAL_EPOCHS, _USUAL_ADAPTIVE_STEPS = 100, 2000
 
 
 def choose_settings(
-    batches: Batches | FullBatch, plan: Plan, settings: DescentSettings, progress: Progress
+    batches: Batches, plan: Plan, settings: DescentSettings, progress: Progress
 ) -> Plan:
     """Choose the optimizer, α, β and horizon. Later changes of α have no say in these."""
-    is_open_ended = settings.iterations == AUTO and settings.horizon is None
-    if settings.alpha != AUTO and not is_open_ended:
+    if settings.alpha != AUTO and not _is_open_ended(settings):
         return plan
     if plan.optimizer.is_adaptive:
-        return _for_adaptive(batches, plan, settings, is_open_ended, progress)
-    if isinstance(batches, Batches):
-        return _for_mini_batches(batches, plan, settings, is_open_ended, progress)
+        return _for_adaptive(batches, plan, settings, progress)
+    if isinstance(batches, MiniBatches):
+        return _for_mini_batches(batches, plan, settings, progress)
     problem = batches.problem
-    settled = _for_full_batches(problem, plan, settings, is_open_ended)
+    settled = _for_full_batches(problem, plan, settings)
     is_free = settings.leaves_the_steps_free and plan.is_stationary
-    if is_free and is_open_ended and (note := _shortfall(problem, settled)):
+    if is_free and _is_open_ended(settings) and (note := _shortfall(problem, settled)):
         momentum = plan.but(optimizer=OPTIMIZERS["momentum"], notes=(*plan.notes, note))
-        return _for_full_batches(problem, momentum, settings, is_open_ended)
+        return _for_full_batches(problem, momentum, settings)
     return settled
 
 
@@ -54,14 +53,11 @@ def needs_momentum(problem: Problem, settings: DescentSettings) -> bool:
     """Whether `choose_settings` would switch to momentum, for settings that are all automatic."""
     initial = settings.initial or (0.0,) * len(problem.optimum)
     plain = Plan(OPTIMIZERS["gd"], 1.0, 0.0, 0, initial)
-    return (
-        _shortfall(problem, _for_full_batches(problem, plain, settings, is_open_ended=True))
-        is not None
-    )
+    return _shortfall(problem, _for_full_batches(problem, plain, DescentSettings())) is not None
 
 
 def with_count(problem: Problem, plan: Plan, settings: DescentSettings) -> Plan:
-    """Give a settled plan its iteration count, or the cap for a run that finds its own end."""
+    """Give a plan its iteration count, or an upper limit if the run decides its own end."""
     if settings.iterations != AUTO:
         return plan.but(iterations=int(settings.iterations), cap=None)
     if has_closed_form(problem, plan):
@@ -71,49 +67,49 @@ def with_count(problem: Problem, plan: Plan, settings: DescentSettings) -> Plan:
     if plan.schedule != "constant":
         return plan.but(iterations=plan.horizon, cap=plan.horizon)
     changed = plan.last_change
-    budget = iterations_within(_MOST_SECONDS, problem, plan, FIRST_CHECK)
+    budget = iterations_within(_BUDGET, problem, plan, FIRST_CHECK)
     if plan.is_stationary:
         needed = needed_iterations(problem, plan) - changed
         ahead = _affordable(needed, problem, plan)
         plan = plan.but(iterations=changed + ahead)
-        budget = (
-            ahead if ahead < needed else iterations_within(_MOST_SECONDS_IF_SURE, problem, plan)
-        )
+        budget = ahead if ahead < needed else iterations_within(_LONG_BUDGET, problem, plan)
     cap = min(changed + budget, MAX_ITERATIONS)
     return plan.but(iterations=min(max(plan.iterations, changed + 1), cap), cap=cap)
 
 
+def _is_open_ended(settings: DescentSettings) -> bool:
+    return settings.iterations == AUTO and settings.horizon is None
+
+
 def _affordable(needed: float, problem: Problem, plan: Plan) -> int:
-    """`needed` iterations of full batches; or, if that is hopeless, enough to show the start."""
+    """Return `needed`, or if that would take too long, enough iterations to show the start."""
     if has_closed_form(problem, plan):
         return int(min(needed, MAX_ITERATIONS))
-    if needed <= iterations_within(_MOST_SECONDS_IF_SURE, problem, plan):
+    if needed <= iterations_within(_LONG_BUDGET, problem, plan):
         return math.ceil(needed)
-    return iterations_within(_USUAL_SECONDS / 5, problem, plan)
+    return iterations_within(_SHORT_BUDGET / 5, problem, plan)
 
 
-def _for_full_batches(
-    problem: Problem, plan: Plan, settings: DescentSettings, is_open_ended: bool
-) -> Plan:
+def _for_full_batches(problem: Problem, plan: Plan, settings: DescentSettings) -> Plan:
     tunes_beta = plan.optimizer.has_beta and settings.momentum == AUTO
     if settings.alpha == AUTO:
         plan = to_converge(problem, plan, tunes_beta)
     # A falling α gets about as far as the full α does in this share of the iterations.
     share = SCHEDULES[plan.schedule].mean_share
     needed = needed_iterations(problem, plan) / share
-    if is_open_ended:
+    if _is_open_ended(settings):
         plan = plan.but(horizon=_affordable(needed, problem, plan))
-    if settings.alpha == AUTO and plan.horizon < needed and not (is_open_ended and problem.l1):
+        if problem.l1:
+            return plan
+    if settings.alpha == AUTO and plan.horizon < needed:
         plan = lowest_cost_at(math.ceil(plan.horizon * share), problem, plan, tunes_beta)
     return plan
 
 
 def _shortfall(problem: Problem, plan: Plan) -> Message | None:
-    """Why plain descent will not do, if it will not."""
+    """Return the note that says why plain descent is too slow, or None if it is fast enough."""
     if problem.l1:
-        is_slow = needed_iterations(problem, plan) > iterations_within(
-            _USUAL_SECONDS, problem, plan
-        )
+        is_slow = needed_iterations(problem, plan) > iterations_within(_SHORT_BUDGET, problem, plan)
         return Text.MOMENTUM_FOR_LASSO() if is_slow else None
     if plan.horizon < MAX_ITERATIONS:
         return None
@@ -122,38 +118,33 @@ def _shortfall(problem: Problem, plan: Plan) -> Message | None:
 
 
 def _for_mini_batches(
-    batches: Batches, plan: Plan, settings: DescentSettings, is_open_ended: bool, progress: Progress
+    batches: MiniBatches, plan: Plan, settings: DescentSettings, progress: Progress
 ) -> Plan:
     problem = batches.problem
     if settings.alpha != AUTO:
         usual = FIRST_CHECK if plan.schedule == "constant" else _USUAL_EPOCHS
         return _with_horizon(problem, plan, max(settling_epochs(batches, plan), usual))
     largest_square = batches.largest_square(part_of(progress, 0, 0.7))
-    if is_open_ended:
+    if _is_open_ended(settings):
         fastest = plan.but(alpha=safe_alpha(batches, plan, largest_square))
-        plan = _with_horizon(
-            problem, plan, max(4 * settling_epochs(batches, fastest), _USUAL_EPOCHS)
-        )
+        epochs = max(4 * settling_epochs(batches, fastest), _USUAL_EPOCHS)
+        plan = _with_horizon(problem, plan, epochs)
     tunes_beta = plan.optimizer.has_beta and settings.momentum == AUTO
     searching = part_of(progress, 0.7, 1)
     return lowest_expected_cost(batches, plan, largest_square, tunes_beta, searching)
 
 
 def _for_adaptive(
-    batches: Batches | FullBatch,
-    plan: Plan,
-    settings: DescentSettings,
-    is_open_ended: bool,
-    progress: Progress,
+    batches: Batches, plan: Plan, settings: DescentSettings, progress: Progress
 ) -> Plan:
-    if is_open_ended:
+    if _is_open_ended(settings):
         usual = max(_USUAL_ADAPTIVE_STEPS / batches.per_epoch, _USUAL_EPOCHS)
         plan = _with_horizon(batches.problem, plan, usual)
     if settings.alpha != AUTO:
         return plan
-    return best_by_trial_runs(batches, plan, is_open_ended, progress)
+    return best_by_trial_runs(batches, plan, _is_open_ended(settings), progress)
 
 
 def _with_horizon(problem: Problem, plan: Plan, wanted: float) -> Plan:
-    iterations = math.ceil(min(wanted, iterations_within(_USUAL_SECONDS, problem, plan, least=3)))
+    iterations = math.ceil(min(wanted, iterations_within(_SHORT_BUDGET, problem, plan, least=3)))
     return plan.but(iterations=iterations, horizon=iterations)

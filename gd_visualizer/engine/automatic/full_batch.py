@@ -18,7 +18,7 @@ _E_FOLDS = 23  # from the start to well inside the tolerance
 
 
 def needed_iterations(problem: Problem, plan: Plan) -> float:
-    """For stationary steps to converge: ample for a smooth cost, and an estimate with l1."""
+    """The iterations that full batches need to converge. With l1, this is only an estimate."""
     if not problem.l1:
         return forecast_of(problem, plan).ample_iterations(problem)
     start, alpha = plan.alpha_changes[-1] if plan.alpha_changes else (0, plan.alpha)
@@ -37,7 +37,7 @@ def _slowest_curvature(problem: Problem, plan: Plan) -> float:
     if not problem.dependent_names:
         return slowest
     # Where the data is flat, only the penalty moves θ, at a constant speed. The longest such
-    # drift of a weight to zero takes as long as a bowl of this curvature would.
+    # drift of a weight to zero takes as long as a quadratic of this curvature would.
     move, directions = problem.optimum - plan.start, problem.eigen.vectors
     drifts = np.abs(move - directions @ move @ directions)[1:]
     margins = problem.l1 - np.abs(problem.gradient(problem.optimum)[1:])
@@ -48,9 +48,9 @@ def _slowest_curvature(problem: Problem, plan: Plan) -> float:
 
 
 def to_converge(problem: Problem, plan: Plan, tunes_beta: bool, within: float = math.inf) -> Plan:
-    """α and β that converge nearly as fast as any can, without wild swings on the way.
+    """Choose α and β that converge nearly as fast as any can, without large swings of the cost.
 
-    Directions too flat to make headway along `within` so many iterations are given up.
+    A direction that is too flat for any progress `within` that many iterations is ignored.
     """
     steepest, looks_ahead = problem.steepest, plan.optimizer.looks_ahead
     flattest = max(_slowest_curvature(problem, plan), steepest * (3 / max(within, 3)) ** 2)
@@ -92,7 +92,7 @@ def lowest_cost_at(iterations: int, problem: Problem, plan: Plan, tunes_beta: bo
         shares = (0.15, 0.3, 0.45, 0.6, 0.75, 0.85, 0.92, 0.97)
         trials = [excess(share * limits, betas[:, None]) for share in shares]
         beta = float(betas[np.min(trials, axis=0).argmin()])
-    # With no momentum every mode gains up to x = 1, and the cost is convex in x.
+    # With no momentum every direction gains up to x = 1, and the cost is convex in x.
     lowest = 1e-3 * (1 - beta) if beta else 1.0
     # α is shown to three digits, and must still be stable when it is typed in that way.
     limit = stability_limit(beta, looks_ahead) / problem.steepest
@@ -102,7 +102,7 @@ def lowest_cost_at(iterations: int, problem: Problem, plan: Plan, tunes_beta: bo
 
 
 def _argmin(costs: Callable[[Floats], Floats], low: float, high: float) -> float:
-    """Zoom in on the lowest of a row of trial points. Momentum's cost has many dips."""
+    """Find the minimum on finer and finer grids, because momentum's cost has many local minima."""
     for trials in (192, 24, 24, 24, 24, 24):
         points = np.linspace(low, high, trials)
         best = int(np.argmin(costs(points)))

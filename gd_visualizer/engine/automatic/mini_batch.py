@@ -1,7 +1,7 @@
 """Automatic α and β for mini-batches of plain descent, momentum and Nesterov.
 
 A larger α removes the starting error sooner, but leaves more of the batches' noise. The expected
-size of both is known along each mode, so no trial run is needed, however many rows there are.
+size of both is known along each eigenvector, so no trial run is needed.
 """
 
 import math
@@ -11,7 +11,7 @@ import numpy as np
 from gd_visualizer.common.types import Floats, Progress, part_of
 from gd_visualizer.engine.closed_form.forecast import initial_residuals
 from gd_visualizer.engine.closed_form.recurrence import recurrence, squared_power, stability_limit
-from gd_visualizer.engine.descent.batches import Batches
+from gd_visualizer.engine.descent.batches import MiniBatches
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.descent.schedules import SCHEDULES
 
@@ -19,22 +19,22 @@ _BETAS = (0.9, 0.5, 0.97)
 _PHASES = 12  # a schedule is taken as so many constant stretches
 
 
-def safe_alpha(batches: Batches, plan: Plan, largest_square: float) -> float:
-    """Well inside the α at which the bowl, the largest row or a short last batch would blow up."""
+def safe_alpha(batches: MiniBatches, plan: Plan, largest_square: float) -> float:
+    """An α that is stable for the whole cost, for the largest row and for a short last batch."""
     problem = batches.problem
-    row_curvature = largest_square / batches.size + problem.eigen.values.sum() / _last_size(batches)
+    row_curvature = largest_square / batches.size + problem.eigen.values.sum() / batches.last_size
     limit = stability_limit(plan.beta, plan.optimizer.looks_ahead)
     return float(0.8 / (problem.steepest / limit + row_curvature / (2 * (1 - plan.beta))))
 
 
-def settling_epochs(batches: Batches, plan: Plan) -> float:
-    """About when the starting error is lost in the noise."""
+def settling_epochs(batches: MiniBatches, plan: Plan) -> float:
+    """Estimate the epochs after which the starting error is smaller than the batches' noise."""
     rate = plan.alpha / (1 - plan.beta) * batches.problem.flattest * batches.per_epoch
     return 8 / max(rate * SCHEDULES[plan.schedule].mean_share, 1e-300)
 
 
 def lowest_expected_cost(
-    batches: Batches, plan: Plan, largest_square: float, tunes_beta: bool, progress: Progress
+    batches: MiniBatches, plan: Plan, largest_square: float, tunes_beta: bool, progress: Progress
 ) -> Plan:
     """The α, and β if it is free, that should end lowest after `plan.horizon` epochs."""
     best, lowest = plan, math.inf
@@ -49,8 +49,10 @@ def lowest_expected_cost(
     return best
 
 
-def _expected_excess(batches: Batches, plan: Plan, alphas: Floats, progress: Progress) -> Floats:
-    """Twice the cost above the optimum's, for each α of a column."""
+def _expected_excess(
+    batches: MiniBatches, plan: Plan, alphas: Floats, progress: Progress
+) -> Floats:
+    """Return twice the expected cost above the optimum's, for each of the `alphas`."""
     problem, schedule = batches.problem, SCHEDULES[plan.schedule]
     variance = problem.metrics(problem.optimum).rmse ** 2
     excess = np.square(initial_residuals(problem, plan.start))
@@ -63,15 +65,11 @@ def _expected_excess(batches: Batches, plan: Plan, alphas: Floats, progress: Pro
         with np.errstate(all="ignore"):
             log_rate = recurrence(x, plan.beta, plan.optimizer.looks_ahead).log_rate
         left = squared_power(log_rate, steps)
-        # An epoch deals every row once, so its noise cancels, but for what θ forgets meanwhile.
+        # An epoch uses every row once, so its noise cancels unless θ forgets the early rows.
         forgetting = np.maximum(-log_rate * batches.per_epoch / 2, 1e-4)
         uncancelled = 1 - np.tanh(forgetting) / forgetting
         gain = x / (1 - plan.beta)
-        short_batch = gain * gain * (1 / _last_size(batches) - 1 / batches.size)
+        short_batch = gain * gain * (1 / batches.last_size - 1 / batches.size)
         floor = variance * (gain * uncancelled / (2 * batches.size) + short_batch)
         excess = excess * left + floor * (1 - left)
     return np.asarray(excess.sum(axis=-1))
-
-
-def _last_size(batches: Batches) -> int:
-    return batches.problem.summary.rows % batches.size or batches.size

@@ -19,7 +19,7 @@ _MULTIPLES = (0.03, 0.1, 0.3, 1, 3, 10, 30)
 
 
 def alpha_sweep(run: Run, settings: DescentSettings) -> list[Entry]:
-    """From too small to just past the stability limit; with no limit, around the run's own α."""
+    """Try α from too small to just past the stability limit, or else around the run's own α."""
     plan = run.plan
     if run.alpha_limit is None:
         alphas = [plan.alpha * multiple for multiple in _MULTIPLES]

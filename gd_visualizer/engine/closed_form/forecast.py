@@ -1,16 +1,18 @@
-"""Any iterate of batch descent, and its cost, without taking the steps before it."""
+"""θ and the cost at any iteration of full-batch descent, for one α or for many, with no steps."""
 
 import math
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
 from gd_visualizer.engine.closed_form.recurrence import (
     MomentumRecurrence,
     PiecewiseRecurrence,
+    PlainRecurrence,
     Recurrence,
     recurrence,
     stability_limit,
@@ -20,6 +22,8 @@ from gd_visualizer.engine.objective.problem import Problem
 
 # Automatic runs aim well inside the tolerance, so that small coefficients are right too.
 _AIM = 1e-11
+_WIDEST_EXPONENT = 400.0  # keeps clear of both overflow and the slow subnormal numbers
+_BISECTIONS = 30
 
 
 def has_closed_form(problem: Problem, plan: Plan) -> bool:
@@ -42,12 +46,12 @@ def shown_limit(limit: float) -> str:
 
 
 def initial_residuals(problem: Problem, start: Floats) -> Floats:
-    """The starting residual that lies along each mode."""
+    """The part of the starting residual that lies along each eigenvector."""
     return (problem.target - problem.matrix @ start) @ problem.eigen.left_vectors
 
 
 def lowest_reachable_cost(problem: Problem, start: Floats) -> float:
-    """The smooth cost that is left once every mode has decayed."""
+    """The cost, without l1, that is left once the error along every eigenvector has gone."""
     if problem.eigen.is_complete:
         return problem.smooth_optimum_cost
     removed = problem.eigen.left_vectors @ initial_residuals(problem, start)
@@ -62,7 +66,7 @@ def forecast_of(problem: Problem, plan: Plan) -> "Forecast":
 
 
 class Forecast:
-    """The whole of a run of stationary steps on the smooth cost."""
+    """θ and the cost at every iteration of a run that has a closed form."""
 
     @np.errstate(all="ignore")  # here and below: a diverging run may overflow
     def __init__(self, problem: Problem, plan: Plan) -> None:
@@ -88,7 +92,7 @@ class Forecast:
         """θ at one iteration, or a stack of them."""
         left, gone = self._recurrence.split(np.asarray(iterations, dtype=np.float64)[..., None])
         left, gone = left * self._first_errors, gone * self._first_errors
-        # Measuring from the nearer end of the journey keeps the most digits.
+        # Measuring from the start or the end, whichever is nearer, keeps the most digits.
         is_late = (np.vecdot(left, left) < np.vecdot(gone, gone))[
             ..., None
         ] & self._eigen.is_complete
@@ -103,7 +107,7 @@ class Forecast:
 
     @np.errstate(all="ignore")
     def curve(self, iterations: Floats) -> tuple[Floats, Callable[[], Floats]]:
-        """The costs, and a way to the θ for drawing, which may be only as exact as the optimum."""
+        """Return the costs, and a function that gives each θ precisely enough for drawing."""
         if not (isinstance(self._recurrence, MomentumRecurrence) and self._eigen.is_complete):
             return self.costs(iterations), partial(self.theta, iterations)
         left = self._recurrence.left(
@@ -118,7 +122,7 @@ class Forecast:
         return self._costs_of(np.square(left)), thetas
 
     def _costs_of(self, left_squared: Floats) -> Floats:
-        """The lowest cost within reach plus a sum of squares, so that nothing cancels."""
+        """Add a sum of squares to the lowest cost, so that no digits are lost by subtraction."""
         return self._lowest_cost + 0.5 * left_squared @ np.square(self._residuals)
 
     @np.errstate(all="ignore")
@@ -130,3 +134,38 @@ class Forecast:
         sizes = problem.relative_size(errors, strict=True)
         ample = float(self._recurrence.steps_to(np.log(_AIM / sizes)).max(initial=1.0))
         return math.ceil(ample) if math.isfinite(ample) else math.inf
+
+
+def alpha_map(
+    problem: Problem, initial: ArrayLike | None, alphas: ArrayLike, iterations: ArrayLike
+) -> Floats:
+    """(J − J*)/(J₀ − J*), of shape (iterations, alphas). Always finite; 0 if J₀ is J* already."""
+    start, counts = problem.start_at(initial), np.asarray(iterations, dtype=np.float64)
+    excesses = 0.5 * np.square(initial_residuals(problem, start))
+    stuck = max(lowest_reachable_cost(problem, start) - problem.smooth_optimum_cost, 0.0)
+    total = float(excesses.sum()) + stuck or 1.0
+    rates = 2 * PlainRecurrence(np.outer(np.asarray(alphas), problem.eigen.values)).log_rate
+    shares, left = np.empty((len(counts), len(rates))), np.empty_like(rates)
+    for row, count in zip(shares, counts, strict=True):
+        np.multiply(rates, count, out=left).clip(-_WIDEST_EXPONENT, _WIDEST_EXPONENT, out=left)
+        np.dot(np.exp(left, out=left), excesses / total, out=row)
+    return shares + stuck / total
+
+
+def best_alphas(problem: Problem, initial: ArrayLike | None, iterations: ArrayLike) -> Floats:
+    """The stable α with the lowest cost after each count.
+
+    It lies between 1/λmax and 2/λmax, where the cost is convex in α: bisect on its slope.
+    """
+    relative = problem.eigen.values / problem.steepest
+    squares = np.square(initial_residuals(problem, problem.start_at(initial)))
+    log_weights = np.log(np.maximum(squares * relative, np.finfo(np.float64).tiny))
+    powers = 2 * np.maximum(np.asarray(iterations, dtype=np.float64), 1)[:, None] - 1
+    x = np.full_like(powers, 1.5)
+    for halving in range(_BISECTIONS):
+        # In logarithms, because after a long run every term underflows.
+        logs = log_weights + powers * PlainRecurrence(x * relative).log_rate
+        sizes = np.exp(np.maximum(logs - logs.max(axis=1, keepdims=True), -_WIDEST_EXPONENT))
+        gain = np.vecdot(sizes, np.sign(1 - x * relative))[:, None]
+        x += np.sign(gain) * 0.25 / 2**halving
+    return np.asarray(x[:, 0] / problem.steepest)

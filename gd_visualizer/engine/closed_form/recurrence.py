@@ -1,4 +1,4 @@
-"""How the error along one mode decays, in closed form.
+"""How the error along one eigenvector shrinks, in closed form.
 
 With x = αλ, plain descent multiplies the error by 1 − x each step. With momentum the error
 obeys e[k+1] = (1 + β − x)·e[k] − β·e[k−1], whose two roots give e[k] directly; Nesterov's is
@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from gd_visualizer.common.types import Floats
+from gd_visualizer.common.types import Floats, Mask
 from gd_visualizer.engine.descent.plan import Plan
 
 _LOG_ZERO = -700.0  # stands in for log 0, so that 0 steps of it is still a factor of 1
@@ -20,7 +20,7 @@ Complex = NDArray[np.complex128]
 
 
 def stability_limit(beta: float, looks_ahead: bool) -> float:
-    """The x past which the error grows."""
+    """The value of x = αλ above which the error grows."""
     return 2 * (1 + beta) / (1 + 2 * beta * looks_ahead)
 
 
@@ -72,7 +72,7 @@ class MomentumRecurrence:
         return (power + lagging).real, (-np.expm1(steps * self._log_root) - lagging).real
 
     def carried(self, steps: Floats, velocity: Floats) -> Floats:
-        """The further error that is removed for starting with a velocity of λ·`velocity`."""
+        """The extra error that is removed because the run began with a velocity of λ·`velocity`."""
         return self._velocity_gain * velocity * self._powers(steps)[1].real
 
     def velocity(self, steps: Floats, error: Floats, velocity: Floats) -> Floats:
@@ -93,7 +93,7 @@ class MomentumRecurrence:
     def left(
         self, steps: Floats, error: Floats | float = 1.0, velocity: Floats | float = 0.0
     ) -> Floats:
-        """In real numbers, which is several times quicker: a whole curve needs many of these."""
+        """The error after `steps`, computed in real numbers, which is quicker than `split`."""
         root, lag = self._root, self._lag.real * error - self._velocity_gain * velocity
         swings = root.imag != 0
         with np.errstate(all="ignore"):
@@ -157,6 +157,8 @@ class _Segment:
 
 
 class PiecewiseRecurrence:
+    """For an α that changes: each segment starts with the last one's error and velocity."""
+
     def __init__(self, curvatures: Floats, plan: Plan) -> None:
         def recurrence_at(alpha: float) -> Recurrence:
             return recurrence(alpha * curvatures, plan.beta, plan.optimizer.looks_ahead)
@@ -179,8 +181,8 @@ class PiecewiseRecurrence:
             squares[own] = segment.left_squared(steps[own] - segment.start)
         return squares
 
-    def _owners(self, steps: Floats) -> list[tuple[_Segment, NDArray[np.bool_]]]:
-        """Which of `steps` fall in each segment. Their last axis, of length 1, is for the modes."""
+    def _owners(self, steps: Floats) -> list[tuple[_Segment, Mask]]:
+        """Which of `steps` fall in each segment. Their last axis has length 1."""
         owners = (
             np.searchsorted([segment.start for segment in self._segments], steps[..., 0], "right")
             - 1
@@ -194,7 +196,7 @@ class PiecewiseRecurrence:
 
 
 def squared_power(log_rate: Floats, steps: Floats | float) -> Floats:
-    """Held above the subnormal numbers, on which arithmetic is very slow."""
+    """Return rate^(2·steps), kept above the subnormal numbers, on which arithmetic is slow."""
     return np.exp(np.maximum(2 * steps * log_rate, -400.0))
 
 

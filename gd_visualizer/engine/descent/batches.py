@@ -1,4 +1,4 @@
-"""The rows that each step learns from: all of them by the summary, or shuffled mini-batches."""
+"""The rows that each step learns from: either all of them, or a shuffled mini-batch."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -26,7 +26,7 @@ class FullBatch:
         return (self.problem.gradient,)
 
 
-class Batches:
+class MiniBatches:
     """Batches of `size` rows; the last of an epoch takes what is left."""
 
     def __init__(
@@ -34,8 +34,9 @@ class Batches:
     ) -> None:
         self.problem, self.size, self._seed, self.cache = problem, size, seed, Cache()
         self.per_epoch = -(-source.rows // size)
+        self.last_size = source.rows % size or size
         self._chunk_rows = max(_CHUNK_CELLS // len(problem.optimum), 1)
-        self._source = _row_by_row(source, self._chunk_rows, progress)
+        self._source = _row_major(source, self._chunk_rows, progress)
         self._ridge = np.append(0.0, np.full(len(problem.names), problem.l2))
 
     def epoch(self, iteration: int) -> Iterator[Gradient]:
@@ -45,14 +46,14 @@ class Batches:
                 yield partial(self._gradient, features[rows], target[rows])
 
     def shuffled(self, iteration: int, multiple: int) -> Iterator[tuple[Floats, Floats]]:
-        """This epoch's rows, some `multiple` at a time. Any epoch can be dealt again alone."""
+        """Yield an epoch's rows in chunks of some `multiple`. The seed and epoch fix the order."""
         order = np.random.default_rng([self._seed, iteration]).permutation(self._source.rows)
         step = max(self._chunk_rows // multiple, 1) * multiple
         for start in range(0, len(order), step):
             yield self._as_descent_sees(order[start : start + step])
 
     def largest_square(self, progress: Progress) -> float:
-        """The largest ‖x‖² of any row: the curvature of the steepest one-row bowl."""
+        """Find the largest ‖x‖² of any row, which is the highest curvature of a one-row cost."""
         largest = 0.0
         for start in range(0, self._source.rows, self._chunk_rows):
             progress(start / self._source.rows)
@@ -61,7 +62,7 @@ class Batches:
         return largest
 
     def _as_descent_sees(self, rows: slice | Indices) -> tuple[Floats, Floats]:
-        """Scaled features behind the intercept's column, and the target."""
+        """Return the scaled features, with a first column for the intercept, and the target."""
         raw, target = self._source.block(rows)
         features = np.empty((len(target), raw.shape[1] + 1))
         features[:, 0] = self.problem.intercept
@@ -73,8 +74,11 @@ class Batches:
         return gradient + self._ridge * theta if self.problem.l2 else gradient
 
 
-def _row_by_row(source: RowSource, chunk_rows: int, progress: Progress) -> RowSource:
-    """A source that is quick to pick random rows from. Picking from columns is not."""
+Batches = FullBatch | MiniBatches
+
+
+def _row_major(source: RowSource, chunk_rows: int, progress: Progress) -> RowSource:
+    """Copy a table that is stored by column, because picking random rows from it is slow."""
     is_quick = isinstance(source, ArrayRows) and source.features.flags.c_contiguous
     if is_quick or source.rows * len(source.names) > _MOST_COPIED_CELLS:
         return source

@@ -2,7 +2,7 @@
 
 Row i's error when its turn comes is its error at the first θ, less what the earlier rows'
 steps have changed: rᵢ = (xᵢ·θ − yᵢ) − α Σ_{j<i} (xᵢ·xⱼ) rⱼ. That is a triangular system, so
-one solve gives every rᵢ of a stretch of rows, and then θ ← θ − α Σ rᵢ xᵢ.
+one solve gives every rᵢ of a block of rows, and then θ ← θ − α Σ rᵢ xᵢ.
 """
 
 from collections.abc import Generator
@@ -13,7 +13,7 @@ from types import ModuleType
 import numpy as np
 
 from gd_visualizer.common.types import Floats
-from gd_visualizer.engine.descent.batches import Batches
+from gd_visualizer.engine.descent.batches import MiniBatches
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.objective.problem import Problem
 
@@ -32,9 +32,9 @@ def load_blas() -> ModuleType:
 
 
 def blocked_epoch(
-    batches: Batches, iteration: int, theta: Floats, alpha: float
+    batches: MiniBatches, iteration: int, theta: Floats, alpha: float
 ) -> Generator[None, None, Floats]:
-    """θ after one epoch. Each None is a chance to pause."""
+    """Return θ after one epoch. Each None that it yields is a chance to pause."""
     problem, size = batches.problem, batches.size
     length = _BLOCK_ROWS // size * size
     for features, target in batches.shuffled(iteration, length):
@@ -49,7 +49,7 @@ def blocked_epoch(
 
 
 class _Block:
-    """How each of `rows` successive rows bears on the later ones, and on the final θ."""
+    """How the step of each of `rows` successive rows changes the later errors and the final θ."""
 
     def __init__(self, problem: Problem, rows: int, size: int, alpha: float) -> None:
         turn = np.arange(rows) // size
@@ -66,7 +66,7 @@ class _Block:
         self._has_ridge = bool(problem.l2)
 
     def take(self, features: Floats, target: Floats, theta: Floats) -> Floats:
-        """θ after any number of these stretches."""
+        """Return θ after the steps of these rows, which fill a whole number of blocks."""
         blas, rows = load_blas(), len(self._coupling)
         before = blocks = features.reshape(-1, rows, len(theta))
         systems = blocks @ np.ascontiguousarray(blocks.mT)

@@ -5,7 +5,7 @@ the updates from 1.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -55,7 +55,7 @@ def _adam(gradient: Floats, memory: Memory, beta: float, step: int) -> Update:
 @dataclass(frozen=True)
 class Optimizer:
     name: str
-    label: Message = field(compare=False)
+    label: Message
     rule: Rule
     memories: int = 0  # how many arrays like θ the rule keeps, starting from zero
     has_beta: bool = False

@@ -1,4 +1,4 @@
-"""Settings with nothing left automatic."""
+"""A plan is the descent settings after every automatic choice has been made."""
 
 from typing import Self
 
@@ -35,7 +35,7 @@ class Plan(Struct, frozen=True):  # not a dataclass, whose copies would be a ten
 
     @property
     def is_stationary(self) -> bool:
-        """Whether every step is the same linear map, which then has a stability limit."""
+        """Whether every step applies the same linear map, as full batches at a constant α do."""
         return not (self.optimizer.is_adaptive or self.batch_size or self.schedule != "constant")
 
     @property
@@ -59,7 +59,7 @@ class Plan(Struct, frozen=True):  # not a dataclass, whose copies would be a ten
         return self.base_alpha_at(iteration) * share
 
     def shared_iterations(self, other: "Plan") -> int:
-        """For how many iterations this plan takes the very same steps as `other`."""
+        """Count the first iterations in which this plan and `other` take exactly the same steps."""
         if self._method() != other._method():
             return 0
         starts = [0, *(start for start, _ in self.alpha_changes + other.alpha_changes)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gd_visualizer.common.types import Floats
-from gd_visualizer.engine.descent.batches import Batches, FullBatch
+from gd_visualizer.engine.descent.batches import Batches, MiniBatches
 from gd_visualizer.engine.descent.blocked_rows import blocked_epoch, can_block_rows
 from gd_visualizer.engine.descent.optimizers import Memory
 from gd_visualizer.engine.descent.plan import Plan
@@ -14,7 +14,7 @@ from gd_visualizer.engine.objective.lasso import shrink
 
 
 class Checkpoint(NamedTuple):
-    """All that is needed to carry on from an iteration."""
+    """Everything that descent needs in order to carry on from an iteration."""
 
     iteration: int
     theta: Floats
@@ -35,7 +35,7 @@ def take_step(
     step: int,
     l1: float,
 ) -> tuple[Floats, Memory]:
-    """One update of θ, or of a stack of θ with an α for each."""
+    """Update θ once. It also works on a stack of θ, with an α for each."""
     direction, memory = plan.optimizer.rule(gradient, memory, plan.beta, step)
     moved = theta - alpha * direction  # θ ← θ − α∇J
     if l1:
@@ -45,15 +45,13 @@ def take_step(
     return moved, memory
 
 
-def descend(
-    plan: Plan, batches: Batches | FullBatch, state: Checkpoint
-) -> Iterator[Checkpoint | None]:
-    """The state after each further iteration, for ever. In between, None is a chance to pause."""
-    iteration, theta, memory = state
+def descend(plan: Plan, batches: Batches, start: Checkpoint) -> Iterator[Checkpoint | None]:
+    """Yield a checkpoint after every iteration, for ever. In between, None is a chance to pause."""
+    iteration, theta, memory = start
     l1 = batches.problem.l1
     while True:
         alpha = plan.alpha_at(iteration)
-        if isinstance(batches, Batches) and can_block_rows(plan, l1):
+        if isinstance(batches, MiniBatches) and can_block_rows(plan, l1):
             theta = yield from blocked_epoch(batches, iteration, theta, alpha)
         else:
             first_step = iteration * batches.per_epoch + 1
@@ -66,11 +64,9 @@ def descend(
 
 
 @np.errstate(all="ignore")  # a diverging run may overflow, and is reported as such
-def checkpoint_at(
-    iteration: int, plan: Plan, batches: Batches | FullBatch, state: Checkpoint
-) -> Checkpoint:
-    """Descend from `state` as far as `iteration`."""
-    steps = descend(plan, batches, state)
-    while state.iteration < iteration:
-        state = next(steps) or state
-    return state
+def checkpoint_at(iteration: int, plan: Plan, batches: Batches, start: Checkpoint) -> Checkpoint:
+    """Descend from `start` as far as `iteration`."""
+    latest, steps = start, descend(plan, batches, start)
+    while latest.iteration < iteration:
+        latest = next(steps) or latest
+    return latest

@@ -12,7 +12,7 @@ from gd_visualizer.engine.objective.problem import Problem
 from gd_visualizer.engine.objective.summary import Summary
 from gd_visualizer.settings import DescentSettings
 
-# Below this ratio of curvatures, the shape of the bowl is not what holds a run back.
+# Below this ratio of curvatures, the shape of the cost is not what holds a run back.
 _ILL_CONDITIONED = 100
 _CLEAR_GAIN = 10
 _SAME_LINE, _NEAR_COPY, _EXACT_COPY = 0.9, 0.9995, 1 - 1e-12  # correlations with the target
@@ -21,14 +21,14 @@ _SPARE_ROWS = 8  # beyond the parameters; with fewer, a good R² may be luck
 
 
 def is_ill_conditioned(problem: Problem, curvature: float | None = None) -> bool:
-    """Whether the flattest direction, or one of this `curvature`, is slow beside the steepest."""
+    """Whether λmax is so far above λmin, or above this `curvature`, that descent is slow."""
     if curvature is None:
         curvature = problem.flattest if problem.eigen.is_complete else 0.0
     return problem.steepest > _ILL_CONDITIONED * curvature
 
 
 def scale_fault(problem: Problem) -> Message | None:
-    """What standardizing would mend, if that is the larger part of the trouble."""
+    """Name the column whose scale slows descent, if standardizing would clearly help."""
     if problem.standardize or not is_ill_conditioned(problem):
         return None
     means, spreads = problem.summary.means[:-1], problem.standard_scales
@@ -61,7 +61,7 @@ def _standardized(problem: Problem) -> Problem:
 
 
 def correlation_fault(problem: Problem) -> Message:
-    """The main columns of the flattest direction."""
+    """Name the columns that have the largest shares in the flattest direction."""
     eigen = problem.eigen
     flattest = problem.to_standard_units(eigen.vectors[np.argmin(eigen.values)])
     shares = np.abs(flattest[1:])
@@ -84,10 +84,10 @@ def problem_notes(problem: Problem, columns: Sequence[str] = ()) -> list[Message
 
 
 def _leaks(summary: Summary, columns: Sequence[str]) -> list[str]:
-    """The features that look as if they had been worked out from the target.
+    """Find the features that seem to be computed from the target, such as a price in cents.
 
-    A calibration line is as close to its one feature. But it is not exact, and its other columns
-    are idle, where a leak takes the place of columns that do predict the target.
+    In a calibration, the target is just as close to one feature. So a feature counts only if the
+    copy is exact, or if the other columns can also predict the target without it.
     """
     features, target, spreads = summary.factor[:, :-1], summary.factor[:, -1], summary.spreads
     if summary.rows <= 5 or not spreads[-1]:

@@ -6,10 +6,18 @@ from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.closed_form.recurrence import recurrence, squared_power
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.objective.problem import Problem
-from gd_visualizer.engine.runs.run import Trajectory
+from gd_visualizer.engine.runs.run import Run, Trajectory
 
 FIRST_CHECK = 16  # before this, there are too few iterations to tell
 _MOST_POINTS = 49
+
+
+def is_at_noise_floor(run: Run, iteration: int, theta: Floats) -> bool:
+    problem, plan = run.problem, run.plan
+    if plan.is_stationary or (plan.schedule != "constant" and iteration < run.last):
+        return False  # there is no noise, or a falling α is still reducing it
+    is_noise = _is_mostly_noise(problem, plan, iteration, theta)
+    return is_noise or is_stalled(problem, run.trajectory(), iteration)
 
 
 @np.errstate(all="ignore")
@@ -36,7 +44,7 @@ def is_stalled(problem: Problem, trajectory: Trajectory, iteration: int) -> bool
 
 
 @np.errstate(all="ignore")
-def is_mostly_noise(problem: Problem, plan: Plan, iteration: int, theta: Floats) -> bool:
+def _is_mostly_noise(problem: Problem, plan: Plan, iteration: int, theta: Floats) -> bool:
     """Whether as many steps on all the rows would have left far less error than mini-batches have.
 
     This can be told after a single epoch, but not for an adaptive optimizer.

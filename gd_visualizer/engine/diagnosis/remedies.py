@@ -1,4 +1,4 @@
-"""Changes of settings that mend a run. Each changes only what its label says."""
+"""Why a run is unfinished, and the remedy. A remedy changes only the settings that it names."""
 
 import math
 from dataclasses import dataclass, replace
@@ -21,6 +21,7 @@ from gd_visualizer.engine.diagnosis.columns import (
 from gd_visualizer.engine.messages import Action, Cause
 from gd_visualizer.engine.objective.problem import Problem
 from gd_visualizer.engine.runs.run import Run
+from gd_visualizer.engine.runs.stepped import SteppedRun
 from gd_visualizer.settings import AUTO, DescentSettings
 
 # The shares of a new stability limit between which the user's own α is worth keeping.
@@ -35,12 +36,82 @@ class Remedy:
     settings: DescentSettings
 
 
+Diagnosis = tuple[Message, Remedy | None]
+
+
 @dataclass(frozen=True)
 class Remedies:
-    """What can be offered for `run`, which was planned from `settings`."""
+    """Finds the cause and the remedy for `run`, which was planned from `settings`."""
 
     run: Run
     settings: DescentSettings
+
+    def scale_cause(self) -> Diagnosis | None:
+        """Unequal scales come before any other cause, because no α makes up for them."""
+        cause = scale_fault(self.run.problem)
+        return (cause, self.standardize()) if cause else None
+
+    def stationary_cause(self, iteration: int, needed: float) -> Diagnosis:
+        """Explain a run of full batches at a constant α, which converges at iteration `needed`."""
+        problem, plan, settings = self.run.problem, self.run.plan, self.settings
+        alpha, limit = plan.base_alpha_at(iteration), alpha_limit(problem, plan)
+        is_given, is_counted = self.is_alpha_given, settings.iterations != AUTO
+        if needed <= min(2 * iteration, MAX_ITERATIONS) and is_counted:
+            return Cause.TOO_SHORT(), self.run_longer()
+        if scales := self.scale_cause():
+            return scales
+        if is_given and alpha > limit:  # which a lasso can survive
+            return Cause.OVERSHOOTS(alpha=number(alpha)), self.choose_alpha()
+        if is_given and limit - alpha < alpha * problem.flattest / problem.steepest:
+            return Cause.ZIGZAGS(limit=shown_limit(limit)), self.choose_alpha()
+        is_underdamped = (
+            plan.beta > 0.5 and alpha * problem.flattest > 4 * (1 - math.sqrt(plan.beta)) ** 2
+        )
+        if is_underdamped and (is_given or settings.momentum != AUTO):
+            return Cause.BETA_TOO_HIGH(beta=number(plan.beta)), self.tune_beta()
+        if is_ill_conditioned(problem):
+            return self._correlation_cause()
+        if is_given and alpha < 0.25 * limit:
+            return Cause.ALPHA_TOO_SMALL(limit=shown_limit(limit)), self.choose_alpha()
+        cause = Cause.TOO_SHORT() if is_counted else Cause.SLOW_STEPS()
+        return cause, self.run_longer()
+
+    def noise_cause(self, iteration: int) -> Diagnosis:
+        """Explain a run that bounces around the optimum and gets no nearer."""
+        plan = self.run.plan
+        if plan.batch_size:
+            cause = Cause.ROW_NOISE() if plan.batch_size == 1 else Cause.BATCH_NOISE()
+        else:
+            cause = Cause.STEPS_STAY_LARGE(optimizer=plan.optimizer.label)
+        if plan.schedule != "constant":
+            return cause, self.simplify()
+        count = min(max(2 * iteration, _LEAST_DECAY), MAX_ITERATIONS)
+        label = Action.DECAY_ALPHA(count=count)
+        return cause, self._offer(label, schedule="cosine", iterations=count)
+
+    def nonstationary_cause(self, theta: Floats) -> Diagnosis:
+        """Explain a run that has no forecast and is still making progress."""
+        problem, plan = self.run.problem, self.run.plan
+        if is_ill_conditioned(problem, _error_curvature(problem, theta)):
+            return self._correlation_cause()
+        if plan.batch_size and problem.cost(theta) < 1.01 * problem.optimum_cost:
+            return Cause.SLIGHT_NOISE(), self.simplify()
+        is_given = self.is_alpha_given
+        cause = Cause.ALPHA_UNSUITED() if is_given else Cause.TOO_SHORT()
+        if plan.schedule != "constant":
+            cause = Cause.ALPHA_DECAYED()
+        return cause, self.choose_alpha() if is_given else self.run_longer()
+
+    def _correlation_cause(self) -> Diagnosis:
+        plan, cause = self.run.plan, correlation_fault(self.run.problem)
+        if not plan.is_stationary:
+            return cause, self.simplify()
+        if not plan.optimizer.has_beta:
+            label = Action.USE_MOMENTUM()
+            return cause, self._offer(label, optimizer="momentum", momentum=AUTO, **_CHOSEN_ALPHA)
+        if self.is_alpha_given or self.settings.momentum != AUTO:
+            return cause, self.tune_beta()
+        return cause, None if self.settings.iterations == AUTO else self.run_longer()
 
     def choose_alpha(self) -> Remedy | None:
         if not self.is_alpha_given:
@@ -57,33 +128,23 @@ class Remedies:
         optimizer = self.run.plan.optimizer.name  # which a given β alone may have implied
         return self._offer(Action.TUNE_BETA(), optimizer=optimizer, momentum=AUTO, **_CHOSEN_ALPHA)
 
-    def use_momentum(self) -> Remedy:
-        label = Action.USE_MOMENTUM()
-        return self._offer(label, optimizer="momentum", momentum=AUTO, **_CHOSEN_ALPHA)
-
     def run_longer(self) -> Remedy | None:
         if self.settings.iterations == AUTO:
             return self.simplify()
         label = Action.CONVERGE() if self.run.plan.is_stationary else Action.RUN_LONGER()
         return self._offer(label, iterations=AUTO)
 
-    def let_alpha_decay(self, iterations: int) -> Remedy:
-        label = Action.DECAY_ALPHA(count=iterations)
-        return self._offer(label, schedule="cosine", iterations=iterations)
-
     def standardize(self) -> Remedy:
         # A starting point is in the old units.
-        label = (
-            Action.STANDARDIZE_FROM_ZERO() if any(self.run.plan.initial) else Action.STANDARDIZE()
-        )
-        return self._offer(label, standardize=True, initial=None)
+        label = Action.STANDARDIZE_FROM_ZERO if any(self.run.plan.initial) else Action.STANDARDIZE
+        return self._offer(label(), standardize=True, initial=None)
 
     def use_ridge(self, l2: float) -> Remedy:
         label = Action.SWAP_LASSO if self.settings.l1 else Action.USE_RIDGE
         return self._offer(label(l2=number(l2)), l2=l2, l1=0.0)
 
     def simplify(self) -> Remedy | None:
-        """A step towards the automatic method, which converges where anything can."""
+        """Offer settings nearer to the automatic ones, which converge whenever any can."""
         settings = self.settings
         if self.run.plan.batch_size:
             return self._offer(Action.USE_FULL_BATCHES(), batch_size=None)
@@ -121,7 +182,7 @@ class Remedies:
         is_rescaled = problem.standardize != run.problem.standardize
         if plan.optimizer.is_adaptive:  # its α is a distance, in the units that descent sees
             return not is_rescaled and alpha == plan.alpha
-        if plan.batch_size and new.batch_size:
+        if isinstance(run, SteppedRun) and plan.batch_size and new.batch_size:
             return problem is run.problem and alpha <= run.safe_alpha
         limit = alpha_limit(problem, plan)
         if problem is run.problem and has_closed_form(problem, plan):
@@ -129,79 +190,7 @@ class Remedies:
         return _TOO_SMALL * is_rescaled * limit < alpha < _TOO_LARGE * limit
 
 
-Diagnosis = tuple[Message, Remedy | None]
-
-
-def scale_cause(remedies: Remedies) -> Diagnosis | None:
-    """Unequal scales come before any other cause, because no α makes up for them."""
-    cause = scale_fault(remedies.run.problem)
-    return (cause, remedies.standardize()) if cause else None
-
-
-def stationary_cause(remedies: Remedies, iteration: int, needed: float) -> Diagnosis:
-    """For a run of equal full-batch steps, which converges at iteration `needed`."""
-    problem, plan, settings = remedies.run.problem, remedies.run.plan, remedies.settings
-    alpha, limit = plan.base_alpha_at(iteration), alpha_limit(problem, plan)
-    is_given, is_counted = remedies.is_alpha_given, settings.iterations != AUTO
-    if needed <= min(2 * iteration, MAX_ITERATIONS) and is_counted:
-        return Cause.TOO_SHORT(), remedies.run_longer()
-    if scales := scale_cause(remedies):
-        return scales
-    if is_given and alpha > limit:  # which a lasso can survive
-        return Cause.OVERSHOOTS(alpha=number(alpha)), remedies.choose_alpha()
-    if is_given and limit - alpha < alpha * problem.flattest / problem.steepest:
-        return Cause.ZIGZAGS(limit=shown_limit(limit)), remedies.choose_alpha()
-    is_underdamped = (
-        plan.beta > 0.5 and alpha * problem.flattest > 4 * (1 - math.sqrt(plan.beta)) ** 2
-    )
-    if is_underdamped and (is_given or settings.momentum != AUTO):
-        return Cause.BETA_TOO_HIGH(beta=number(plan.beta)), remedies.tune_beta()
-    if is_ill_conditioned(problem):
-        return _correlation_cause(remedies)
-    if is_given and alpha < 0.25 * limit:
-        return Cause.ALPHA_TOO_SMALL(limit=shown_limit(limit)), remedies.choose_alpha()
-    cause = Cause.TOO_SHORT() if is_counted else Cause.SLOW_STEPS()
-    return cause, remedies.run_longer()
-
-
-def noise_cause(remedies: Remedies, iteration: int) -> Diagnosis:
-    """For a run that has stalled."""
-    plan = remedies.run.plan
-    if plan.batch_size:
-        cause = Cause.ROW_NOISE() if plan.batch_size == 1 else Cause.BATCH_NOISE()
-    else:
-        cause = Cause.STEPS_STAY_LARGE(optimizer=plan.optimizer.label)
-    if plan.schedule != "constant":
-        return cause, remedies.simplify()
-    return cause, remedies.let_alpha_decay(min(max(2 * iteration, _LEAST_DECAY), MAX_ITERATIONS))
-
-
-def nonstationary_cause(remedies: Remedies, theta: Floats) -> Diagnosis:
-    """For a run with no forecast that has not stalled."""
-    problem, plan = remedies.run.problem, remedies.run.plan
-    if is_ill_conditioned(problem, _error_curvature(problem, theta)):
-        return _correlation_cause(remedies)
-    if plan.batch_size and problem.cost(theta) < 1.01 * problem.optimum_cost:
-        return Cause.SLIGHT_NOISE(), remedies.simplify()
-    is_given = remedies.is_alpha_given
-    cause = Cause.ALPHA_UNSUITED() if is_given else Cause.TOO_SHORT()
-    if plan.schedule != "constant":
-        cause = Cause.ALPHA_DECAYED()
-    return cause, remedies.choose_alpha() if is_given else remedies.run_longer()
-
-
 def _error_curvature(problem: Problem, theta: Floats) -> float:
     """The mean λ of the directions that θ still has to go along."""
     squares = np.square(problem.eigen.vectors @ (theta - problem.optimum))
     return float(squares @ problem.eigen.values / squares.sum()) if squares.any() else 0.0
-
-
-def _correlation_cause(remedies: Remedies) -> Diagnosis:
-    plan, cause = remedies.run.plan, correlation_fault(remedies.run.problem)
-    if not plan.is_stationary:
-        return cause, remedies.simplify()
-    if not plan.optimizer.has_beta:
-        return cause, remedies.use_momentum()
-    if remedies.is_alpha_given or remedies.settings.momentum != AUTO:
-        return cause, remedies.tune_beta()
-    return cause, None if remedies.settings.iterations == AUTO else remedies.run_longer()

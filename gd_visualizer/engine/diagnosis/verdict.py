@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from enum import Enum, auto
 
+import numpy as np
+
 from gd_visualizer.common.limits import MAX_ITERATIONS
 from gd_visualizer.common.messages import Message
 from gd_visualizer.common.types import Floats
@@ -11,31 +13,25 @@ from gd_visualizer.common.wording import number
 from gd_visualizer.engine.automatic.full_batch import needed_iterations
 from gd_visualizer.engine.closed_form.forecast import shown_limit
 from gd_visualizer.engine.diagnosis.columns import scales_lower_the_limit
-from gd_visualizer.engine.diagnosis.noise_floor import is_mostly_noise, is_stalled
-from gd_visualizer.engine.diagnosis.overfitting import Overfit, find_overfit
-from gd_visualizer.engine.diagnosis.remedies import (
-    Diagnosis,
-    Remedies,
-    Remedy,
-    noise_cause,
-    nonstationary_cause,
-    scale_cause,
-    stationary_cause,
-)
-from gd_visualizer.engine.messages import Cause, Finding, Outcome
-from gd_visualizer.engine.objective.problem import TOLERANCE
-from gd_visualizer.engine.objective.summary import Summary
+from gd_visualizer.engine.diagnosis.noise_floor import is_at_noise_floor
+from gd_visualizer.engine.diagnosis.remedies import Diagnosis, Remedies, Remedy
+from gd_visualizer.engine.messages import Cause, Finding, VerdictText
+from gd_visualizer.engine.objective.problem import TOLERANCE, Problem
+from gd_visualizer.engine.objective.summary import EPSILON, Summary
 from gd_visualizer.engine.runs.closed_form import ClosedFormRun
 from gd_visualizer.engine.runs.run import Run, Status
 from gd_visualizer.settings import AUTO, DescentSettings
 
 _NEAR = 1e-4  # from the optimum: as many digits as are usually shown
 _FAR_ABOVE = 2  # times the starting cost
-_OUTCOMES = {
-    Status.CONVERGED: (Outcome.CONVERGED, Outcome.WILL_CONVERGE),
-    Status.UNFINISHED: (Outcome.UNFINISHED, Outcome.WILL_BE_UNFINISHED),
-    Status.DIVERGED: (Outcome.DIVERGED, Outcome.WILL_DIVERGE),
+_SENTENCES = {
+    Status.CONVERGED: (VerdictText.CONVERGED, VerdictText.WILL_CONVERGE),
+    Status.UNFINISHED: (VerdictText.UNFINISHED, VerdictText.WILL_BE_UNFINISHED),
+    Status.DIVERGED: (VerdictText.DIVERGED, VerdictText.WILL_DIVERGE),
 }
+_MUCH_WORSE, _FAR_WORSE = 1.25, 2  # validation RMSE over training RMSE
+_FEW_ROWS = 4  # for each parameter
+_CLEARLY_BETTER = 0.9  # of the validation cost
 
 
 class Tone(Enum):
@@ -58,12 +54,12 @@ class Verdict:
     @property
     def message(self) -> Message:
         """The verdict on a run that has ended: "Converged: …"."""
-        return _OUTCOMES[self.status][0](finding=self.finding)
+        return _SENTENCES[self.status][0](finding=self.finding)
 
     @property
-    def outlook(self) -> Message:
+    def future_message(self) -> Message:
         """The same verdict before the run has been played: "Will converge: …"."""
-        return _OUTCOMES[self.status][1](finding=self.finding)
+        return _SENTENCES[self.status][1](finding=self.finding)
 
     @property
     def sentence(self) -> str:
@@ -85,8 +81,8 @@ def judge(
     status, distance = run.status_of(theta), run.problem.distance(theta)
     if status is Status.DIVERGED:
         tone, (finding, remedy) = Tone.BAD, _divergence(remedies)
-    elif validation and (overfit := find_overfit(run.problem, theta, validation)):
-        tone, (finding, remedy) = Tone.WARNING, _overfitting(remedies, overfit)
+    elif validation and (overfit := _find_overfit(remedies, theta, validation)):
+        tone, (finding, remedy) = Tone.WARNING, overfit
     elif status is Status.CONVERGED:
         is_unasked = run.plan.optimizer.has_beta and settings.optimizer == settings.momentum == AUTO
         text = Finding.AT_OPTIMUM_BY_MOMENTUM if is_unasked else Finding.AT_OPTIMUM
@@ -108,17 +104,44 @@ def _divergence(remedies: Remedies) -> Diagnosis:
         if not run.plan.optimizer.is_adaptive:
             limit = shown_limit(run.problem.alpha_limit)
             finding = Finding.PLAIN_LIMIT(finding=finding, limit=limit)
-    if scales_lower_the_limit(run.problem) and (scales := scale_cause(remedies)):
+    if scales_lower_the_limit(run.problem) and (scales := remedies.scale_cause()):
         return Finding.BECAUSE(finding=finding, cause=scales[0]), scales[1]
     return finding, remedies.choose_alpha()
 
 
-def _overfitting(remedies: Remedies, overfit: Overfit) -> Diagnosis:
-    validation, training = number(overfit.validation_rmse, 3), number(overfit.training_rmse, 3)
-    finding = Finding.OVERFITS(validation=validation, training=training)
-    if overfit.l2 is None:
+def _find_overfit(remedies: Remedies, theta: Floats, validation: Summary) -> Diagnosis | None:
+    """A higher validation error is not enough, because a few held-out rows can be hard by luck.
+
+    A stronger ridge must also lower it, or it must be far higher with few rows for each parameter.
+    """
+    problem = remedies.run.problem
+    trained, held = problem.metrics(theta), problem.metrics(theta, validation)
+    if not held.rmse > max(_MUCH_WORSE * trained.rmse, 1e-6 * problem.target_spread):
+        return None
+    at_optimum = problem.metrics(problem.optimum, validation).cost
+    if at_optimum < _CLEARLY_BETTER * held.cost:  # running on would help, so this is not it
+        return None
+    l2, cost = problem.cache.get("ridge", validation, lambda: _best_ridge(problem, validation))
+    finding = Finding.OVERFITS(validation=number(held.rmse, 3), training=number(trained.rmse, 3))
+    if l2 > problem.l2 and cost < _CLEARLY_BETTER * min(held.cost, at_optimum):
+        return finding, remedies.use_ridge(l2)
+    if held.rmse > _FAR_WORSE * trained.rmse and trained.rows < _FEW_ROWS * problem.rank:
         return Finding.NEEDS_MORE_ROWS(finding=finding), None
-    return finding, remedies.use_ridge(overfit.l2)
+    return None
+
+
+def _best_ridge(problem: Problem, validation: Summary) -> tuple[float, float]:
+    """The round l2 whose optimum has the lowest validation cost, and that cost."""
+    matrix, target = problem.system_of(problem.summary)
+    rows = slice(int(problem.intercept), None)
+    left, singular, right = np.linalg.svd(matrix[rows, 1:], full_matrices=False)
+    top = np.ceil(2 * np.log10(max(singular.max(initial=0.0), EPSILON)))
+    strengths = np.outer(10.0 ** np.arange(top - 12, top + 2), (1, 2, 5)).ravel()
+    shrunk = singular / (np.square(singular) + strengths[:, None]) * (target[rows] @ left)
+    costs = problem.costs(
+        np.array([problem.with_best_intercept(w) for w in shrunk @ right]), validation
+    )
+    return float(f"{strengths[costs.argmin()]:.0e}"), float(costs.min())
 
 
 def _shortfall(remedies: Remedies, iteration: int, theta: Floats) -> _Shortfall:
@@ -128,7 +151,7 @@ def _shortfall(remedies: Remedies, iteration: int, theta: Floats) -> _Shortfall:
         needed = run.iterations_to_converge(after=iteration)
         if needed <= run.last:
             return _Shortfall(stopped_early, needed)
-        return _Shortfall(stationary_cause(remedies, iteration, needed), needed)
+        return _Shortfall(remedies.stationary_cause(iteration, needed), needed)
     if run.is_complete and run.status_of(run.theta_at(run.last)) is Status.CONVERGED:
         return _Shortfall(stopped_early)
     if (cost := run.problem.cost(theta)) > _FAR_ABOVE * run.starting_cost:
@@ -136,27 +159,18 @@ def _shortfall(remedies: Remedies, iteration: int, theta: Floats) -> _Shortfall:
         rise = Finding.COST_HAS_RISEN(
             first=number(run.trajectory().costs[0], 3), last=number(cost, 3)
         )
-        return _Shortfall(scale_cause(remedies) or (cause, remedies.choose_alpha()), None, rise)
-    if _is_at_noise_floor(run, iteration, theta):
+        return _Shortfall(remedies.scale_cause() or (cause, remedies.choose_alpha()), None, rise)
+    if is_at_noise_floor(run, iteration, theta):
         motion = Finding.BOUNCES() if run.plan.batch_size else Finding.OSCILLATES()
-        return _Shortfall(scale_cause(remedies) or noise_cause(remedies, iteration), None, motion)
+        return _Shortfall(remedies.scale_cause() or remedies.noise_cause(iteration), None, motion)
     if iteration < run.last:
         return _Shortfall((Cause.NOT_ENDED(), None))
     if not run.plan.is_stationary:
-        return _Shortfall(scale_cause(remedies) or nonstationary_cause(remedies, theta))
+        return _Shortfall(remedies.scale_cause() or remedies.nonstationary_cause(theta))
     # With l1 the count is only an estimate, so it is told only where it is far off.
     needed = needed_iterations(run.problem, run.plan)
     told = needed if needed > 2 * iteration else None
-    return _Shortfall(stationary_cause(remedies, iteration, needed), told)
-
-
-def _is_at_noise_floor(run: Run, iteration: int, theta: Floats) -> bool:
-    problem, plan = run.problem, run.plan
-    if plan.is_stationary or (plan.schedule != "constant" and iteration < run.last):
-        return False  # there is none, or it is still falling
-    return is_mostly_noise(problem, plan, iteration, theta) or is_stalled(
-        problem, run.trajectory(), iteration
-    )
+    return _Shortfall(remedies.stationary_cause(iteration, needed), told)
 
 
 def _nearly(distance: float, iteration: int, shortfall: _Shortfall) -> Message:

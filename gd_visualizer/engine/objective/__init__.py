@@ -1,1 +1,1 @@
-"""The cost to be minimised: the summary of the rows, its gradient and its exact optimum."""
+"""The cost J: the summary of the rows that defines it, its optimum, and its shape."""

@@ -8,10 +8,11 @@ from gd_visualizer.common.types import Floats
 
 
 class RelativeDistance:
-    """Holds the weights, the mean prediction and the intercept each to its own size.
+    """Measures the error in the weights, the mean prediction and the intercept separately.
 
-    So none hides another. θ is in standardized units here. `offsets` are the columns' means in
-    those units, and `null` holds the directions that change no prediction.
+    An error of 1 in a weight of 2 then counts as a half, even beside an intercept of a million.
+    θ is in standardized units. `offsets` are the columns' means in those units, and `null` holds
+    the directions that change no prediction.
     """
 
     def __init__(
@@ -27,18 +28,13 @@ class RelativeDistance:
         self._intercept_size = max(abs(float(optimum[0] - offsets @ optimum[1:])), floor)
 
     def measure(self, change: Floats, *, strict: bool = False) -> Floats:
-        """Works on a stack too. `strict` holds the mean prediction to the weights' size."""
+        """Return the largest of the three. `strict` also compares the mean with the weights."""
         level, weights = change[..., 0], self._without_null(change[..., 1:])
         level_size = min(self.weights_size, self._level_size) if strict else self._level_size
-        return np.asarray(
-            np.maximum(
-                np.sqrt(np.vecdot(weights, weights)) / self.weights_size,
-                np.maximum(
-                    np.abs(level) / level_size,
-                    np.abs(level - weights @ self._offsets) / self._intercept_size,
-                ),
-            )
-        )
+        of_weights = np.sqrt(np.vecdot(weights, weights)) / self.weights_size
+        of_intercept = np.abs(level - weights @ self._offsets) / self._intercept_size
+        of_level = np.abs(level) / level_size
+        return np.asarray(np.maximum(of_weights, np.maximum(of_level, of_intercept)))
 
     def _without_null(self, weights: Floats) -> Floats:
         return weights - weights @ self._null.T @ self._null if self._null.size else weights

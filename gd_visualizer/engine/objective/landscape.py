@@ -26,7 +26,7 @@ class Plane:
 
     @classmethod
     def of_extremes(cls, problem: Problem) -> "Plane":
-        """The flattest direction that θ has to go along, then the steepest. Needs two modes."""
+        """The plane of two eigenvectors: the flattest that θ has to go along, and the steepest."""
         directions = problem.eigen.vectors[np.argsort(problem.eigen.values)]
         distances = np.abs(directions[:-1] @ problem.optimum)
         return cls(problem, directions[[int(np.argmax(distances > 1e-9 * distances.max())), -1]])

@@ -1,8 +1,8 @@
-"""The exact minimiser of ½‖Bw − t‖² + Σ priceⱼ·|wⱼ|: the reference for a run with l1.
+"""The exact minimiser of ½‖Bw − t‖² + Σ l1ⱼ·|wⱼ|, by an active-set method.
 
-With the signs of the weights fixed, the cost is a bowl that one solve gets to the bottom of. So
-guess the signs by a quick descent, solve, drop the weights that cross zero, let in those that
-are worth their price, and repeat. The cost falls each time, so no set of signs comes back.
+Once the signs of the weights are fixed, the cost is quadratic and one solve minimises it. So we
+guess the signs, solve, drop the weights that cross zero, add those whose gradient is larger than
+their penalty, and repeat. The cost falls each time, so no set of signs comes back.
 """
 
 import math
@@ -24,31 +24,31 @@ def shrink(weights: Floats, amount: Floats | float) -> Floats:
 
 
 def solve_lasso(
-    matrix: Floats, target: Floats, noise: Floats, penalties: Floats, smooth: Solution
+    matrix: Floats, target: Floats, noise: Floats, l1: Floats, smooth: Solution
 ) -> Floats:
-    """`smooth` is the solution at no price, and `noise` is as for `solve`."""
+    """`smooth` is the solution without the penalty, and `noise` is as for `solve`."""
     if not smooth.singular.size:
-        return np.zeros_like(penalties)
+        return np.zeros_like(l1)
     alpha = 1 / float(smooth.singular[0]) ** 2
-    weights = _guess(matrix, target, penalties, alpha)
+    weights = _guess(matrix, target, l1, alpha)
     for _ in range(_MOST_ROUNDS):
-        weights = _best_with_signs(matrix, target, noise, penalties, weights)
+        weights = _best_with_signs(matrix, target, noise, l1, weights)
         gradient = (matrix @ weights - target) @ matrix
         slack = _ROUNDING * (np.linalg.norm(target) + np.linalg.norm(weights))
-        is_wanted = (weights == 0) & (np.abs(gradient) > penalties + slack)
+        is_wanted = (weights == 0) & (np.abs(gradient) > l1 + slack)
         if not is_wanted.any():
             break
-        weights = np.where(is_wanted, shrink(-alpha * gradient, alpha * penalties), weights)
+        weights = np.where(is_wanted, shrink(-alpha * gradient, alpha * l1), weights)
     return weights
 
 
-def _guess(matrix: Floats, target: Floats, penalties: Floats, alpha: float) -> Floats:
+def _guess(matrix: Floats, target: Floats, l1: Floats, alpha: float) -> Floats:
     """Accelerated proximal descent, restarted whenever it turns uphill."""
     hessian, pull = alpha * matrix.T @ matrix, alpha * target @ matrix
-    weights = ahead = np.zeros_like(penalties)
+    weights = ahead = np.zeros_like(l1)
     streak = 0
-    for _ in range(min(10 * len(penalties), _GUESS_STEPS)):
-        moved = shrink(ahead - hessian @ ahead + pull, alpha * penalties)
+    for _ in range(min(10 * len(l1), _GUESS_STEPS)):
+        moved = shrink(ahead - hessian @ ahead + pull, alpha * l1)
         move = moved - weights
         streak = 0 if (ahead - moved) @ move > 0 else streak + 1
         weights, ahead = moved, moved + streak / (streak + 3) * move
@@ -56,13 +56,13 @@ def _guess(matrix: Floats, target: Floats, penalties: Floats, alpha: float) -> F
 
 
 def _best_with_signs(
-    matrix: Floats, target: Floats, noise: Floats, penalties: Floats, weights: Floats
+    matrix: Floats, target: Floats, noise: Floats, l1: Floats, weights: Floats
 ) -> Floats:
     """The lowest point at which no weight has changed its sign, though some may be zero."""
     weights = weights.copy()
     while (used := np.flatnonzero(weights)).size:
         columns, now = matrix[:, used], weights[used]
-        solution, slope = solve(columns, target, noise[used]), penalties[used] * np.sign(now)
+        solution, slope = solve(columns, target, noise[used]), l1[used] * np.sign(now)
         weights[used] = _slide(now, slope, solution.null)
         if not weights[used].all():
             continue

@@ -1,4 +1,4 @@
-"""The direct least-squares solution: the reference that descent is judged against."""
+"""The direct least-squares solution that descent is judged against, and the Hessian's axes."""
 
 from dataclasses import dataclass
 

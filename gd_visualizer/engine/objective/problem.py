@@ -1,4 +1,4 @@
-"""The bowl that descent goes down: its cost, gradient, optimum and principal directions."""
+"""The function that descent minimises: its cost, gradient, optimum and eigenvectors."""
 
 import math
 from dataclasses import dataclass
@@ -42,7 +42,7 @@ class Problem:
     """
 
     def __init__(self, summary: Summary, settings: DescentSettings) -> None:
-        self.summary, self.cache = summary, Cache()
+        self.summary, self.names, self.cache = summary, summary.names, Cache()
         self.options = standardize, intercept, l2, l1 = _options(settings)
         self.standardize, self.intercept, self.l2, self.l1 = self.options
         means, spreads = summary.means[:-1], summary.spreads
@@ -69,6 +69,8 @@ class Problem:
         noise = 2 * EPSILON * np.abs(means) / (self.scales * units) * varies
         system = self.matrix[rows, 1:] / units, self.target[rows], noise
         self._solution = solve(*system, has_axes=summary.has_axes and intercept and not l2)
+        self.rank = len(self._solution.singular) + intercept
+        self.has_one_optimum = not self._solution.null.size
         self.smooth_optimum = self.with_best_intercept(self._solution.weights / units)
         if not (self.has_one_optimum or standardize):
             self.smooth_optimum = self._shortest(self.smooth_optimum)
@@ -90,12 +92,12 @@ class Problem:
         return np.zeros_like(self.optimum) if initial is None else np.asarray(initial, np.float64)
 
     def with_best_intercept(self, weights: Floats) -> Floats:
-        """θ for these weights and the intercept that suits them best."""
+        """Return the θ that has these weights and the intercept that gives the lowest cost."""
         level = self.target_mean - float(self.matrix[0, 1:] @ weights) if self.intercept else 0.0
         return np.concatenate(([level], weights))
 
     def _shortest(self, optimum: Floats) -> Floats:
-        """Of many optima, the one that descent from zero arrives at."""
+        """When there are many optima, return the one that descent from zero arrives at."""
         solution = self._solution
         null = np.zeros((len(solution.null), len(optimum)))
         null[:, 1:][:, solution.dependent] = (solution.null / self._units)[:, solution.dependent]
@@ -106,12 +108,8 @@ class Problem:
         drift = solution.right @ (solution.weights - weights * self._units)
         return self.with_best_intercept(weights + drift @ solution.right / self._units)
 
-    @property
-    def names(self) -> tuple[str, ...]:
-        return self.summary.names
-
     def system_of(self, summary: Summary) -> tuple[Floats, Floats]:
-        """A and c for any rows: the first row is their means, the rest their covariance."""
+        """Return A and c for any rows. Row 0 holds their means, and the rest their covariance."""
         matrix = np.zeros((len(summary.factor) + 1, len(summary.means)))
         matrix[0, 0] = self.intercept
         matrix[0, 1:] = (summary.means[:-1] - self.centres) / self.scales
@@ -119,7 +117,7 @@ class Problem:
         return matrix, np.concatenate((summary.means[-1:], summary.factor[:, -1]))
 
     def gradient(self, theta: Floats) -> Floats:
-        """Of the smooth part of J. Works on a stack of θ too."""
+        """The gradient of J without its l1 term. It also works on a stack of θ."""
         return (theta @ self.matrix.T - self.target) @ self.matrix
 
     def cost(self, theta: Floats) -> float:
@@ -150,7 +148,7 @@ class Problem:
 
     @np.errstate(all="ignore")
     def to_standard_units(self, theta: Floats) -> Floats:
-        """Works on a stack of θ too."""
+        """Express θ, or a stack of θ, as it would be for standardized features."""
         if self.standardize:
             return theta
         standard = np.empty_like(theta)
@@ -159,17 +157,9 @@ class Problem:
         standard[..., 1:] = theta[..., 1:] * self._lengths
         return standard
 
-    @property
-    def has_one_optimum(self) -> bool:
-        return not self._solution.null.size
-
     @cached_property
     def dependent_names(self) -> list[str]:
         return [self.names[column] for column in self._solution.dependent]
-
-    @property
-    def rank(self) -> int:
-        return len(self._solution.singular) + self.intercept
 
     def distance(self, theta: Floats) -> float:
         """How far θ is from the nearest optimum, relative to the optimum's size."""
@@ -213,12 +203,12 @@ class Problem:
 
     @property
     def steepest(self) -> float:
-        """λmax."""
+        """λmax, the largest eigenvalue of the Hessian."""
         return self.eigen.steepest
 
     @property
     def flattest(self) -> float:
-        """λmin, null directions aside."""
+        """λmin, the smallest eigenvalue of the Hessian that is not zero."""
         return self.eigen.flattest
 
     @property

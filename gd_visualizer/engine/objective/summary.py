@@ -145,7 +145,7 @@ def _by_products(source: RowSource, progress: Progress) -> tuple[Floats, Floats]
 def moments(
     source: RowSource, progress: Progress, weights: Floats | None = None
 ) -> tuple[Floats, Floats]:
-    """With `weights`, the covariances are those of their residuals in place of the target."""
+    """Return the means and covariances. With `weights`, their residuals replace the target."""
     if source.rows * len(source.names) > _CACHED_CELLS:
         return _by_blocks(source, weights, progress)
     means, factor = centred(source)
@@ -155,7 +155,7 @@ def moments(
 
 
 def centred(source: RowSource) -> tuple[Floats, Floats]:
-    """The means, and the rows less their means, scaled to be a factor of the covariance."""
+    """Return the means, and the centred rows scaled to be a factor of the covariance."""
     columns = np.empty((len(source.names) + 1, source.rows))
     columns.T[:, :-1], columns[-1] = source.block(slice(None))
     # Subtracting a row first is exact where offsets are huge, and makes constants exactly zero.

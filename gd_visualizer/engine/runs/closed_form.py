@@ -1,4 +1,4 @@
-"""A run of stationary steps on a smooth cost, which the forecast gives whole."""
+"""A run that takes no steps, because the forecast gives every iteration by a formula."""
 
 import math
 from collections.abc import Callable
@@ -51,12 +51,11 @@ class ClosedFormRun(Run):
         ample = self.forecast.ample_iterations(self.problem)
         if self.is_unstable or not math.isfinite(ample):
             return math.inf
-        return _first_where(
-            lambda k: self.status_of(self.theta_at(k)) is Status.CONVERGED,
-            after,
-            max(int(ample), after + 1),
-            precision=0.01,
-        )
+
+        def has_converged(iteration: int) -> bool:
+            return self.status_of(self.theta_at(iteration)) is Status.CONVERGED
+
+        return _first_where(has_converged, after, max(int(ample), after + 1), precision=0.01)
 
     @cached_property
     def _trajectory(self) -> Trajectory:

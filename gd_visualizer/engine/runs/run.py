@@ -27,7 +27,7 @@ class Status(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Trajectory:
-    """Every iteration of a short run; of a long one, enough to draw on a linear or a log axis."""
+    """The cost and θ at every iteration of a short run, or at enough to draw a long one."""
 
     iterations: Floats
     costs: Floats
@@ -85,16 +85,10 @@ class Run(ABC):
 
     @cached_property
     def _ends_past_limit(self) -> bool:
-        """A mid-run change can rescue an α past the limit, and θ at the optimum needs no rescue."""
+        """Only the final α counts, and a θ that is already at the optimum stays there."""
         alpha = self.plan.base_alpha_at(max(self.plan.iterations - 1, 0))
-        if not self.is_past_limit(alpha):
-            return False
-        return self.problem.distance(self.theta_at(self.last)) > TOLERANCE
-
-    @property
-    def safe_alpha(self) -> float:
-        """An α that the steps of this run are sure to bear, unless its optimizer is adaptive."""
-        return alpha_limit(self.problem, self.plan)
+        is_past = self.is_past_limit(alpha)
+        return is_past and self.problem.distance(self.theta_at(self.last)) > TOLERANCE
 
     def is_past_limit(self, alpha: float) -> bool:
         # The margin keeps an α of exactly 2/λmax, which swings for ever, on the stable side.
@@ -107,7 +101,7 @@ class Run(ABC):
 
     @cached_property
     def starting_cost(self) -> float:
-        """At least the cost at θ = 0, so that a start at a perfect fit does not make it zero."""
+        """The cost at the start or at θ = 0, whichever is larger, so that it is rarely zero."""
         start = self.plan.start
         return max(self.problem.cost(start), self.problem.cost(np.zeros_like(start)))
 

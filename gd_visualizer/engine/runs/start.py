@@ -1,4 +1,4 @@
-"""From settings to a run: choose_settings everything that they leave automatic."""
+"""Turns settings into a run, by checking them and making every automatic choice."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Progress, RowSource, no_progress, part_of
 from gd_visualizer.engine.automatic.choose import choose_settings, with_count
 from gd_visualizer.engine.closed_form.forecast import has_closed_form
-from gd_visualizer.engine.descent.batches import Batches, FullBatch
+from gd_visualizer.engine.descent.batches import Batches, FullBatch, MiniBatches
 from gd_visualizer.engine.descent.blocked_rows import can_block_rows, load_blas
 from gd_visualizer.engine.descent.optimizers import DEFAULT_BETA, OPTIMIZERS, Optimizer
 from gd_visualizer.engine.descent.plan import Plan
@@ -26,12 +26,12 @@ def start_run(
     progress: Progress = no_progress,
     previous: Run | None = None,
 ) -> Run:
-    """Plan a run. It takes over whatever it has in common with `previous`, and no further step."""
+    """Plan a run without taking steps. It reuses the steps that it shares with `previous`."""
     plan = _as_given(problem, settings)
-    batches: Batches | FullBatch = FullBatch(problem)
+    batches: Batches = FullBatch(problem)
     if plan.batch_size:
         copying = part_of(progress, 0, 0.3)
-        batches = Batches(problem, rows, plan.batch_size, plan.shuffle_seed, copying)
+        batches = MiniBatches(problem, rows, plan.batch_size, plan.shuffle_seed, copying)
     earlier = previous.problem if previous else problem
     if earlier.summary is not problem.summary or earlier.options != problem.options:
         previous = None
@@ -62,7 +62,7 @@ def _carries_on(settings: DescentSettings, previous: Run) -> bool:
 
 
 def _as_given(problem: Problem, settings: DescentSettings) -> Plan:
-    """The plan, with stand-ins for what is automatic, and before any change of α."""
+    """Return the plan as the user gave it, with placeholders for whatever is automatic."""
     optimizer = _chosen_optimizer(settings, problem)
     beta = DEFAULT_BETA if settings.momentum == AUTO else float(settings.momentum)
     size, notes = settings.batch_size, []

@@ -1,31 +1,37 @@
-"""A run with no closed form, which takes its steps a slice of time at a time."""
+"""A run with no closed form, which takes its steps in short slices of time, and its history."""
 
+import copy
 import math
+from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from time import perf_counter
+from typing import Self
 
 import numpy as np
 
+from gd_visualizer.common.limits import MAX_ITERATIONS
 from gd_visualizer.common.types import Floats, no_progress
 from gd_visualizer.engine.automatic.mini_batch import safe_alpha
-from gd_visualizer.engine.descent.batches import Batches, FullBatch
+from gd_visualizer.engine.descent.batches import Batches, MiniBatches
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.descent.step import Checkpoint, checkpoint_at, descend, first_checkpoint
 from gd_visualizer.engine.diagnosis.noise_floor import FIRST_CHECK, is_stalled
 from gd_visualizer.engine.objective.problem import TOLERANCE, Problem
-from gd_visualizer.engine.runs.history import History
-from gd_visualizer.engine.runs.run import Run, Trajectory
+from gd_visualizer.engine.runs.run import MOST_CURVE_POINTS, Run, Trajectory
 from gd_visualizer.settings import DescentSettings
 
 _MOST_AT_ONCE = 128  # iterations whose costs are found together
+_CHECKPOINT_BYTES = 120_000_000
+_CHECKPOINT_OVERHEAD = 200  # bytes of Python's own for each
+_EVEN_BUCKETS, _EARLY_BUCKETS = 330, 220
 
 
 class SteppedRun(Run):
     """Where it ends depends on the plan alone, never on how its time was sliced."""
 
     def __init__(
-        self, problem: Problem, plan: Plan, settings: DescentSettings, batches: Batches | FullBatch
+        self, problem: Problem, plan: Plan, settings: DescentSettings, batches: Batches
     ) -> None:
         super().__init__(problem, plan, settings)
         self._batches = batches
@@ -63,9 +69,9 @@ class SteppedRun(Run):
 
     @cached_property
     def safe_alpha(self) -> float:
-        if not isinstance(batches := self._batches, Batches):
-            return super().safe_alpha
-        return safe_alpha(batches, self.plan, batches.largest_square(no_progress))
+        """An α at which these mini-batches are sure to be stable."""
+        assert isinstance(self._batches, MiniBatches)
+        return safe_alpha(self._batches, self.plan, self._batches.largest_square(no_progress))
 
     @np.errstate(all="ignore")  # a diverging run may overflow, and is reported as such
     def advance(self, seconds: float) -> None:
@@ -114,7 +120,7 @@ class SteppedRun(Run):
         self._has_settled = bool(ends[final]) or (is_check and self._settles())
 
     def _settles(self) -> bool:
-        """Converged, though rounding may keep it from its aim, or stuck at a noise floor."""
+        """Whether the run has converged, or now only bounces around the optimum."""
         if self.problem.distance(self._history.latest.theta) <= TOLERANCE:
             return True
         plan = self.plan
@@ -124,8 +130,62 @@ class SteppedRun(Run):
         return is_telling and is_stalled(self.problem, self.trajectory(), self.reached)
 
 
+class History:
+    """Checkpoints to replay from, and points to draw. None is changed, so copies can share them."""
+
+    def __init__(self, first: Checkpoint, cost: float) -> None:
+        self.latest = first
+        self._kept_at, self._kept = [0], [np.array((first.theta, *first.memory))]
+        self._points = [(0, cost, first.theta)]  # each is an iteration, its cost and its θ
+        # The first `dense` states are all kept. After them, the gaps grow in step with the
+        # iteration, so that each e-fold of the run adds `dense` more.
+        room = _CHECKPOINT_BYTES / (self._kept[0].nbytes + _CHECKPOINT_OVERHEAD)
+        self._dense = room
+        for _ in range(4):
+            self._dense = room / (1 + float(np.log(MAX_ITERATIONS / self._dense)))
+
+    def add(self, state: Checkpoint, cost: float) -> None:
+        self.latest, iteration = state, state.iteration
+        if (iteration - self._kept_at[-1]) * self._dense >= iteration:
+            self._kept.append(np.array((state.theta, *state.memory)))
+            self._kept_at.append(iteration)
+        if len(self._points) >= MOST_CURVE_POINTS:
+            self._thin()
+        self._points.append((iteration, cost, state.theta))
+
+    def checkpoint_before(self, iteration: int) -> Checkpoint:
+        """The latest known state at or before `iteration`."""
+        if iteration >= self.latest.iteration:
+            return self.latest
+        at = bisect_right(self._kept_at, iteration) - 1
+        theta, *memory = self._kept[at]
+        return Checkpoint(self._kept_at[at], theta, tuple(memory))
+
+    def until(self, state: Checkpoint, cost: float) -> Self:
+        """A copy that ends at `state`, which is past the start."""
+        short = copy.copy(self)
+        kept = bisect_right(self._kept_at, state.iteration - 1)
+        short._kept_at, short._kept = self._kept_at[:kept], self._kept[:kept]
+        short._points = [point for point in self._points if point[0] < state.iteration]
+        short.add(state, cost)
+        return short
+
+    def trajectory(self) -> Trajectory:
+        iterations, costs, thetas = zip(*self._points, strict=True)
+        return Trajectory(np.array(iterations, float), np.array(costs), partial(np.array, thetas))
+
+    def _thin(self) -> None:
+        """Keep the lowest and the highest cost of each bucket, so that spikes survive."""
+        iterations, costs = (whole := self.trajectory()).iterations, whole.costs
+        even, early = iterations / iterations[-1], np.log1p(iterations) / np.log1p(iterations[-1])
+        buckets = (_EVEN_BUCKETS * even + _EARLY_BUCKETS * early).astype(np.int64)
+        order = np.lexsort((costs, buckets))
+        firsts = np.flatnonzero(np.diff(buckets, prepend=-1))
+        self._points = [self._points[at] for at in np.union1d(order[firsts], order[firsts - 1])]
+
+
 def _next_check(iteration: int) -> int:
-    """16, 24, 32, 48, 64, 96…: where a run that ends by itself looks back."""
+    """The next of 16, 24, 32, 48, 64, 96…, at which an automatic run checks whether to stop."""
     if iteration < FIRST_CHECK:
         return FIRST_CHECK
     gap = 1 << (int(math.log2(iteration)) - 1)

@@ -13,7 +13,7 @@ from gd_visualizer.common.limits import MAX_ITERATIONS
 from gd_visualizer.common.messages import gettext, ngettext
 from gd_visualizer.common.types import Floats, Progress
 from gd_visualizer.common.wording import number
-from gd_visualizer.engine.closed_form.alpha_map import alpha_map, best_alphas
+from gd_visualizer.engine.closed_form.forecast import alpha_map, best_alphas
 from gd_visualizer.engine.objective.problem import Problem
 from gd_visualizer.gui.plots.markers import Markers
 from gd_visualizer.gui.plots.painting import pen, translucent

@@ -36,7 +36,7 @@ def houses():
 
 @pytest.mark.parametrize("seed", range(60))
 def test_following_the_remedies_never_diverges_and_changes_only_what_they_say(seed, monkeypatch):
-    for budget in ("_USUAL_SECONDS", "_MOST_SECONDS", "_MOST_SECONDS_IF_SURE"):  # to end soon
+    for budget in ("_SHORT_BUDGET", "_BUDGET", "_LONG_BUDGET"):  # to end soon
         monkeypatch.setattr(choose, budget, getattr(choose, budget) / 100)
     rng = np.random.default_rng(seed)
     X, y = random_table(rng)

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from gd_visualizer import DescentSettings
 from gd_visualizer.engine.arrays import ArrayRows
 from gd_visualizer.engine.descent.step import Checkpoint
-from gd_visualizer.engine.runs import history
+from gd_visualizer.engine.runs import stepped
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.engine.runs.start import start_run
 from tests.problems import problem_of, random_problem, run_of, started
@@ -42,7 +42,7 @@ def test_a_slice_can_end_within_an_epoch():
 def test_a_long_run_is_thinned_and_any_iterate_comes_back(monkeypatch):
     settings = DescentSettings(1e-3, 4000, optimizer="adam", batch_size=40)
     dense = run_of(X, y, settings)
-    monkeypatch.setattr(history, "_CHECKPOINT_BYTES", 200_000)
+    monkeypatch.setattr(stepped, "_CHECKPOINT_BYTES", 200_000)
     run = run_of(X, y, settings)
     trajectory = run.trajectory()
     assert len(trajectory.iterations) <= 1500
@@ -54,10 +54,10 @@ def test_a_long_run_is_thinned_and_any_iterate_comes_back(monkeypatch):
 
 
 def test_history_keeps_spikes_and_stays_within_its_budget(monkeypatch):
-    monkeypatch.setattr(history, "_CHECKPOINT_BYTES", 2_000_000)
+    monkeypatch.setattr(stepped, "_CHECKPOINT_BYTES", 2_000_000)
     theta = np.zeros(2001)
     tracemalloc.start()
-    kept = history.History(Checkpoint(0, theta, (theta,)), 1.0)
+    kept = stepped.History(Checkpoint(0, theta, (theta,)), 1.0)
     for iteration in range(1, 30_001):
         kept.add(
             Checkpoint(iteration, theta, (theta,)), 9.0 if iteration == 4321 else 1 / iteration
