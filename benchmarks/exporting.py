@@ -10,7 +10,7 @@ from benchmarks.timing import Result, median_seconds
 from gd_visualizer import export, fit_table
 from gd_visualizer.model.exports import FORMATS
 from gd_visualizer.model.files import write_whole
-from gd_visualizer.model.project import Project, Setup, State, load_project, save_project
+from gd_visualizer.model.project import Project, ProjectState, Setup, load_project, save_project
 from gd_visualizer.settings import DescentSettings, DesignSettings
 
 INSTANT = 0.1  # seconds
@@ -26,7 +26,7 @@ def measure() -> Iterator[Result]:
         yield Result(name, times[slowest], INSTANT, 1, is_ceiling=True)
 
         table, path = fit_table(write_clean(folder / "tall.csv")).dataset.table, folder / "p.gdv"
-        state = State(Setup(DesignSettings(), DescentSettings(), ()), "", 0, (), {})
+        state = ProjectState(Setup(DesignSettings(), DescentSettings(), ()), "", 0, ())
         saving = median_seconds(partial(save_project, Project(table, state), path))
         plain = median_seconds(partial(write_whole, folder / "plain", path.read_bytes(), None))
         name = "saving a project of 1,000,000 × 21, against writing as many bytes"

@@ -142,7 +142,7 @@ def answer(window: Window, act: Callable[[Window, int], None]) -> float:
 def alpha_map_seconds(window: Window) -> float:
     views = window.workspace.views
     views.setCurrentIndex(0)
-    window.session.change("descent", l2=1e-6)  # another bowl, so that the map is made anew
+    window.session.change("descent", l2=1e-6)  # another cost, so that the map is made anew
     settle(window)
     start = time.perf_counter()
     views.setCurrentIndex([views.tabText(at) for at in range(views.count())].index("α map"))
