@@ -9,7 +9,7 @@ from benchmarks.tables import write_clean, write_mixed
 from benchmarks.timing import Result, median_seconds
 from gd_visualizer import export, fit_table
 from gd_visualizer.model.exports import FORMATS
-from gd_visualizer.model.files import write_whole
+from gd_visualizer.model.files import atomic_file
 from gd_visualizer.model.project import Project, ProjectState, Setup, load_project, save_project
 from gd_visualizer.settings import DescentSettings, DesignSettings
 
@@ -28,9 +28,14 @@ def measure() -> Iterator[Result]:
         table, path = fit_table(write_clean(folder / "tall.csv")).dataset.table, folder / "p.gdv"
         state = ProjectState(Setup(DesignSettings(), DescentSettings(), ()), "", 0, ())
         saving = median_seconds(partial(save_project, Project(table, state), path))
-        plain = median_seconds(partial(write_whole, folder / "plain", path.read_bytes(), None))
+        plain = median_seconds(partial(_write, folder / "plain", path.read_bytes()))
         name = "saving a project of 1,000,000 × 21, against writing as many bytes"
         yield Result(name, saving, plain, 2, is_ceiling=True)
         reading = median_seconds(partial(fit_table, folder / "tall.csv"))
         opening = median_seconds(partial(load_project, path))
         yield Result("opening it, against fitting its CSV", opening, reading, 2)
+
+
+def _write(path: Path, content: bytes) -> None:
+    with atomic_file(path) as file:
+        file.write(content)
