@@ -13,6 +13,7 @@ from gd_visualizer.common.messages import Answer, Catalog
 AUTO: Final = "auto"
 Auto = Literal["auto"]
 NO_GROUP: Final = "none"
+ADAM_BETAS: Final = 0.9, 0.999
 _HUGE = 1e100  # squares of anything larger may overflow
 
 
@@ -26,6 +27,7 @@ class Text(Catalog):
     ITERATIONS = "Iterations must be a whole number from 0, or “auto”, not {value}."
     ITERATION_LIMIT = "{value:,} iterations is past the limit of {limit:,}."
     MOMENTUM = "Momentum must be at least 0 and below 1, not {value}."
+    ADAM_BETA = "Adam's {name} must be at least 0 and below 1, not {value}."
     BATCH_SIZE = "The batch size must be a whole number from 1, not {value}."
     HORIZON = "The horizon must be a whole number from 1, not {value}."
     PENALTY = "The {name} penalty must be at least 0 and below {limit:g}, not {value}."
@@ -154,6 +156,8 @@ class DescentSettings:
     initial: tuple[float, ...] | None = None  # b and then w, in the units that descent sees
     alpha_changes: tuple[tuple[int, float], ...] = ()  # from this iteration on, this α
     horizon: int | None = None  # iterations that a schedule spans; None for the run's own count
+    beta1: float = ADAM_BETAS[0]  # how much of Adam's mean gradient each step keeps
+    beta2: float = ADAM_BETAS[1]  # and of its mean squared gradient
 
     def __post_init__(self) -> None:
         _make_plain(self)
@@ -165,6 +169,9 @@ class DescentSettings:
             raise _refusal(Text.ITERATION_LIMIT, self.iterations, limit=MAX_ITERATIONS)
         if self.momentum != AUTO and not (_is_number(self.momentum) and 0 <= self.momentum < 1):
             raise _refusal(Text.MOMENTUM, self.momentum)
+        for name, beta in (("β₁", self.beta1), ("β₂", self.beta2)):
+            if not (_is_number(beta) and 0 <= beta < 1):
+                raise _refusal(Text.ADAM_BETA, beta, name=name)
         for text, amount in ((Text.BATCH_SIZE, self.batch_size), (Text.HORIZON, self.horizon)):
             if amount is not None and not _is_whole(amount, 1):
                 raise _refusal(text, amount)

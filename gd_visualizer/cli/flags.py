@@ -142,6 +142,8 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
     add("--iterations", type=_typed(parse_count, or_auto=True), metavar="N", help="steps to take")
     add("--optimizer", choices=[AUTO, *OPTIMIZERS], help="the update rule")
     add("--momentum", type=_typed(parse_number, or_auto=True), metavar="BETA", help="from 0 to 1")
+    add("--beta1", type=real, metavar="BETA", help="Adam's β₁, for the gradient (default 0.9)")
+    add("--beta2", type=real, metavar="BETA", help="Adam's β₂, for its square (default 0.999)")
     add("--batch-size", type=whole, metavar="N", help="rows for each step (default all)")
     add("--schedule", choices=list(SCHEDULES), help="how α falls (default constant)")
     add("--l2", type=real, metavar="X", help="the ridge penalty (default 0)")

@@ -56,6 +56,8 @@ def _method(fit: Fit) -> str:
     ]
     if plan.schedule != "constant":
         parts.append(f"{str(SCHEDULES[plan.schedule].label).lower()} schedule")
+    if betas := plan.optimizer.betas:
+        parts.append(f"β₁ = {betas[0]}, β₂ = {betas[1]}")
     amounts = (("β", plan.beta), ("l2", problem.l2), ("l1", problem.l1))
     parts += [f"{name} = {number(amount)}" for name, amount in amounts if amount]
     if plan.batch_size:

@@ -25,6 +25,8 @@ class Setting(Enum):
 
     OPTIMIZER = "--optimizer", "optimizer", "Optimizer"
     MOMENTUM = "--momentum", "momentum", "Momentum β"
+    BETA1 = "--beta1", "beta1", "Adam β₁"
+    BETA2 = "--beta2", "beta2", "Adam β₂"
     SCHEDULE = "--schedule", "schedule", "Schedule"
     L2 = "--l2", "l2", "Ridge l2"
     SHEET = "--sheet", "sheet", "Sheet"

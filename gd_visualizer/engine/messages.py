@@ -37,6 +37,10 @@ class Text(Catalog):
     UNKNOWN_OPTIMIZER = "There is no optimizer “{name}”. Set {OPTIMIZER} to one of {names}."
     UNKNOWN_SCHEDULE = "There is no schedule “{name}”. Set {SCHEDULE} to one of {names}."
     TAKES_NO_MOMENTUM = "The optimizer “{name}” takes no momentum. Leave {MOMENTUM} automatic."
+    ADAM_TAKES_BETA1 = (
+        "The optimizer “{name}” takes no momentum. Leave {MOMENTUM} automatic, and set {BETA1}."
+    )
+    BETAS_UNUSED = "{BETA1} and {BETA2} had no effect, because only Adam uses them."
     TAKES_NO_L1 = (
         "{optimizer} cannot take an l1 penalty: a proximal step after it would miss the optimum. "
         "Use plain descent or momentum, or set {L2} instead."

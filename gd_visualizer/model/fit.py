@@ -169,6 +169,7 @@ class Fit(Outcome):
         """The settings that would repeat this run, with each “auto” replaced by what was chosen."""
         plan, problem = self.run.plan, self.run.problem
         used = asdict(plan) | {"l2": problem.l2, "l1": problem.l1}
+        used["beta1"], used["beta2"] = plan.optimizer.betas or (None, None)
         used |= {
             "optimizer": plan.optimizer.name,
             "iterations": self.iteration,

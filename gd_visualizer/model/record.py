@@ -36,6 +36,8 @@ class Training(Struct, frozen=True, kw_only=True):
     optimizer: str | None = None
     alpha: float | None = None
     momentum: float | None = None
+    beta1: float | None = None  # Adam's; an older file has none, and used the defaults
+    beta2: float | None = None
     iterations: int | None = None
     batch_size: int | None = None  # None for all the rows
     shuffle_seed: int | None = None

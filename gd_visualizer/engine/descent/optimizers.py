@@ -5,13 +5,15 @@ the updates from 1.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from decimal import Decimal
 
 import numpy as np
 
 from gd_visualizer.common.messages import Message
 from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.messages import Label
+from gd_visualizer.settings import ADAM_BETAS
 
 DEFAULT_BETA = 0.9
 
@@ -44,25 +46,37 @@ def _rmsprop(gradient: Floats, memory: Memory, beta: float, step: int) -> Update
     return gradient / (np.sqrt(mean_square) + 1e-8), (mean_square,)
 
 
-def _adam(gradient: Floats, memory: Memory, beta: float, step: int) -> Update:
-    mean = 0.9 * memory[0] + 0.1 * gradient
-    mean_square = 0.999 * memory[1] + 0.001 * gradient * gradient
-    # Both means start from zero; the divisions undo that bias.
-    size = np.sqrt(mean_square / (1 - 0.999**step)) + 1e-8
-    return mean / (1 - 0.9**step) / size, (mean, mean_square)
+def _adam_rule(beta1: float, beta2: float) -> Rule:
+    # In decimal, since 1 − 0.9 is not quite 0.1 in binary.
+    rest1, rest2 = (float(1 - Decimal(str(each))) for each in (beta1, beta2))
+
+    def rule(gradient: Floats, memory: Memory, beta: float, step: int) -> Update:
+        mean = beta1 * memory[0] + rest1 * gradient
+        mean_square = beta2 * memory[1] + rest2 * gradient * gradient
+        # Both means start from zero; the divisions undo that bias.
+        size = np.sqrt(mean_square / (1 - beta2**step)) + 1e-8
+        return mean / (1 - beta1**step) / size, (mean, mean_square)
+
+    return rule
 
 
 @dataclass(frozen=True)
 class Optimizer:
     name: str
     label: Message
-    rule: Rule
+    rule: Rule = field(compare=False)
     memories: int = 0  # how many arrays like θ the rule keeps, starting from zero
     has_beta: bool = False
     looks_ahead: bool = False  # the new velocity counts once more in the same step
     is_adaptive: bool = False  # it divides by the gradient's size, so has no closed form or limit
     slows_itself: bool = False  # its steps shrink for ever, as if on a schedule
     takes_l1: bool = False  # a proximal step after it leads to the lasso's optimum
+    betas: tuple[float, float] | None = None  # Adam's β₁ and β₂
+
+
+def adam(beta1: float, beta2: float) -> Optimizer:
+    rule = _adam_rule(beta1, beta2)
+    return Optimizer("adam", Label.ADAM(), rule, 2, is_adaptive=True, betas=(beta1, beta2))
 
 
 OPTIMIZERS = {
@@ -73,6 +87,6 @@ OPTIMIZERS = {
         Optimizer("nesterov", Label.NESTEROV(), _nesterov, 1, has_beta=True, looks_ahead=True),
         Optimizer("adagrad", Label.ADAGRAD(), _adagrad, 1, is_adaptive=True, slows_itself=True),
         Optimizer("rmsprop", Label.RMSPROP(), _rmsprop, 1, is_adaptive=True),
-        Optimizer("adam", Label.ADAM(), _adam, 2, is_adaptive=True),
+        adam(*ADAM_BETAS),
     )
 }

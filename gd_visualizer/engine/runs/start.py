@@ -8,7 +8,7 @@ from gd_visualizer.engine.automatic.choose import choose_settings, with_count
 from gd_visualizer.engine.closed_form.forecast import has_closed_form
 from gd_visualizer.engine.descent.batches import Batches, FullBatch, MiniBatches
 from gd_visualizer.engine.descent.blocked_rows import can_block_rows, load_blas
-from gd_visualizer.engine.descent.optimizers import DEFAULT_BETA, OPTIMIZERS, Optimizer
+from gd_visualizer.engine.descent.optimizers import DEFAULT_BETA, OPTIMIZERS, Optimizer, adam
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.descent.schedules import SCHEDULES
 from gd_visualizer.engine.messages import Text
@@ -16,7 +16,7 @@ from gd_visualizer.engine.objective.problem import Problem
 from gd_visualizer.engine.runs.closed_form import ClosedFormRun
 from gd_visualizer.engine.runs.run import Run
 from gd_visualizer.engine.runs.stepped import SteppedRun
-from gd_visualizer.settings import AUTO, DescentSettings
+from gd_visualizer.settings import ADAM_BETAS, AUTO, DescentSettings
 
 
 def start_run(
@@ -74,6 +74,11 @@ def _as_given(problem: Problem, settings: DescentSettings) -> Plan:
     if initial[0] and not problem.intercept:
         initial = (0.0, *initial[1:])
         notes.append(Text.START_WITHOUT_INTERCEPT())
+    if (betas := (settings.beta1, settings.beta2)) != ADAM_BETAS:
+        if optimizer.betas:
+            optimizer = adam(*betas)
+        else:
+            notes.append(Text.BETAS_UNUSED())
     iterations = 0 if settings.iterations == AUTO else int(settings.iterations)
     return Plan(
         optimizer,
@@ -96,7 +101,8 @@ def _chosen_optimizer(settings: DescentSettings, problem: Problem) -> Optimizer:
         names = ", ".join([AUTO, *OPTIMIZERS])
         raise InputError(Text.UNKNOWN_OPTIMIZER(name=settings.optimizer, names=names))
     if settings.momentum != AUTO and not optimizer.has_beta:
-        raise InputError(Text.TAKES_NO_MOMENTUM(name=optimizer.name))
+        text = Text.ADAM_TAKES_BETA1 if optimizer.betas else Text.TAKES_NO_MOMENTUM
+        raise InputError(text(name=optimizer.name))
     if problem.l1 and not optimizer.takes_l1:
         raise InputError(Text.TAKES_NO_L1(optimizer=optimizer.label))
     return optimizer

@@ -38,8 +38,9 @@ def plain_path(Z, y, settings):
                 second = 0.99 * second + (1 - 0.99) * g**2
                 step = g / (second**0.5 + 1e-8)
             else:
-                first, second = first + 0.1 * (g - first), second + 0.001 * (g**2 - second)
-                step = first / (1 - 0.9**t) / ((second / (1 - 0.999**t)) ** 0.5 + 1e-8)
+                b1, b2 = settings.beta1, settings.beta2
+                first, second = first + (1 - b1) * (g - first), second + (1 - b2) * (g**2 - second)
+                step = first / (1 - b1**t) / ((second / (1 - b2**t)) ** 0.5 + 1e-8)
             moved = theta - alpha * step
             if settings.l1:
                 moved = np.sign(moved) * (abs(moved) - alpha * settings.l1 * is_weight).clip(0)
