@@ -96,6 +96,8 @@ class Text(Catalog):
     NOT_ROWS = "Give a file, a data frame, a dict of columns or rows of equal length."
     ROW_WIDTH = "The rows have {given} values, but {needed} are needed."
     TOO_SMALL = "Generate at least two rows and one feature."
+    CURVE_DEGREE = "The polynomial's degree must be from 1 to {limit}."
+    CURVE_WEIGHT_COUNT = "Give one true weight for each term of the curve ({needed}, not {given})."
     WEIGHT_COUNT = (
         "Give one weight for each feature ({needed:,}, not {given:,}), or none to have them drawn."
     )
