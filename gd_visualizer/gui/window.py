@@ -64,7 +64,7 @@ class Window(QMainWindow):
         self.commands = commands = Actions(self, session, edit_history, theme)
 
         self.banner = Banner(session, self)
-        self.data = DataPanel(session, commands)
+        self.data = DataPanel(session, commands, theme)
         self.descent = DescentPanel(session, theme)
         context = ViewContext(session, theme, self.saved_runs, edit_history)
         self.workspace = Workspace(context, commands)
@@ -123,7 +123,7 @@ class Window(QMainWindow):
 
     @cached_property
     def generator(self) -> GenerateDialog:
-        return GenerateDialog(self, self.session)
+        return GenerateDialog(self, self.session, self.theme)
 
     @cached_property
     def data_view(self) -> DataView:

@@ -14,11 +14,11 @@ def escape_formula(text: str) -> str:
     return "'" + text if re.match(FORMULA, text) and not re.match(HARMLESS, text) else text
 
 
-def csv_text(rows: Iterable[Sequence[object]], line_end: str = "\r\n") -> str:
+def csv_text(rows: Iterable[Sequence[object]], line_end: str = "\r\n", separator: str = ",") -> str:
     lines = []
     for row in rows:
         line = io.StringIO()
-        csv.writer(line).writerow(
+        csv.writer(line, delimiter=separator).writerow(
             escape_formula(cell) if isinstance(cell, str) else cell for cell in row
         )
         lines.append(line.getvalue().removesuffix("\r\n") + line_end)

@@ -1,14 +1,29 @@
 """Controls that are each tied to one setting."""
 
+import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QScrollArea, QWidget
 
-from gd_visualizer.common.messages import ngettext
+from gd_visualizer.common.messages import gettext, ngettext
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.widgets.basics import Choice, button, column, described
+from gd_visualizer.gui.theme import Theme
+from gd_visualizer.gui.widgets.basics import Choice, button, column, described, form
 from gd_visualizer.gui.widgets.field import Field
+from gd_visualizer.gui.widgets.scales import Scale
+from gd_visualizer.gui.widgets.slider import Slider
 from gd_visualizer.settings import Settings
+
+_PATIENCE_SECONDS = 0.25  # a slider does not wait longer than this for a value that it has left
+
+
+def wrapping_form(*fields: QWidget) -> QFormLayout:
+    """In a narrow panel a field goes under its name, rather than cut its number."""
+    layout = form(*fields)
+    layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
+    return layout
 
 
 class Controls:
@@ -55,6 +70,34 @@ class Controls:
         field.refused.connect(self._session.complain)
         return described(field, name, tip)
 
+    def slider(self, key: str, field: Field, theme: Theme, scale: Callable[[], Scale]) -> Slider:
+        """A slider for the same setting as `field`. Its `scale` may depend on the data."""
+        session, group, slider = self._session, self._group, Slider(theme)
+        slider.setSingleStep(round(slider.maximum() * scale().step))
+        asked_at, asked = 0.0, session.settings
+
+        def slide(share: float) -> None:
+            nonlocal asked_at, asked
+            old = session.settings
+            changed = replace(getattr(old, group), **{key: scale().value_at(share)})
+            if (new := replace(old, **{group: changed})) == old:
+                return
+            if session.is_busy and old is asked and time.monotonic() > asked_at + _PATIENCE_SECONDS:
+                session.cancel()
+            if not session.is_busy:
+                asked_at = time.monotonic()
+            session.apply(new)
+            asked = session.settings
+
+        def show() -> None:
+            slider.show_share(scale().share_of(getattr(getattr(session.settings, group), key)))
+
+        slider.moved.connect(slide)
+        slider.sliderReleased.connect(show)
+        session.state_changed.connect(show)
+        name = gettext("{name} slider").format(name=field.accessibleName())
+        return described(slider, name, field.accessibleDescription())
+
     def choice(
         self,
         key: str,
@@ -80,15 +123,28 @@ class Fold(QWidget):
     def __init__(self, title: str, tip: str, body: QWidget) -> None:
         super().__init__()
         self._title, self._body, self._changed = title, body, 0
-        self.switch = button(title, tip, lambda: self.set_open(body.isHidden()), "quiet")
+        self.switch = button(title, tip, self._flip, "quiet")
         self.switch.setStyleSheet("text-align: left")
         self.setLayout(column(self.switch, body, spacing=4))
         self.set_open(False)
 
+    def _flip(self) -> None:
+        self.set_open(self._body.isHidden())
+        if not self._body.isHidden():
+            QTimer.singleShot(30, self, self._scroll_into_view)  # once the panel has grown
+
+    def _scroll_into_view(self) -> None:
+        area = self.parentWidget()
+        while area and not isinstance(area, QScrollArea):
+            area = area.parentWidget()
+        if isinstance(area, QScrollArea):
+            for part in (self, self.switch):
+                area.ensureWidgetVisible(part, 0, 8)
+
     def set_open(self, is_open: bool) -> None:
         self._body.setVisible(is_open)
-        form = ngettext("{title} ({count} changed)", "{title} ({count} changed)", self._changed)
-        text = form.format(title=self._title, count=self._changed) if self._changed else self._title
+        text = ngettext("{title} ({count} changed)", "{title} ({count} changed)", self._changed)
+        text = text.format(title=self._title, count=self._changed) if self._changed else self._title
         self.switch.setText(f"{'▾' if is_open else '▸'} {text}")
 
     def show_changed(self, changed: int) -> None:

@@ -1,17 +1,19 @@
 """Where the data comes from, and which columns are learned from."""
 
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QMenu, QSizePolicy
+from PySide6.QtWidgets import QFrame, QListWidgetItem, QMenu
 
-from gd_visualizer.common.messages import for_window, gettext, ngettext
+from gd_visualizer.common.limits import MAX_DEGREE
+from gd_visualizer.common.messages import gettext, ngettext
 from gd_visualizer.common.wording import parse_count, parse_number
-from gd_visualizer.data.messages import Reason
 from gd_visualizer.data.roles import with_feature, with_target
 from gd_visualizer.data.table import NumberColumn, Table
 from gd_visualizer.gui.actions import Actions
-from gd_visualizer.gui.panels.controls import Controls, Fold
+from gd_visualizer.gui.panels.controls import Controls, Fold, wrapping_form
+from gd_visualizer.gui.panels.features import NAME, FeatureList
 from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import (
     Choice,
     Line,
@@ -26,29 +28,25 @@ from gd_visualizer.gui.widgets.basics import (
     style_as_card,
     tooltip,
 )
+from gd_visualizer.gui.widgets.scales import Scale
 from gd_visualizer.settings import NO_GROUP
 
-_NAME = Qt.ItemDataRole.UserRole
+_DEGREES = Scale(1, MAX_DEGREE, is_whole=True)
 _GROUPINGS = ((gettext("Automatic"), None), (gettext("No grouping"), NO_GROUP))
 
 
 class DataPanel(QFrame):
-    def __init__(self, session: Session, actions: Actions) -> None:
+    def __init__(self, session: Session, actions: Actions, theme: Theme) -> None:
         super().__init__()
         self._session = session
+        self._source: object = None
         self.title = Line("title")
         tip = gettext("See the table, and correct how it was read.")
         self.view = button(gettext("View table"), tip, actions.view_data.trigger, "link")
         self._lesson = label(style="muted", wrap=True)
         self.target = described(Choice(), gettext("Target"), gettext("The column to predict."))
         self.target.on_chosen(self._choose_target)
-        self.features = described(
-            QListWidget(), gettext("Features"), gettext("The columns to predict it from.")
-        )
-        self.features.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.features.setUniformItemSizes(True)
-        self.features.setMinimumHeight(84)
-        self.features.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.features = FeatureList()
         self.features.itemChanged.connect(self._toggle_feature)
         self.features.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.features.customContextMenuRequested.connect(self._offer_shortcuts)
@@ -65,8 +63,9 @@ class DataPanel(QFrame):
             column(
                 form(self.target),
                 row(label(gettext("Features")), None, every),
-                (self.features, 1),
-                self._preparation(),
+                self.features.search,
+                self.features,
+                self._preparation(theme),
                 spacing=4,
             )
         )
@@ -83,13 +82,14 @@ class DataPanel(QFrame):
                 sources,
                 row((self.title, 1), self.view),
                 self._lesson,
-                (self._columns, 1),
+                self._columns,
+                None,
             ),
         )
         session.data_changed.connect(self._show_data)
         session.state_changed.connect(self._show_roles)
 
-    def _preparation(self) -> Fold:
+    def _preparation(self, theme: Theme) -> Fold:
         controls = Controls(self._session, "design")
         self.missing = controls.choice(
             "missing",
@@ -121,9 +121,12 @@ class DataPanel(QFrame):
             ),
             _GROUPINGS,
         )
-        body = holding(form(self.missing, self.degree, self.validation, self.group, self.seed))
+        self.degree_slider = controls.slider("degree", self.degree, theme, lambda: _DEGREES)
+        fields = wrapping_form(self.degree, self.missing, self.validation, self.group, self.seed)
+        fields.insertRow(1, self.degree_slider)
+        body = holding(fields)
         self.preparation = controls.fold(
-            gettext("Preparation"), gettext("Gaps, powers and validation."), body
+            gettext("Preparation"), gettext("Powers, gaps and validation."), body
         )
         return self.preparation
 
@@ -143,15 +146,10 @@ class DataPanel(QFrame):
 
         others = [name for name in table.names if name != roles.target.name]
         self._offer_groups(table, others, run.request.settings.design.group)
-        with QSignalBlocker(self.features):
-            if others != [item.data(_NAME) for item in self._items()]:  # else keep the scroll
-                self.features.clear()
-                self.features.addItems(others)
-            for name, item in zip(others, self._items(), strict=True):
-                why = roles.left_out.get(name, Reason.NOT_CHOSEN)
-                item.setText(name if why == Reason.NOT_CHOSEN else f"{name}  ({for_window(why())})")
-                item.setToolTip(tooltip(item.text()))
-                item.setData(_NAME, name)
+        self.features.show_columns(others, roles.left_out)
+        if run.request.source is not self._source:
+            self._source = run.request.source
+            self.features.search.clear()
 
     def _offer_groups(self, table: Table, names: list[str], chosen: str | None) -> None:
         keys = {name: name for name in names}
@@ -168,13 +166,7 @@ class DataPanel(QFrame):
         if session.frame and not session.is_busy:
             roles = session.frame.dataset.roles
             self.target.show_value(roles.target.name)
-            with QSignalBlocker(self.features):
-                for item in self._items():
-                    is_out = item.data(_NAME) in roles.left_out
-                    item.setCheckState(Qt.CheckState.Unchecked if is_out else Qt.CheckState.Checked)
-
-    def _items(self) -> list[QListWidgetItem]:
-        return [self.features.item(index) for index in range(self.features.count())]
+            self.features.show_ticks(roles.left_out)
 
     def _choose_target(self, name: str) -> None:
         if (frame := self._session.frame) and name != frame.dataset.roles.target.name:
@@ -185,7 +177,7 @@ class DataPanel(QFrame):
         if frame := self._session.frame:
             is_on = item.checkState() == Qt.CheckState.Checked
             design, dataset = self._session.settings.design, frame.dataset
-            name = item.data(_NAME)
+            name = item.data(NAME)
             self._session.use(
                 with_feature(design, dataset.table, dataset.roles, name, is_used=is_on)
             )
@@ -195,7 +187,7 @@ class DataPanel(QFrame):
 
     def _offer_shortcuts(self, position: QPoint) -> None:
         if item := self.features.itemAt(position):
-            name = item.data(_NAME)
+            name = item.data(NAME)
             self._shortcuts.clear()
             only = QAction(gettext("Use only this feature"), self._shortcuts)
             only.triggered.connect(lambda: self._use_features((name,)))

@@ -10,7 +10,7 @@ from gd_visualizer.engine.closed_form.forecast import shown_limit
 from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.descent.schedules import SCHEDULES
-from gd_visualizer.gui.panels.controls import Controls, Fold
+from gd_visualizer.gui.panels.controls import Controls, Fold, wrapping_form
 from gd_visualizer.gui.state.request import latest_alpha
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.state.snapshots import RunSnapshot
@@ -20,13 +20,13 @@ from gd_visualizer.gui.widgets.basics import (
     button,
     column,
     described,
-    form,
     holding,
     label,
     row,
     style_as_card,
 )
 from gd_visualizer.gui.widgets.field import Field, auto_hint
+from gd_visualizer.gui.widgets.scales import Scale
 from gd_visualizer.gui.widgets.slider import Slider
 from gd_visualizer.settings import AUTO
 
@@ -71,7 +71,7 @@ class DescentPanel(QFrame):
         self.auto = button(
             gettext("Auto"), gettext("Choose α and the iterations that converge."), self._automate
         )
-        fields = form(self.alpha)
+        fields = wrapping_form(self.alpha)
         fields.addRow(column(self.slider, self._limit, spacing=0))
         fields.addRow(gettext("Iterations"), self.iterations)
         style_as_card(
@@ -80,12 +80,12 @@ class DescentPanel(QFrame):
                 label(gettext("DESCENT"), "heading"),
                 fields,
                 row(self.standardize, None, self.auto),
-                self._more(),
+                self._more(theme),
             ),
         )
         session.state_changed.connect(self._show_state)
 
-    def _more(self) -> Fold:
+    def _more(self, theme: Theme) -> Fold:
         controls = Controls(self._session, "descent")
         options = [
             (gettext("Automatic"), AUTO),
@@ -98,7 +98,7 @@ class DescentPanel(QFrame):
                 "The update rule. Automatic is plain descent, unless only momentum can converge."
             ),
             options,
-            resets=("momentum",),
+            resets=("momentum", "beta1", "beta2"),
         )
         self.momentum = controls.field(
             "momentum",
@@ -108,9 +108,19 @@ class DescentPanel(QFrame):
                 "Nesterov."
             ),
             parse_number,
-            lambda: (
-                auto_hint(number(p.beta)) if (p := self._plan) and p.beta else gettext("not used")
-            ),
+            lambda: auto_hint(number(self._plan.beta) if self._plan else None),
+        )
+        self.beta1 = controls.field(
+            "beta1",
+            gettext("Adam β₁"),
+            gettext("The share of Adam's mean gradient that each step keeps. Usually 0.9."),
+            parse_number,
+        )
+        self.beta2 = controls.field(
+            "beta2",
+            gettext("Adam β₂"),
+            gettext("The share of its mean squared gradient that each step keeps. Usually 0.999."),
+            parse_number,
         )
         self.intercept = controls.check(
             "intercept",
@@ -144,14 +154,36 @@ class DescentPanel(QFrame):
             gettext("Adds l1‖w‖₁ to the cost, which zeroes weak weights."),
             parse_number,
         )
-        fields = (self.optimizer, self.momentum, self.batch_size, self.schedule, self.l2, self.l1)
-        body = column(form(*fields), self.intercept)
+        self.l2_slider = controls.slider("l2", self.l2, theme, self._ridge_scale)
+        self.l1_slider = controls.slider("l1", self.l1, theme, self._lasso_scale)
+        self._betas = self.momentum, self.beta1, self.beta2
+        self._form = wrapping_form(self.optimizer, *self._betas, self.batch_size, self.schedule)
+        for field, slider in ((self.l2, self.l2_slider), (self.l1, self.l1_slider)):
+            self._form.addRow(field.accessibleName(), field)
+            self._form.addRow(slider)
+        body = column(self._form, self.intercept)
         self.more = controls.fold(
             gettext("More"),
             gettext("The optimizer, batches, schedule and penalties."),
             holding(body),
         )
         return self.more
+
+    def _ridge_scale(self) -> Scale:
+        """Up to a hundred times the widest feature's variance, which leaves almost no weight."""
+        widest = 1.0
+        if frame := self._session.frame:
+            widest = float((frame.run.problem.standard_scales / frame.run.problem.scales).max())
+        return _penalty_scale(100 * widest * widest, decades=8)
+
+    def _lasso_scale(self) -> Scale:
+        """Up to just past the l1 that zeroes every weight, which is the steepest slope at w = 0."""
+        slope = 1.0
+        if frame := self._session.frame:
+            problem = frame.run.problem
+            flat = problem.with_best_intercept(0 * problem.scales)
+            slope = float(abs(problem.gradient(flat)[1:]).max())
+        return _penalty_scale(1.2 * slope, decades=4)
 
     @property
     def _plan(self) -> Plan | None:
@@ -176,7 +208,12 @@ class DescentPanel(QFrame):
         elif limit:
             text = gettext("unstable above {limit}").format(limit=shown_limit(limit))
         self._limit.setText(text)
-        self.momentum.setEnabled(run.plan.optimizer.has_beta)
+        optimizer = run.plan.optimizer
+        for field in self._betas:
+            is_used = optimizer.has_beta if field is self.momentum else bool(optimizer.betas)
+            if field.isHidden() == is_used:
+                self._form.setRowVisible(field, is_used)
+        self.l1_slider.setEnabled(optimizer.takes_l1)
         self.auto.setEnabled((descent.alpha, descent.iterations) != (AUTO, AUTO))
 
     def _share_of(self, alpha: float) -> float:
@@ -190,6 +227,11 @@ class DescentPanel(QFrame):
         self._session.change(
             "descent", alpha=AUTO, iterations=AUTO, momentum=AUTO, alpha_changes=()
         )
+
+
+def _penalty_scale(highest: float, decades: int) -> Scale:
+    highest = min(max(highest, 1e-90), 1e90)
+    return Scale(highest / 10**decades, highest, is_log=True, has_zero=True)
 
 
 def _largest_useful_alpha(run: RunSnapshot) -> float:

@@ -1,17 +1,26 @@
 """The model as it stands: its equation, its coefficients, and the notes on how it was made."""
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QTabWidget
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QSizePolicy, QTabWidget
 
 from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
 from gd_visualizer.gui.actions import Actions
 from gd_visualizer.gui.panels.runs import RunList
+from gd_visualizer.gui.panels.scaling import Scaling
 from gd_visualizer.gui.state.saved_runs import SavedRuns
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.widgets.basics import button_for, column, label, row, style_as_card
+from gd_visualizer.gui.widgets.basics import (
+    Choice,
+    button_for,
+    column,
+    described,
+    label,
+    row,
+    style_as_card,
+)
 from gd_visualizer.gui.widgets.equation import Equation
 from gd_visualizer.gui.widgets.notes import Notes
 from gd_visualizer.gui.widgets.table_model import TableModel, table_view
@@ -19,7 +28,7 @@ from gd_visualizer.gui.widgets.throttle import Throttle
 from gd_visualizer.model.dataset import Dataset
 from gd_visualizer.model.exports import INTERCEPT
 
-_NAME_WIDTH = 80
+_NAME_LETTERS = 9
 
 
 _TERM, _LEARNED, _EXACT, _TRUE, _STANDARD = range(5)
@@ -100,7 +109,13 @@ class ModelPanel(QFrame):
         explanation = gettext("Learned beside exact coefficients.")
         self.table = table_view(self.coefficients, gettext("Coefficients"), explanation, bare=True)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.shown_column = described(
+            Choice(letters=8),
+            gettext("Column to show"),
+            gettext("The panel is too narrow for every column. Choose one to see."),
+        )
+        self.shown_column.on_chosen(lambda _: self._fit_columns())
+        self.shown_column.hide()
         self._widths: list[int] = []
         self.table.horizontalHeader().geometriesChanged.connect(self._fit_columns)
         self.runs = RunList(session, saved_runs)
@@ -111,9 +126,15 @@ class ModelPanel(QFrame):
         self.tabs.setAccessibleName(gettext("Runs and notes"))
         self.tabs.addTab(self.runs, gettext("Runs"))
         self.tabs.addTab(self.notes, gettext("Notes"))
+        self.scaling = Scaling(session)
+        self.tabs.setTabVisible(self.tabs.addTab(self.scaling, gettext("Scaling")), False)
+        for part in (self.table, self.tabs):  # they share the height, whatever they hold
+            part.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+            part.setMinimumHeight(90)
         self.predict, self.export = button_for(actions.predict), button_for(actions.export)
         parts = (self.equation, (self.table, 3), (self.tabs, 2), row(self.predict, self.export))
-        style_as_card(self, column(label(gettext("MODEL"), "heading"), *parts))
+        heading = row(label(gettext("MODEL"), "heading"), None, self.shown_column)
+        style_as_card(self, column(heading, *parts))
         session.data_changed.connect(self._show_data)
         session.run_changed.connect(self._show_notes)
         self._throttle = Throttle(self, self._show_frame)
@@ -122,21 +143,46 @@ class ModelPanel(QFrame):
 
     def _show_data(self) -> None:
         assert self._session.frame
-        self.coefficients.show_dataset(self._session.frame.dataset)
-        measure = self.table.fontMetrics().horizontalAdvance
+        dataset = self._session.frame.dataset
+        self.coefficients.show_dataset(dataset)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.scaling), dataset.problem.standardize)
+        chosen = self.shown_column.currentIndex()
+        self.shown_column.set_options(
+            (title, at) for at, title in enumerate(self.coefficients.headers) if at
+        )
+        self.shown_column.setCurrentIndex(chosen if 0 < chosen < self.shown_column.count() else 1)
+        self._measure_columns()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.StyleChange):
+            QTimer.singleShot(0, self, self._measure_columns)  # once the table has its font too
+
+    def _measure_columns(self) -> None:
+        metrics = self.table.fontMetrics()
         self._widths = [
-            max(map(measure, [title, *self.coefficients.widest(section)])) + 9
+            max(map(metrics.horizontalAdvance, [title, *self.coefficients.widest(section)])) + 9
             for section, title in enumerate(self.coefficients.headers)
         ]
+        for table in (self.table, self.scaling.table):
+            table.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
         self._fit_columns()
 
     def _fit_columns(self) -> None:
-        """Numbers are never cut short. Long names give way, up to a point."""
-        if self._widths:
-            names, *numbers = self._widths
-            room = self.table.viewport().width() - sum(numbers)
-            for section, width in enumerate([max(room, min(names, _NAME_WIDTH)), *numbers]):
-                self.table.setColumnWidth(section, width)
+        """A number is never cut. Long names give way, and then whole columns do."""
+        if not self._widths:
+            return
+        widths, room = self._widths, self.table.viewport().width()
+        least = min(widths[0], _NAME_LETTERS * self.table.fontMetrics().averageCharWidth())
+        shown: list[int] = []
+        for section in dict.fromkeys([self.shown_column.value, *range(1, len(widths))]):
+            if not shown or room - widths[section] >= least:
+                shown.append(section)
+                room -= widths[section]
+        for section, width in enumerate([room, *widths[1:]]):
+            self.table.setColumnHidden(section, bool(section) and section not in shown)
+            self.table.setColumnWidth(section, width)
+        self.shown_column.setVisible(len(shown) < len(widths) - 1)
 
     def _show_notes(self) -> None:
         assert self._session.frame

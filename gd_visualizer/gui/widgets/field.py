@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QLineEdit
 
 from gd_visualizer.common.errors import InputError
@@ -38,6 +38,14 @@ class Field(QLineEdit):
         self._parse, self._empty, self._shown = parse, empty, empty
         self._digits = digits
         self.editingFinished.connect(self.commit)
+
+    def minimumSizeHint(self) -> QSize:
+        """Room for the longest number that a field shows, at any size of text."""
+        width = self.fontMetrics().horizontalAdvance("8.88888e-08") + 16
+        return QSize(width, super().minimumSizeHint().height())
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.minimumSizeHint().width(), super().sizeHint().height())
 
     def show_value(self, value: object, hint: str = "") -> None:
         """Show what is in force, unless the user is in the middle of typing."""
