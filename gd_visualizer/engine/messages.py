@@ -98,6 +98,18 @@ class Finding(Catalog):
         "θ is at the optimum after {count:,} iteration of momentum",
         "θ is at the optimum after {count:,} iterations of momentum",
     )
+    ROUND_BOWL = (
+        "{finding}. The bowl is round and α = {alpha} is 1 over its curvature, so the first step "
+        "lands at the bottom"
+    )
+    OVERFLOWS = (
+        "{finding}. In a plain loop the cost is inf from iteration {inf:,}, and θ is nan from "
+        "about {nan:,}"
+    )
+    OVERFLOWS_ABOUT = (
+        "{finding}. In a plain loop the cost is inf from about iteration {inf:,}, and θ is nan "
+        "from about {nan:,}"
+    )
     PAST_LIMIT = "α = {alpha} overshoots further at every step; the largest stable α is {limit}"
     BLEW_UP = "α = {alpha} is too large, and the cost blew up at iteration {iteration:,}"
     PLAIN_LIMIT = "{finding}; for plain descent on all the rows, the largest stable α is {limit}"
@@ -158,6 +170,7 @@ class Action(Catalog):
     CHOOSE_ALPHA = "Choose α for me"
     CHOOSE_ALPHA_AND_CONVERGE = "Choose α and run to convergence"
     ALSO_CHOOSE_ALPHA = "{action} and choose α"
+    WATCH_SMALLER_ALPHA = "Watch it with α = {alpha}"
     TUNE_BETA = "Tune β and α"
     USE_MOMENTUM = "Use momentum, with α and β tuned"
     CONVERGE = "Run to convergence"

@@ -74,6 +74,13 @@ class Fit(Outcome):
     run: Run
     iteration: int
     name: str = ""  # the run's, for its exports
+    updates: int = 0  # of the next epoch, for a run that the window shows in the middle of one
+
+    @property
+    def moment(self) -> float:
+        """The iteration, with the share of the next epoch that is done."""
+        per_epoch = self.run.updates_per_epoch
+        return self.iteration + self.updates / per_epoch if self.updates else self.iteration
 
     def __repr__(self) -> str:
         dataset = self.dataset
@@ -99,8 +106,9 @@ class Fit(Outcome):
     def model(self) -> Model:
         """Raises `DivergenceError` for a diverged run, which has no model."""
         self.refuse_if_diverged()
+        method = self._method | {"updates": self.updates}
         return self._model(
-            self.theta, self.status.value, self.verdict.sentence, self.messages, self._method
+            self.theta, self.status.value, self.verdict.sentence, self.messages, method
         )
 
     @cached_property

@@ -38,6 +38,10 @@ class Text(Catalog):
     NAMED_EXACT = "Exact solution for “{run}” on “{data}”, computed directly and not by descent."
     RUN = "Run on “{data}”, iteration {iteration:,}: {state}."
     NAMED_RUN = "Run “{run}” on “{data}”, iteration {iteration:,}: {state}."
+    WITHIN_EPOCH = (
+        "The parameters include {count:,} mini-batch update of the next epoch.",
+        "The parameters include {count:,} mini-batch updates of the next epoch.",
+    )
     CONVERGED = "converged"
     UNFINISHED = "unfinished, not converged"
     VALIDATION_RMSE = (

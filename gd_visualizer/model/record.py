@@ -39,6 +39,7 @@ class Training(Struct, frozen=True, kw_only=True):
     beta1: float | None = None  # Adam's; an older file has none, and used the defaults
     beta2: float | None = None
     iterations: int | None = None
+    updates: int = 0  # mini-batch updates taken after the last whole iteration
     batch_size: int | None = None  # None for all the rows
     shuffle_seed: int | None = None
     schedule: str | None = None
@@ -55,6 +56,13 @@ class Training(Struct, frozen=True, kw_only=True):
     notes: tuple[str, ...]
 
     @property
+    def epochs(self) -> float | None:
+        """The iterations, with the share of one more that `updates` make up."""
+        if self.updates and self.batch_size:
+            return (self.iterations or 0) + self.updates / -(-self.rows // self.batch_size)
+        return self.iterations
+
+    @property
     def origin(self) -> Message:
         if self.status == EXACT:
             text = Text.NAMED_EXACT if self.run else Text.EXACT
@@ -62,6 +70,8 @@ class Training(Struct, frozen=True, kw_only=True):
             text = Text.NAMED_RUN if self.run else Text.RUN
         state = Text.CONVERGED() if self.status == "converged" else Text.UNFINISHED()
         source = text(run=self.run, data=self.data, iteration=self.iterations or 0, state=state)
+        if self.updates:
+            source = sentences(source, Text.WITHIN_EPOCH(count=self.updates))
         if held := self.validation:
             return sentences(source, Text.VALIDATION_RMSE(rmse=number(held.rmse), count=held.rows))
         return source

@@ -16,14 +16,15 @@ def verdict_of(**settings):
 
 @pytest.mark.parametrize(("iterations", "words"), [(1, "1 iteration"), (2000, "2,000 iterations")])
 def test_a_verdict_has_a_past_and_a_future_with_real_plurals(iterations, words):
-    verdict = verdict_of(alpha=1, iterations=iterations)
+    verdict = verdict_of(alpha=1, iterations=iterations, initial=(3, 2))  # at the optimum
     assert verdict.sentence == f"Converged: θ is at the optimum after {words}."
     assert str(verdict.future_message) == f"Will converge: θ is at the optimum after {words}."
 
 
 def test_a_verdict_and_its_remedy_carry_codes_and_values():
     verdict = verdict_of(alpha=3, iterations=5)
-    assert verdict.finding == Finding.PAST_LIMIT(alpha="3", limit="2")
+    past_limit = Finding.PAST_LIMIT(alpha="3", limit="2")
+    assert verdict.finding == Finding.OVERFLOWS(finding=past_limit, inf=510, nan=1023)
     assert verdict.remedy.label.code is Action.CHOOSE_ALPHA
 
 

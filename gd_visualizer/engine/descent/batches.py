@@ -40,14 +40,20 @@ class MiniBatches:
         self._ridge = np.append(0.0, np.full(len(problem.names), problem.l2))
 
     def epoch(self, iteration: int) -> Iterator[Gradient]:
-        for features, target in self.shuffled(iteration, self.size):
+        return self.gradients(self.order(iteration))
+
+    def order(self, iteration: int) -> Indices:
+        """The rows in the order that an epoch takes them, which the seed and the epoch fix."""
+        return np.random.default_rng([self._seed, iteration]).permutation(self._source.rows)
+
+    def gradients(self, order: Indices) -> Iterator[Gradient]:
+        for features, target in self.chunks(order, self.size):
             for start in range(0, len(target), self.size):
                 rows = slice(start, start + self.size)
                 yield partial(self._gradient, features[rows], target[rows])
 
-    def shuffled(self, iteration: int, multiple: int) -> Iterator[tuple[Floats, Floats]]:
-        """Yield an epoch's rows in chunks of some `multiple`. The seed and epoch fix the order."""
-        order = np.random.default_rng([self._seed, iteration]).permutation(self._source.rows)
+    def chunks(self, order: Indices, multiple: int) -> Iterator[tuple[Floats, Floats]]:
+        """Yield the rows of `order` in chunks of some `multiple`."""
         step = max(self._chunk_rows // multiple, 1) * multiple
         for start in range(0, len(order), step):
             yield self._as_descent_sees(order[start : start + step])

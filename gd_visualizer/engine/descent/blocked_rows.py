@@ -12,7 +12,7 @@ from types import ModuleType
 
 import numpy as np
 
-from gd_visualizer.common.types import Floats
+from gd_visualizer.common.types import Floats, Indices
 from gd_visualizer.engine.descent.batches import MiniBatches
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.objective.problem import Problem
@@ -31,13 +31,13 @@ def load_blas() -> ModuleType:
     return import_module("scipy.linalg.blas")
 
 
-def blocked_epoch(
-    batches: MiniBatches, iteration: int, theta: Floats, alpha: float
+def blocked_steps(
+    batches: MiniBatches, order: Indices, theta: Floats, alpha: float
 ) -> Generator[None, None, Floats]:
-    """Return θ after one epoch. Each None that it yields is a chance to pause."""
+    """Return θ after the batches of these rows. Each None that it yields is a chance to pause."""
     problem, size = batches.problem, batches.size
     length = _BLOCK_ROWS // size * size
-    for features, target in batches.shuffled(iteration, length):
+    for features, target in batches.chunks(order, length):
         whole = len(target) // length * length
         for part, rows in ((slice(whole), length), (slice(whole, None), len(target) - whole)):
             if len(target[part]):

@@ -24,6 +24,7 @@ class Plan(Struct, frozen=True):  # not a dataclass, whose copies would be a ten
     horizon: int = 1
     alpha_changes: tuple[tuple[int, float], ...] = ()  # in rising order of iteration
     cap: int | None = None  # if set, the run goes on until it converges, stalls or gets here
+    until_overflow: bool = False  # a run that has blown up goes on until θ is nan
     notes: tuple[Message, ...] = ()
 
     def but(self, **changes: object) -> Self:
@@ -68,6 +69,5 @@ class Plan(Struct, frozen=True):  # not a dataclass, whose copies would be a ten
 
     def _method(self) -> "Plan":
         horizon = 1 if self.schedule == "constant" else self.horizon
-        return self.but(
-            alpha=0.0, iterations=0, horizon=horizon, alpha_changes=(), cap=None, notes=()
-        )
+        endless = self.but(iterations=0, cap=None, until_overflow=False)
+        return endless.but(alpha=0.0, horizon=horizon, alpha_changes=(), notes=())

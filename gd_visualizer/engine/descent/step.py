@@ -7,7 +7,7 @@ import numpy as np
 
 from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.descent.batches import Batches, MiniBatches
-from gd_visualizer.engine.descent.blocked_rows import blocked_epoch, can_block_rows
+from gd_visualizer.engine.descent.blocked_rows import blocked_steps, can_block_rows
 from gd_visualizer.engine.descent.optimizers import Memory
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.objective.lasso import shrink
@@ -52,7 +52,7 @@ def descend(plan: Plan, batches: Batches, start: Checkpoint) -> Iterator[Checkpo
     while True:
         alpha = plan.alpha_at(iteration)
         if isinstance(batches, MiniBatches) and can_block_rows(plan, l1):
-            theta = yield from blocked_epoch(batches, iteration, theta, alpha)
+            theta = yield from blocked_steps(batches, batches.order(iteration), theta, alpha)
         else:
             first_step = iteration * batches.per_epoch + 1
             for step, gradient_at in enumerate(batches.epoch(iteration), first_step):

@@ -13,13 +13,14 @@ from gd_visualizer.common.wording import number
 from gd_visualizer.engine.automatic.choose import needs_momentum
 from gd_visualizer.engine.automatic.full_batch import needed_iterations, to_converge
 from gd_visualizer.engine.closed_form.forecast import alpha_limit, has_closed_form, shown_limit
+from gd_visualizer.engine.descent.schedules import SCHEDULES
 from gd_visualizer.engine.diagnosis.columns import (
     correlation_fault,
     is_ill_conditioned,
     scale_fault,
 )
 from gd_visualizer.engine.messages import Action, Cause
-from gd_visualizer.engine.objective.problem import Problem
+from gd_visualizer.engine.objective.problem import TOLERANCE, Problem
 from gd_visualizer.engine.runs.run import Run
 from gd_visualizer.engine.runs.stepped import SteppedRun
 from gd_visualizer.settings import AUTO, DescentSettings
@@ -123,6 +124,18 @@ class Remedies:
                 label = Action.CHOOSE_ALPHA_AND_CONVERGE()
                 return self._offer(label, iterations=AUTO, **_CHOSEN_ALPHA)
         return self._offer(Action.CHOOSE_ALPHA(), **_CHOSEN_ALPHA)
+
+    def watch_smaller_alpha(self) -> Remedy | None:
+        """A tenth of an α that lands at once, or more if a given count needs that to converge."""
+        plan, count = self.run.plan, self.settings.iterations
+        steps = math.inf if count == AUTO else count * SCHEDULES[plan.schedule].mean_share
+        if (share := max(0.1, 1 - (TOLERANCE / 100) ** (1 / steps))) > 0.9:
+            return None
+        alpha = float(f"{plan.alpha * share:.2g}")
+        # A given α would reset an automatic β, so keep the one that ran.
+        momentum = plan.beta if plan.optimizer.has_beta else self.settings.momentum
+        label = Action.WATCH_SMALLER_ALPHA(alpha=number(alpha))
+        return Remedy(label, replace(self.settings, alpha=alpha, momentum=momentum))
 
     def tune_beta(self) -> Remedy:
         optimizer = self.run.plan.optimizer.name  # which a given β alone may have implied

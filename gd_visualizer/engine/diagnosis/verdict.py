@@ -74,10 +74,17 @@ class _Shortfall:
 
 
 def judge(
-    run: Run, iteration: int, settings: DescentSettings, validation: Summary | None = None
+    run: Run,
+    iteration: int,
+    settings: DescentSettings,
+    validation: Summary | None = None,
+    theta: Floats | None = None,
 ) -> Verdict:
-    """Judge `run`, which was planned from `settings`, as it stands at `iteration`."""
-    theta, remedies = run.theta_at(iteration), Remedies(run, settings)
+    """Judge `run`, which was planned from `settings`, as it stands at `iteration`.
+
+    `theta` is for a run that is some updates into the next epoch.
+    """
+    theta, remedies = run.theta_at(iteration) if theta is None else theta, Remedies(run, settings)
     status, distance = run.status_of(theta), run.problem.distance(theta)
     if status is Status.DIVERGED:
         tone, (finding, remedy) = Tone.BAD, _divergence(remedies)
@@ -87,6 +94,9 @@ def judge(
         is_unasked = run.plan.optimizer.has_beta and settings.optimizer == settings.momentum == AUTO
         text = Finding.AT_OPTIMUM_BY_MOMENTUM if is_unasked else Finding.AT_OPTIMUM
         tone, finding, remedy = Tone.GOOD, text(count=iteration), None
+        if iteration and _lands_at_once(run):
+            finding = Finding.ROUND_BOWL(finding=finding, alpha=number(run.plan.alpha))
+            remedy = remedies.watch_smaller_alpha()
     else:
         shortfall = _shortfall(remedies, iteration, theta)
         tone, describe = (Tone.NEUTRAL, _nearly) if distance <= _NEAR else (Tone.WARNING, _short_of)
@@ -94,19 +104,34 @@ def judge(
     return Verdict(status, tone, finding, distance, remedy)
 
 
+def _lands_at_once(run: Run) -> bool:
+    """Whether α is 1/λ in every direction, so nearly that two steps are enough."""
+    problem, plan = run.problem, run.plan
+    if plan.batch_size or plan.optimizer.is_adaptive or plan.alpha_changes:
+        return False
+    misses = (abs(1 - plan.alpha * curvature) for curvature in (problem.flattest, problem.steepest))
+    return max(*misses, plan.beta) <= _NEAR and problem.distance(plan.start) > TOLERANCE
+
+
 def _divergence(remedies: Remedies) -> Diagnosis:
     run = remedies.run
-    alpha = run.plan.base_alpha_at(max(run.last - 1, 0))
+    end = run.blown_up_at or run.last
+    alpha = run.plan.base_alpha_at(max(end - 1, 0))
     if run.alpha_limit and run.is_past_limit(alpha):
         finding = Finding.PAST_LIMIT(alpha=number(alpha), limit=shown_limit(run.alpha_limit))
     else:
-        finding = Finding.BLEW_UP(alpha=number(alpha), iteration=run.last)
+        finding = Finding.BLEW_UP(alpha=number(alpha), iteration=end)
         if not run.plan.optimizer.is_adaptive:
             limit = shown_limit(run.problem.alpha_limit)
             finding = Finding.PLAIN_LIMIT(finding=finding, limit=limit)
     if scales_lower_the_limit(run.problem) and (scales := remedies.scale_cause()):
-        return Finding.BECAUSE(finding=finding, cause=scales[0]), scales[1]
-    return finding, remedies.choose_alpha()
+        finding, remedy = Finding.BECAUSE(finding=finding, cause=scales[0]), scales[1]
+    else:
+        remedy = remedies.choose_alpha()
+    if overflow := run.overflow:
+        text = Finding.OVERFLOWS if overflow.is_exact else Finding.OVERFLOWS_ABOUT
+        finding = text(finding=finding, inf=overflow.inf_at, nan=overflow.nan_at)
+    return finding, remedy
 
 
 def _find_overfit(remedies: Remedies, theta: Floats, validation: Summary) -> Diagnosis | None:

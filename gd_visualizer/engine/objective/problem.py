@@ -137,8 +137,10 @@ class Problem:
         matrix, target = self._data if rows is None else self.system_of(rows)
         residual = matrix @ theta - target
         error, variance = float(residual @ residual), float(target[1:] @ target[1:])
+        is_overflowing = math.isinf(error * (rows or self.summary).rows)  # as a sum over rows is
+        error = math.inf if is_overflowing else error
         r2 = 1 - error / variance if variance else None
-        cost = self.cost(theta) if rows is None else error / 2
+        cost = self.cost(theta) if rows is None and not is_overflowing else error / 2
         return Metrics((rows or self.summary).rows, cost, math.sqrt(error), r2)
 
     @np.errstate(all="ignore")

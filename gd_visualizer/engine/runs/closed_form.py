@@ -25,9 +25,11 @@ class ClosedFormRun(Run):
 
     def __init__(self, problem: Problem, plan: Plan, settings: DescentSettings) -> None:
         super().__init__(problem, plan, settings)
-        blow_up = self._first_blow_up()
-        self.has_blown_up = blow_up is not None
-        self.reached = self.last = blow_up or plan.iterations
+        self.blown_up_at = self._first_blow_up()
+        self.reached = self.last = self.blown_up_at or plan.iterations
+        if plan.until_overflow:
+            end = self.overflow.nan_at if self.overflow else plan.iterations
+            self.reached = self.last = min(end, plan.iterations)
 
     @cached_property
     def forecast(self) -> Forecast:
@@ -37,6 +39,8 @@ class ClosedFormRun(Run):
         """There is nothing left to compute."""
 
     def theta_at(self, iteration: int) -> Floats:
+        if self.plan.until_overflow and self.overflow and iteration > self.overflow.known:
+            return self.overflow.theta(self.problem, iteration)
         if iteration > _FEW_STEPS:
             return self.forecast.theta(iteration)
         return checkpoint_at(

@@ -10,6 +10,7 @@ import numpy as np
 
 from gd_visualizer.common.types import Floats, Mask, Progress, no_progress
 from gd_visualizer.engine.closed_form.forecast import alpha_limit, has_closed_form
+from gd_visualizer.engine.closed_form.overflow import Overflow, forecast_overflow
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.objective.problem import TOLERANCE, Problem
 from gd_visualizer.settings import DescentSettings
@@ -39,7 +40,7 @@ class Trajectory:
 
 
 class Run(ABC):
-    has_blown_up = False
+    blown_up_at: int | None = None  # the iteration, once it has been seen
 
     def __init__(self, problem: Problem, plan: Plan, settings: DescentSettings) -> None:
         self.problem, self.plan, self.settings = problem, plan, settings
@@ -77,6 +78,22 @@ class Run(ABC):
             progress(self.reached / self.last)
             self.advance(_SLICE_SECONDS)
         return self
+
+    @property
+    def updates_per_epoch(self) -> int:
+        rows = self.problem.summary.rows
+        return -(-rows // (self.plan.batch_size or rows))
+
+    @property
+    def has_blown_up(self) -> bool:
+        return self.blown_up_at is not None
+
+    @cached_property
+    def overflow(self) -> Overflow | None:
+        """Where a plain loop overflows, if the run diverges and that can be foretold."""
+        plan = self.plan
+        is_lost = self.is_past_limit(plan.base_alpha_at(plan.last_change))
+        return forecast_overflow(self.problem, plan) if is_lost else None
 
     @property
     def is_unstable(self) -> bool:

@@ -25,6 +25,8 @@ def start_run(
     rows: RowSource,
     progress: Progress = no_progress,
     previous: Run | None = None,
+    *,
+    until_overflow: bool = False,
 ) -> Run:
     """Plan a run without taking steps. It reuses the steps that it shares with `previous`."""
     plan = _as_given(problem, settings)
@@ -41,6 +43,8 @@ def start_run(
         plan = choose_settings(batches, plan, settings, part_of(progress, 0.3, 1))
     if plan.alpha_changes != settings.alpha_changes:
         plan = plan.but(alpha_changes=settings.alpha_changes)
+    if plan.until_overflow != until_overflow:
+        plan = plan.but(until_overflow=until_overflow)
     plan = with_count(problem, plan, settings)
 
     if has_closed_form(problem, plan):

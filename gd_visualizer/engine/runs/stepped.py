@@ -34,7 +34,7 @@ class SteppedRun(Run):
         self, problem: Problem, plan: Plan, settings: DescentSettings, batches: Batches
     ) -> None:
         super().__init__(problem, plan, settings)
-        self._batches = batches
+        self.batches = batches
         self._history = History(first_checkpoint(plan), problem.cost(plan.start))
         self._steps: Iterator[Checkpoint | None] | None = None
         self._has_settled = False
@@ -46,11 +46,14 @@ class SteppedRun(Run):
     def take_over(self, previous: "SteppedRun") -> None:
         """Start with as much of `previous`, a run on the same problem, as this one would repeat."""
         shared = min(self.plan.shared_iterations(previous.plan), previous.reached)
+        if not self.plan.until_overflow:
+            shared = min(shared, previous.blown_up_at or shared)
         if shared > 0:
-            state = previous._checkpoint_at(shared)
+            state = previous.checkpoint_at(shared)
             cost = self.problem.cost(state.theta)
             self._history = previous._history.until(state, cost)
-            self.has_blown_up = bool(self._is_blown_up(cost))
+            if previous.blown_up_at and previous.blown_up_at <= shared:
+                self.blown_up_at = previous.blown_up_at
             self._has_settled = bool(self.plan.cap) and self._settles()
 
     @property
@@ -59,7 +62,10 @@ class SteppedRun(Run):
 
     @property
     def is_complete(self) -> bool:
-        return self.has_blown_up or self._has_settled or self.reached >= self._most
+        is_lost = self.has_blown_up
+        if is_lost and self.plan.until_overflow:
+            is_lost = bool(np.isnan(self._history.latest.theta).any())
+        return is_lost or self._has_settled or self.reached >= self._most
 
     @property
     def last(self) -> int:
@@ -70,14 +76,14 @@ class SteppedRun(Run):
     @cached_property
     def safe_alpha(self) -> float:
         """An α at which these mini-batches are sure to be stable."""
-        assert isinstance(self._batches, MiniBatches)
-        return safe_alpha(self._batches, self.plan, self._batches.largest_square(no_progress))
+        assert isinstance(self.batches, MiniBatches)
+        return safe_alpha(self.batches, self.plan, self.batches.largest_square(no_progress))
 
     @np.errstate(all="ignore")  # a diverging run may overflow, and is reported as such
     def advance(self, seconds: float) -> None:
         deadline, is_due = perf_counter() + seconds, False
         while not (self.is_complete or is_due):
-            steps = self._steps or descend(self.plan, self._batches, self._history.latest)
+            steps = self._steps or descend(self.plan, self.batches, self._history.latest)
             self._steps = None  # if this is interrupted, start again from the last record
             wanted = min(_MOST_AT_ONCE, min(_next_check(self.reached), self._most) - self.reached)
             fresh: list[Checkpoint] = []
@@ -90,7 +96,7 @@ class SteppedRun(Run):
             self._steps = None if self.is_complete else steps
 
     def theta_at(self, iteration: int) -> Floats:
-        return self._checkpoint_at(iteration).theta.copy()
+        return self.checkpoint_at(iteration).theta.copy()
 
     def trajectory(self) -> Trajectory:
         if self._trajectory is None or self._trajectory.iterations[-1] != self.reached:
@@ -101,9 +107,9 @@ class SteppedRun(Run):
     def _most(self) -> int:
         return self.plan.cap or self.plan.iterations
 
-    def _checkpoint_at(self, iteration: int) -> Checkpoint:
+    def checkpoint_at(self, iteration: int) -> Checkpoint:
         return checkpoint_at(
-            iteration, self.plan, self._batches, self._history.checkpoint_before(iteration)
+            iteration, self.plan, self.batches, self._history.checkpoint_before(iteration)
         )
 
     def _record(self, states: list[Checkpoint]) -> None:
@@ -111,11 +117,13 @@ class SteppedRun(Run):
         costs = self.problem.costs(thetas)
         is_blown_up = self._is_blown_up(costs)
         has_arrived = self.problem.distances(thetas) <= self._aim if self.plan.cap else False
-        ends = is_blown_up | has_arrived
+        is_lost = np.isnan(thetas).any(axis=1) if self.plan.until_overflow else is_blown_up
+        ends = is_lost | has_arrived
         final = int(np.argmax(ends)) if ends.any() else len(states) - 1
         for state, cost in zip(states, costs[: final + 1].tolist(), strict=False):
             self._history.add(state, cost)
-        self.has_blown_up = bool(is_blown_up[final])
+        if not self.has_blown_up and is_blown_up[: final + 1].any():
+            self.blown_up_at = states[int(np.argmax(is_blown_up))].iteration
         is_check = bool(self.plan.cap) and self.reached == _next_check(self.reached - 1)
         self._has_settled = bool(ends[final]) or (is_check and self._settles())
 

@@ -30,7 +30,7 @@ def validation_scores(model: Model) -> dict[str, float]:
 def coefficients(model: Model) -> str:
     training = model.training
     scores = validation_scores(model)
-    origin = (training.status, training.iterations, training.alpha, training.run, *scores.values())
+    origin = (training.status, training.epochs, training.alpha, training.run, *scores.values())
     header = (*TERM_HEADINGS, "status", "iterations", "alpha", "run", *scores)
     return csv_text([header, *((*term, *origin) for term in coefficient_rows(model))])
 
@@ -50,7 +50,7 @@ def _arrays(model: Model) -> dict[str, Any]:
         **validation_scores(model),
     }
     if model.training.iterations is not None:
-        contents["iterations"] = model.training.iterations
+        contents["iterations"] = model.training.epochs
     return {name: np.array(content) for name, content in contents.items()}
 
 
@@ -74,9 +74,9 @@ def costs(fit: Fit) -> tuple[list[str], list[tuple[float, ...]]]:
     The validation cost has no penalty, so the training cost is then given without it too.
     """
     trace, problem, held = fit.run.trajectory(), fit.run.problem, fit.dataset.validation_summary
-    earlier = trace.iterations < fit.iteration
+    earlier = trace.iterations < fit.moment
     columns = {
-        "iteration": [*map(int, trace.iterations[earlier]), fit.iteration],
+        "iteration": [*map(int, trace.iterations[earlier]), fit.moment],
         "cost": [*trace.costs[earlier].tolist(), problem.cost(fit.theta)],
     }
     if held:
@@ -92,6 +92,6 @@ def costs(fit: Fit) -> tuple[list[str], list[tuple[float, ...]]]:
 def cost_history(fit: Fit) -> bytes:
     """The costs as CSV. A diverged run has a history too."""
     headings, rows = costs(fit)
-    origin = (fit.name, f"{fit.status.value} at iteration {fit.iteration}")
+    origin = (fit.name, f"{fit.status.value} at iteration {round(fit.moment, 7)}")
     table = [(*headings, "run", "outcome"), *((*row, *origin) for row in rows)]
     return csv_text(table).encode(FOR_EXCEL)

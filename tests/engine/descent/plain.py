@@ -12,8 +12,11 @@ SHARES = {
 }
 
 
-def plain_path(Z, y, settings):
-    """θ at every iteration, for the design matrix Z and settings with nothing automatic."""
+def plain_path(Z, y, settings, updates=None):
+    """θ at every iteration, for the design matrix Z and settings with nothing automatic.
+
+    Each update's θ, rows, gradient and momentum's part are added to the list `updates`.
+    """
     name, beta, size = settings.optimizer, settings.momentum, settings.batch_size or len(y)
     theta = np.array(settings.initial or np.zeros(Z.shape[1]))
     is_weight = np.arange(len(theta)) > 0
@@ -45,6 +48,8 @@ def plain_path(Z, y, settings):
             if settings.l1:
                 moved = np.sign(moved) * (abs(moved) - alpha * settings.l1 * is_weight).clip(0)
                 first = (theta - moved) / alpha
+            if updates is not None:
+                updates.append((theta, rows, g, -alpha * (step - g)))
             theta = moved
         path.append(theta)
     return np.array(path)

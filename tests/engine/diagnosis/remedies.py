@@ -14,6 +14,7 @@ MOST_REMEDIES = 8
 ALPHA = {"alpha", "alpha_changes"}
 PROMISES = {
     "[Cc]hoose α": ALPHA,
+    "Watch it with α": {"alpha"},
     "Tune β and α": {*ALPHA, "momentum"},
     "Use momentum, with α and β tuned": {*ALPHA, "momentum", "optimizer"},
     "[Rr]un (to convergence|for longer)": {"iterations"},
