@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.frames import real_window, settle
 from benchmarks.tables import write_clean, write_mixed
 from benchmarks.timing import Result
+from gd_visualizer.gui.workspace import VIEWS
 
 WARM_UP, ROUNDS = 30, 300
 
@@ -28,11 +29,11 @@ def measure() -> Iterator[Result]:
                 write_mixed(Path(folder, "mixed.csv"), 3000),
             )
         )
-        views, readings = window.workspace.views, []
+        readings = []
         window.session.set_speed(math.inf)
         for rounds in (WARM_UP, ROUNDS):
             for turn in range(rounds):
-                views.setCurrentIndex(turn % 30 % views.count())
+                window.workspace.show_view(VIEWS[turn % 30 % len(VIEWS)].id)
                 window.open_file(next(files), start=True)
                 settle(window)
                 assert window.session.result

@@ -21,9 +21,11 @@ from gd_visualizer import DescentSettings, Settings, fit_table
 from gd_visualizer.data.generator import GeneratorSettings, generate
 from gd_visualizer.data.sources import MadeSource
 from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
+from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.views.landscape import LandscapePlot
 from gd_visualizer.gui.window import Window
+from gd_visualizer.gui.workspace import VIEWS
 
 Timing = tuple[str, float, float | None]  # and the goal in bare frames; None for 30 a second
 
@@ -63,14 +65,14 @@ def timings(window: Window) -> Iterator[Timing]:
         slides = {tab: answer(window, slide) for tab in each_tab(window)}
         yield worst(f"slider to forecast, {shape}", slides, 2.5)
         session.change("descent", optimizer="momentum")
-        window.workspace.views.setCurrentIndex(0)
+        window.workspace.show_view("landscape")
         yield f"slider to forecast with momentum, {shape}", answer(window, slide), 2.5
         session.change("descent", optimizer="auto")
         scrubs = {tab: answer(window, scrub) for tab in each_tab(window)}
         yield worst(f"scrub to views, {shape}", scrubs, 2.5)
         yield f"the α map, {shape}", alpha_map_seconds(window), 10
 
-    window.workspace.views.setCurrentIndex(0)
+    window.workspace.show_view("landscape")
     yield f"standardizing or toggling a feature, {shape}", answer(window, toggle), 5
     session.set_speed(math.inf)
     for power in range(10):
@@ -78,7 +80,7 @@ def timings(window: Window) -> Iterator[Timing]:
         settle(window)
     session.set_speed(2)
     by_tab = {tab: watch(window, LONG_RUN.descent) for tab in each_tab(window)}
-    window.workspace.views.setCurrentIndex(0)
+    window.workspace.show_view("landscape")
     by_rule = {
         name: watch(window, replace(LONG_RUN.descent, optimizer=name)) for name in OPTIMIZERS
     }
@@ -96,15 +98,14 @@ def worst(name: str, seconds: dict[str, float], frames: float | None) -> Timing:
 
 
 def each_tab(window: Window) -> Iterator[str]:
-    views = window.workspace.views
-    for index in range(views.count()):
-        views.setCurrentIndex(index)
+    for kind in VIEWS:
+        view = window.workspace.show_view(kind.id)
         settle(window)
-        yield views.tabText(index)
-        if isinstance(views.current, LandscapePlot):
-            views.current.solid.click()
+        yield kind.title
+        if isinstance(view, LandscapePlot):
+            view.solid.click()
             yield "3D"
-            views.current.solid.click()
+            view.solid.click()
 
 
 def slide(window: Window, turn: int) -> None:
@@ -140,12 +141,11 @@ def answer(window: Window, act: Callable[[Window, int], None]) -> float:
 
 
 def alpha_map_seconds(window: Window) -> float:
-    views = window.workspace.views
-    views.setCurrentIndex(0)
+    window.workspace.show_view("landscape")
     window.session.change("descent", l2=1e-6)  # another cost, so that the map is made anew
     settle(window)
     start = time.perf_counter()
-    views.setCurrentIndex([views.tabText(at) for at in range(views.count())].index("α map"))
+    window.workspace.show_view("alpha_map")
     settle(window)
     return time.perf_counter() - start
 
@@ -157,7 +157,8 @@ def watch(window: Window, descent: DescentSettings) -> tuple[float, float]:
     spin_until(lambda: not session.is_busy)
     paints = [
         Paints(plot.canvas.viewport())
-        for plot in (window.workspace.cost, window.workspace.predicted)
+        for plot in (pane.view for pane in window.workspace.panes[:2])
+        if isinstance(plot, Plot)
     ]
     heartbeat = spin_until(lambda: session.is_settled, most_seconds=2.5)
     session.pause()

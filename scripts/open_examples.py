@@ -20,7 +20,7 @@ try:
             application.processEvents()
             time.sleep(0.005)
         assert window.data.title.text() == example.text(), window.banner.text.text()
-        image = window.workspace.cost.canvas.grab().toImage()
+        image = window.workspace.show_view("cost").canvas.grab().toImage()
         marks = {window.theme.colours.accent, window.theme.colours.bad}  # of the starting point
         spots = product(range(image.width() // 2), range(image.height()))
         assert any(image.pixelColor(*spot).name() in marks for spot in spots), example.text()

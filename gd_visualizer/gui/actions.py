@@ -4,14 +4,17 @@ from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import TypeVar
 
-from PySide6.QtCore import QByteArray, QObject
-from PySide6.QtGui import QAction, QActionGroup, QIcon, QKeySequence, QPixmap
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from gd_visualizer.common.messages import for_window, gettext
 from gd_visualizer.data.examples import EXAMPLES
+from gd_visualizer.gui.icons import draw_icon
+from gd_visualizer.gui.layouts import ARRANGEMENTS, READY_LAYOUTS
 from gd_visualizer.gui.state.clock import SPEEDS
 from gd_visualizer.gui.state.edit_history import EditHistory
+from gd_visualizer.gui.state.events import Event
 from gd_visualizer.gui.state.phases import Phase
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.session import Session
@@ -29,29 +32,6 @@ RUN_TEXTS = {
 }
 
 
-_ICON_PATHS = {
-    "play": "M4 2.5v11l9.5-5.5z",
-    "pause": "M3.5 3h3v10h-3zM9.5 3h3v10h-3z",
-    "step": "M3 3v10l7.5-5zM11 3h2v10h-2z",
-    "back": "M13 3v10l-7.5-5zM3 3h2v10h-2z",
-    "stop": "M3.5 3.5h9v9h-9z",
-    "reset": "M8 2.5a5.5 5.5 0 1 1-5.4 6.5h1.85A3.7 3.7 0 1 0 8 4.3v2.2L4 3.4 8 .3z",
-}
-
-
-def _draw_icon(name: str, colour: str, disabled_colour: str) -> QIcon:
-    made = QIcon()
-    for mode, fill in ((QIcon.Mode.Normal, colour), (QIcon.Mode.Disabled, disabled_colour)):
-        svg = (
-            '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16" width="48" height="48">'
-            f'<path d="{_ICON_PATHS[name]}" fill="{fill}"/></svg>'
-        )
-        pixmap = QPixmap()
-        pixmap.loadFromData(QByteArray(svg.encode()))
-        made.addPixmap(pixmap, mode)
-    return made
-
-
 class Actions(QObject):
     """The window connects those that open a dialog."""
 
@@ -60,29 +40,30 @@ class Actions(QObject):
     ) -> None:
         super().__init__(window)
         self._session, self._edit_history, self._theme = session, edit_history, theme
-        self._icon = cache(_draw_icon)
-        file, edit, run, view, help_ = map(
+        self._icon = cache(draw_icon)
+        file, edit, run, view, layout, help_ = map(
             window.menuBar().addMenu,
             (
                 gettext("&File"),
                 gettext("&Edit"),
                 gettext("&Run"),
                 gettext("&View"),
+                gettext("&Layout"),
                 gettext("&Help"),
             ),
         )
 
-        self.open = _add(
+        self.open = add_action(
             file,
             gettext("&Open…"),
             "Ctrl+O",
             gettext("Open a table, a project or a model, or drop one on the window."),
         )
         self.recent = file.addMenu(gettext("Open &recent"))
-        self.paste = _add(
+        self.paste = add_action(
             file, gettext("&Paste cells"), "Ctrl+V", gettext("Use cells copied from a spreadsheet.")
         )
-        self.generate = _add(
+        self.generate = add_action(
             file, gettext("&Generate…"), "Ctrl+G", gettext("Make data from weights that you know.")
         )
         self.examples = file.addMenu(gettext("E&xamples"))
@@ -90,64 +71,103 @@ class Actions(QObject):
         for position, example in enumerate(EXAMPLES, 1):
             lesson = for_window(example.lesson)
             show = partial(session.open, Request(example.source, example.settings, lesson))
-            _add(self.examples, example.source.name, f"Ctrl+{position}", lesson, show)
+            add_action(self.examples, example.source.name, f"Ctrl+{position}", lesson, show)
         file.addSeparator()
-        self.save = _add(
+        self.save = add_action(
             file,
             gettext("&Save project"),
             "Ctrl+S",
             gettext("Keep the data, settings, runs and view."),
         )
-        self.save_as = _add(
+        self.save_as = add_action(
             file,
             gettext("Save project &as…"),
             "Ctrl+Shift+S",
             gettext("Keep them in another file."),
         )
-        self.export = _add(
+        self.export = add_action(
             file, gettext("&Export…"), "Ctrl+E", gettext("Save the model, an equation or a figure.")
         )
-        self.predict = _add(
+        self.predict = add_action(
             file, gettext("Pre&dict…"), "Ctrl+P", gettext("Predict from typed values or a table.")
         )
         file.addSeparator()
-        _add(file, gettext("&Quit"), "Ctrl+Q", gettext("Close the window."), window.close)
+        add_action(file, gettext("&Quit"), "Ctrl+Q", gettext("Close the window."), window.close)
 
         tip = gettext("Undo the last change to a point or the start, or a click on the α map.")
-        self.undo = _add(edit, gettext("&Undo"), "Ctrl+Z", tip, edit_history.undo)
-        self.redo = _add(
+        self.undo = add_action(edit, gettext("&Undo"), "Ctrl+Z", tip, edit_history.undo)
+        self.redo = add_action(
             edit,
             gettext("&Redo"),
             "Ctrl+Shift+Z",
             gettext("Make that change again."),
             edit_history.redo,
         )
+        tip = gettext("Put all the panes on the clipboard.")
+        self.copy = add_action(edit, gettext("&Copy as a picture"), "Ctrl+Shift+C", tip)
 
-        self.run = _add(run, gettext("Run"), "Ctrl+R", "", self._run_or_pause)
+        self.run = add_action(run, gettext("Run"), "Ctrl+R", "", self._run_or_pause)
         self.run.setShortcuts([QKeySequence("Ctrl+R"), QKeySequence("F5")])
-        self.step = _add(run, gettext("S&tep"), "Ctrl+]", gettext("Take one step."), self._step)
-        self.back = _add(
+        self.step = add_action(
+            run, gettext("S&tep"), "Ctrl+]", gettext("Take one step."), self._step
+        )
+        self.back = add_action(
             run, gettext("Step &back"), "Ctrl+[", gettext("Go back one step."), session.step_back
         )
-        self.stop = _add(
+        self.stop = add_action(
             run, gettext("&Stop"), "Ctrl+.", gettext("End the run here."), session.stop
         )
-        self.reset = _add(run, gettext("R&eset"), "Ctrl+0", "", self._reset)
+        self.reset = add_action(run, gettext("R&eset"), "Ctrl+Shift+R", "", self._reset)
         run.addSeparator()
-        self._speeds = _one_of(run.addMenu(gettext("S&peed")), SPEEDS, session.set_speed)
+        self._speeds = one_of(run.addMenu(gettext("S&peed")), SPEEDS, session.set_speed)
 
-        self.view_data = _add(
+        self.view_data = add_action(
             view, gettext("&Data…"), "Ctrl+D", gettext("See and correct how the table was read.")
         )
-        self.schemes = _one_of(view.addMenu(gettext("&Theme")), SCHEMES, theme.choose)
+        self.schemes = one_of(view.addMenu(gettext("&Theme")), SCHEMES, theme.choose)
         self.schemes[theme.scheme].setChecked(True)
-        self.about = _add(
+        self._add_sizes(view)
+        self._add_layouts(layout)
+        self.about = add_action(
             help_, gettext("&About GD Visualizer"), "F1", gettext("How it works, in brief.")
         )
 
+        # Shortcuts must work in a presentation too, where the menu bar is hidden.
+        window.addActions([a for a in window.findChildren(QAction) if not a.shortcut().isEmpty()])
         session.state_changed.connect(self._show_state)
         theme.changed.connect(self._show_state)
         self._show_state()
+
+    def _add_sizes(self, menu: QMenu) -> None:
+        theme, tip = self._theme, gettext("Scale the plots' text and lines, from 100% to 200%.")
+        menu.addSeparator()
+        larger = add_action(menu, gettext("&Larger text"), "", tip, partial(theme.step_scale, 1))
+        larger.setShortcuts([QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")])
+        add_action(menu, gettext("&Smaller text"), "Ctrl+-", tip, partial(theme.step_scale, -1))
+        add_action(menu, gettext("&Normal text"), "Ctrl+0", tip, partial(theme.set_scale, 1.0))
+        menu.addSeparator()
+        tip = gettext("Fill the screen with the panes. Escape leaves.")
+        self.present = add_action(menu, gettext("&Present"), "F11", tip)
+        self.present.setCheckable(True)
+
+    def _add_layouts(self, menu: QMenu) -> None:
+        self.layout_menu = menu
+        self.layout_chosen: Event[[str]] = Event()
+        self.arrangement_chosen: Event[[str]] = Event()
+        for position, (key, (text, _)) in enumerate(READY_LAYOUTS.items(), 1):
+            add_action(menu, text, f"Alt+{position}", "", partial(self.layout_chosen.emit, key))
+        menu.addSeparator()
+        labels = {key: each.label for key, each in ARRANGEMENTS.items()}
+        panes = menu.addMenu(gettext("&Panes"))
+        self.arrangements = one_of(panes, labels, self.arrangement_chosen.emit)
+        tip = gettext("Show this side panel, or fold it away.")
+        self.side_panels = {
+            "settings": add_action(menu, gettext("&Data and Descent panel"), "F9", tip),
+            "model": add_action(menu, gettext("&Model panel"), "Shift+F9", tip),
+        }
+        for action in self.side_panels.values():
+            action.setCheckable(True)
+            action.setChecked(True)
 
     def _run_or_pause(self) -> None:
         if self._session.phase is Phase.RUNNING:
@@ -204,6 +224,8 @@ class Actions(QObject):
         ):
             action.setEnabled(is_enabled)
             action.setIcon(self._icon(name, colours.text, colours.faint))
+        for name, action in self.side_panels.items():
+            action.setIcon(self._icon(name, colours.muted, colours.faint))
         for speed, action in self._speeds.items():
             action.setChecked(speed == session.speed)
 
@@ -212,7 +234,7 @@ class Actions(QObject):
         self.view_data.setEnabled(session.frame is not None)
 
 
-def _add(
+def add_action(
     menu: QMenu, text: str, keys: str, tip: str, command: Callable[[], object] | None = None
 ) -> QAction:
     action = menu.addAction(text)
@@ -225,11 +247,13 @@ def _add(
     return action
 
 
-def _one_of(
-    menu: QMenu, labels: Mapping[Key, str], choose: Callable[[Key], None]
+def one_of(
+    menu: QMenu, labels: Mapping[Key, str], choose: Callable[[Key], object]
 ) -> dict[Key, QAction]:
     group = QActionGroup(menu)
-    actions = {key: _add(menu, text, "", "", partial(choose, key)) for key, text in labels.items()}
+    actions = {
+        key: add_action(menu, text, "", "", partial(choose, key)) for key, text in labels.items()
+    }
     for action in actions.values():
         action.setCheckable(True)
         group.addAction(action)

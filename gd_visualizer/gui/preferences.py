@@ -1,4 +1,4 @@
-"""What is remembered from one launch to the next: recent files, the layout and the theme."""
+"""What is remembered from one launch to the next: recent files, sizes and the theme."""
 
 import os
 from pathlib import Path
@@ -7,6 +7,7 @@ from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from gd_visualizer.common.file_names import readable
+from gd_visualizer.gui.theme import SCALES, Theme
 
 _MOST_RECENT = 8
 
@@ -28,6 +29,10 @@ class Preferences:
         return scheme.lower() if isinstance(scheme, str) else ""  # older files have "Dark"
 
     @property
+    def scale(self) -> float:
+        return next((each for each in SCALES if str(each) == self._value("scale")), 1.0)
+
+    @property
     def recent(self) -> list[Path]:
         stored = self._value("recent")
         entries = stored if isinstance(stored, list) else [stored]  # Qt unwraps a list of one
@@ -37,8 +42,9 @@ class Preferences:
         paths = dict.fromkeys([path.absolute(), *self.recent])
         self._store.setValue("recent", [_entry_for(each) for each in paths][:_MOST_RECENT])
 
-    def remember(self, window: QMainWindow, scheme: str) -> None:
-        self._store.setValue("theme", scheme)
+    def remember(self, window: QMainWindow, theme: Theme) -> None:
+        self._store.setValue("theme", theme.scheme)
+        self._store.setValue("scale", str(theme.scale))
         self._store.setValue("geometry", window.saveGeometry())
         for splitter in _named_splitters(window):
             self._store.setValue(f"splitters/{splitter.objectName()}", splitter.saveState())

@@ -3,9 +3,10 @@
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from string import Template
+from typing import ClassVar
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtGui import QColor, QFontInfo, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 from gd_visualizer.common.messages import gettext
@@ -71,13 +72,17 @@ SCHEMES = {
     "light": gettext("Light"),
     "dark": gettext("Dark"),
 }  # the label of each id
+SCALES = 1.0, 1.25, 1.5, 1.75, 2.0
 
 
 class Theme(QObject):
     changed = Signal()
+    # Of the plots' text and lines. Like the palette, it holds for the whole application.
+    scale: ClassVar[float] = 1.0
 
-    def __init__(self, parent: QObject, scheme: str) -> None:
+    def __init__(self, parent: QObject, scheme: str, scale: float = 1.0) -> None:
         super().__init__(parent)
+        Theme.scale = scale if scale in SCALES else 1.0
         self.scheme = scheme if scheme in SCHEMES else "system"
         self.colours = LIGHT
         QApplication.setStyle("Fusion")  # the one style that honours a palette everywhere
@@ -88,6 +93,18 @@ class Theme(QObject):
         self.scheme = scheme
         self._apply()
 
+    def set_scale(self, scale: float) -> None:
+        if scale != Theme.scale:
+            Theme.scale = scale
+            self.changed.emit()
+
+    def step_scale(self, steps: int) -> None:
+        self.set_scale(SCALES[min(max(SCALES.index(self.scale) + steps, 0), len(SCALES) - 1)])
+
+    @classmethod
+    def point_size(cls) -> float:
+        return QFontInfo(QGuiApplication.font()).pointSizeF() * cls.scale
+
     def _apply(self) -> None:
         is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         self.colours = {"light": LIGHT, "dark": DARK}.get(self.scheme, DARK if is_dark else LIGHT)
@@ -97,7 +114,9 @@ class Theme(QObject):
     @property
     def style_sheet(self) -> str:
         template = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
-        return template.substitute(asdict(self.colours), resources=RESOURCES.as_posix())
+        return template.substitute(
+            asdict(self.colours), size=self.point_size(), resources=RESOURCES.as_posix()
+        )
 
 
 def _palette(colours: Colours) -> QPalette:

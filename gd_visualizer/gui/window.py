@@ -7,15 +7,17 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
-from PySide6.QtWidgets import QMainWindow, QScrollArea, QWidget
+from PySide6.QtWidgets import QMainWindow, QScrollArea
 
 from gd_visualizer.common.file_names import readable
 from gd_visualizer.common.messages import Answer, Message, for_window, gettext
 from gd_visualizer.data.reading import EXTENSIONS
 from gd_visualizer.data.sources import FileSource, PastedSource
 from gd_visualizer.gui.actions import Actions
+from gd_visualizer.gui.body import Body
 from gd_visualizer.gui.dialogs.about import show_about
 from gd_visualizer.gui.dialogs.data_view.dialog import DataView
+from gd_visualizer.gui.dialogs.export import figures
 from gd_visualizer.gui.dialogs.export.dialog import ExportDialog
 from gd_visualizer.gui.dialogs.files import Folder, file_in
 from gd_visualizer.gui.dialogs.generate import GenerateDialog
@@ -39,7 +41,8 @@ from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import RESOURCES, Theme
 from gd_visualizer.gui.threads import ThreadWorker
 from gd_visualizer.gui.views.base import ViewContext
-from gd_visualizer.gui.widgets.basics import GAP, about, column, holding, splitter
+from gd_visualizer.gui.widgets.basics import GAP, about, column, holding
+from gd_visualizer.gui.widgets.overlay import Overlay
 from gd_visualizer.gui.workspace import Workspace
 from gd_visualizer.model import project
 from gd_visualizer.model.files import is_model_file
@@ -59,7 +62,7 @@ class Window(QMainWindow):
             FileJobs(session),
             EditHistory(session),
         )
-        self.theme = theme = Theme(self, preferences.scheme)
+        self.theme = theme = Theme(self, preferences.scheme, preferences.scale)
         self._restyle()
         self.commands = commands = Actions(self, session, edit_history, theme)
 
@@ -77,7 +80,8 @@ class Window(QMainWindow):
         if recovery_folder:
             self.recovery = Recovery(session, self.saved_runs, self.projects, recovery_folder)
             self.recovery.recovered.connect(self._show_runs)
-        self.setCentralWidget(self._lay_out())
+        self._lay_out()
+        self.setMinimumSize(720, 480)  # less than the panels need, because one then folds away
         self.resize(self.screen().availableSize().boundedTo(QSize(1400, 860)))
         preferences.restore(self)
 
@@ -90,9 +94,11 @@ class Window(QMainWindow):
             (commands.export, lambda: self.exporter.present()),
             (commands.predict, lambda: self.predictor.present()),
             (commands.view_data, lambda: self.data_view.present()),
+            (commands.copy, lambda: self._copy(self.workspace.places)),
             (commands.about, partial(show_about, self)),
         ):
             action.triggered.connect(lambda _=False, command=command: command())
+        self.workspace.copy_asked.connect(lambda pane: self._copy([(pane.view, figures.WHOLE)]))
         commands.recent.aboutToShow.connect(self._list_recent)
         self.projects.used.connect(self._on_project)
         theme.changed.connect(self._restyle)
@@ -103,20 +109,17 @@ class Window(QMainWindow):
         session.failed.connect(self._on_failure)
         session.state_changed.emit()
 
-    def _lay_out(self) -> QWidget:
+    def _lay_out(self) -> None:
         settings = QScrollArea(widgetResizable=True)
         settings.setWidget(holding(column((self.data, 1), self.descent, spacing=GAP), "page"))
         settings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         settings.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         settings.setMinimumWidth(self.data.minimumSizeHint().width() + 12)
-        widths = {settings: 270, self.workspace: 600, self.model: 345}
-        body = splitter("main-columns", Qt.Orientation.Horizontal, widths)
-        body.setStretchFactor(1, 1)
-        layout = column(self.banner, (body, 1), self.status, spacing=GAP)
-        if self.recovery:
-            layout.insertWidget(0, self.recovery.bar)
-        layout.setContentsMargins(GAP, 2, GAP, GAP)
-        return holding(layout, "page")
+        sides = {"settings": settings, "model": self.model}
+        self.body = Body(self, self.commands, self.workspace, sides, self.status)
+        self.setCentralWidget(self.body)
+        bars = [self.recovery.bar] if self.recovery else []
+        Overlay(self.workspace, *bars, self.banner)
 
     def _restyle(self) -> None:
         self.setStyleSheet(self.theme.style_sheet)
@@ -187,6 +190,13 @@ class Window(QMainWindow):
                 gettext("There are no cells to paste. Copy some in a spreadsheet first.")
             )
 
+    def _copy(self, places: figures.Places) -> None:
+        if frame := self.session.frame:
+            footer = figures.provenance(frame, self.saved_runs.name_of(frame))
+            size = figures.PAGE if len(places) == 1 else figures.SIZES["1920x1080"]
+            QGuiApplication.clipboard().setImage(figures.image_of(places, footer, size))
+            self.banner.toast.present(gettext("Copied as a picture."))
+
     def _focus_run(self) -> None:
         self.workspace.transport.run.setFocus()
 
@@ -255,7 +265,8 @@ class Window(QMainWindow):
             event.ignore()
             self.projects.offer_to_save(then=self.close)
         else:
-            self._preferences.remember(self, self.theme.scheme)
+            self.commands.present.setChecked(False)
+            self._preferences.remember(self, self.theme)
             self.session.shut_down()
             if self.recovery:
                 self.recovery.close()

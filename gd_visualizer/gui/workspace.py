@@ -1,12 +1,14 @@
-"""The middle of the window: the panes with their views, and the transport."""
+"""The middle of the window: one to four panes, and the layout that they make."""
 
 import math
+from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtWidgets import QSplitter, QWidget
 
-from gd_visualizer.common.messages import gettext
 from gd_visualizer.gui.actions import Actions
+from gd_visualizer.gui.layouts import ARRANGEMENTS, READY_LAYOUTS, arrangement_of, splits_of
+from gd_visualizer.gui.pane import PaneFrame
 from gd_visualizer.gui.panels.transport import Transport
 from gd_visualizer.gui.views.alpha_map import AlphaMapPlot
 from gd_visualizer.gui.views.base import View, ViewContext
@@ -18,8 +20,8 @@ from gd_visualizer.gui.views.residuals import ResidualsPlot
 from gd_visualizer.gui.views.step import StepView
 from gd_visualizer.gui.views.sweep import SweepPlot
 from gd_visualizer.gui.views.weights import WeightsPlot
-from gd_visualizer.gui.widgets.basics import GAP, card, column, holding, splitter, tooltip
-from gd_visualizer.model.layout import Layout, Pane
+from gd_visualizer.gui.widgets.basics import GAP, column
+from gd_visualizer.model.layout import Layout
 
 VIEWS: tuple[type[View], ...] = (
     CostPlot,
@@ -34,70 +36,112 @@ VIEWS: tuple[type[View], ...] = (
 )
 
 
-class TabbedPane(QTabWidget):
-    """Each view is built when it is first shown."""
-
-    def __init__(self, context: ViewContext) -> None:
-        super().__init__(documentMode=True)
-        self.tabBar().setDrawBase(False)
-        self.setAccessibleName(gettext("Views"))
-        self._context, self._kinds = context, [kind for kind in VIEWS if kind.is_in_tab]
-        self.built: dict[str, View] = {}
-        for kind in self._kinds:
-            page = column()
-            page.setContentsMargins(0, 4, 0, 0)
-            self.setTabToolTip(self.addTab(holding(page), kind.title), tooltip(kind.explanation))
-        self.currentChanged.connect(self._build)
-        self._build(0)
-
-    @property
-    def current(self) -> View:
-        return self.built[self._kinds[self.currentIndex()].id]
-
-    def open_tab(self, view_id: str) -> None:
-        for index, kind in enumerate(self._kinds):
-            if kind.id == view_id:
-                self.setCurrentIndex(index)
-
-    def _build(self, index: int) -> None:
-        kind, page = self._kinds[index], self.widget(index)
-        if kind.id not in self.built and page and (layout := page.layout()):
-            self.built[kind.id] = view = kind(self._context)
-            layout.addWidget(view)
-            view.show()  # now, so that it is drawn by the time this returns
-            layout.activate()
+_FIRST_VIEWS = "cost", "predicted", "landscape", "fit"  # of each pane
+_ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
 class Workspace(QWidget):
+    """An outer splitter holds two groups of panes, and each group is a splitter of up to two."""
+
+    copy_asked = Signal(object)  # with a pane
+
     def __init__(self, context: ViewContext, actions: Actions) -> None:
         super().__init__()
-        self._session = context.session
-        self.cost, self.predicted = CostPlot(context), PredictedPlot(context)
-        self.views = TabbedPane(context)
+        self.setObjectName("panes")
+        self._context, self._session, self._actions = context, context.session, actions
         self.transport = Transport(context.session, context.theme, actions)
-        live = {card(column(self.cost)): 1100, card(column(self.predicted)): 1000}
-        top = splitter("main-live", Qt.Orientation.Horizontal, live)
-        heights = {top: 1000, card(column(self.views)): 1150}
-        panes = splitter("main-plots", Qt.Orientation.Vertical, heights)
-        self.setLayout(column((panes, 1), self.transport, spacing=GAP))
+        self._built: list[PaneFrame] = []
+        self.panes: list[PaneFrame] = []  # those in the arrangement
+        self._enlarged: PaneFrame | None = None
+        self._splitters = [QSplitter(childrenCollapsible=False, handleWidth=GAP) for _ in range(3)]
+        self._outer, *self._groups = self._splitters
+        for group in self._groups:
+            self._outer.addWidget(group)
+        for position, each in enumerate(self._splitters):
+            each.splitterMoved.connect(partial(self._note_split, position))
+        self.setLayout(column(self._outer))
+        self.show_ready_layout("overview")
+        actions.layout_chosen.connect(self.show_ready_layout)
+        actions.arrangement_chosen.connect(lambda key: self.arrange(Layout((), arrangement=key)))
 
-    def show_view(self, view_id: str) -> View | None:
-        """Bring a view into sight. Only then is it up to date, with its lists filled."""
-        self.views.open_tab(view_id)
-        in_sight = self.cost, self.predicted, self.views.current
-        return next((view for view in in_sight if view.id == view_id), None)
+    @property
+    def in_sight(self) -> list[PaneFrame]:
+        return [self._enlarged] if self._enlarged else self.panes
+
+    def show_view(self, view_id: str) -> View:
+        """Bring a view into sight, in the last pane if none has it. Only then is it up to date."""
+        views = (pane.view for pane in self.in_sight if pane.view.id == view_id)
+        return next(views, None) or self.in_sight[-1].show_view(view_id)
+
+    def show_ready_layout(self, key: str) -> None:
+        self.arrange(READY_LAYOUTS[key][1])
+
+    def arrange(self, layout: Layout) -> None:
+        """A pane that `layout` does not list keeps its view."""
+        self._arrangement, self._splits = arrangement_of(layout), splits_of(layout)
+        self._actions.arrangements[self._arrangement].setChecked(True)
+        arrangement = ARRANGEMENTS[self._arrangement]
+        while len(self._built) < arrangement.count:
+            self._add_pane()
+        self.panes = self._built[: arrangement.count]
+        self._outer.setOrientation(_DOWN if arrangement.is_in_rows else _ACROSS)
+        for group in self._groups:
+            group.setOrientation(_ACROSS if arrangement.is_in_rows else _DOWN)
+        for position, pane in enumerate(self._built):
+            self._groups[position >= arrangement.groups[0]].addWidget(pane)
+        self.enlarge(None)
+        for pane, record in zip(self.panes, layout.panes, strict=False):
+            pane.restore(record)
+        if layout.enlarged is not None and 0 <= layout.enlarged < len(self.panes):
+            self.enlarge(self.panes[layout.enlarged])
+
+    def _add_pane(self) -> None:
+        pane = PaneFrame(self._context, VIEWS, _FIRST_VIEWS[len(self._built)])
+        pane.enlarge_clicked.connect(lambda: self.enlarge(None if self._enlarged else pane))
+        pane.copy_clicked.connect(lambda: self.copy_asked.emit(pane))
+        self._built.append(pane)
+
+    def enlarge(self, enlarged: PaneFrame | None) -> None:
+        """None brings all the panes back."""
+        self._enlarged = enlarged
+        for pane in self._built:
+            pane.setVisible(pane in self.in_sight)
+            pane.show_enlarged(pane is enlarged)
+            pane.enlarge.setEnabled(len(self.panes) > 1)
+        for group in self._groups:
+            group.setVisible(any(pane.parent() is group for pane in self.in_sight))
+        for each, share in zip(self._splitters, self._splits, strict=True):
+            each.setSizes([round(10_000 * share), *[round(10_000 * (1 - share))] * 3])
+
+    def _note_split(self, position: int, *_: int) -> None:
+        sizes = self._splitters[position].sizes()
+        self._splits[position] = round(sizes[0] / sum(sizes), 3)
+
+    @property
+    def places(self) -> list[tuple[View, QRectF]]:
+        """Each view in sight, with its part of a square of side 1."""
+        width, height = self._outer.size().toTuple()
+        places = []
+        for pane in self.in_sight:
+            x, y = pane.mapTo(self._outer, pane.rect().topLeft()).toTuple()
+            box = QRectF(x / width, y / height, pane.width() / width, pane.height() / height)
+            places.append((pane.view, box))
+        return places
 
     @property
     def record(self) -> Layout:
-        live = (Pane(view.id, {view.id: view.options}) for view in (self.cost, self.predicted))
-        tabs = {view.id: view.options for view in self.views.built.values()}
-        speed = self._session.speed if self._session.speed < math.inf else None
-        return Layout((*live, Pane(self.views.current.id, tabs)), speed)
+        side_panels = self._actions.side_panels
+        return Layout(
+            tuple(pane.record for pane in self.panes),
+            self._session.speed if self._session.speed < math.inf else None,
+            self._arrangement,
+            tuple(self._splits),
+            self.panes.index(self._enlarged) if self._enlarged else None,
+            tuple(key for key, action in side_panels.items() if not action.isChecked()),
+        )
 
     def restore(self, layout: Layout) -> None:
-        for pane in layout.panes:
-            for view_id, options in pane.options.items():
-                if view := self.show_view(view_id):
-                    view.restore(options)
-            self.show_view(pane.view)
+        for key, action in reversed(self._actions.side_panels.items()):
+            action.setChecked(key not in layout.folded)
+        self.arrange(layout)
         self.transport.speed.choose(math.inf if layout.speed is None else layout.speed)

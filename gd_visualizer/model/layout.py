@@ -11,7 +11,12 @@ class Pane(Struct, frozen=True):
 
 
 class Layout(Struct, frozen=True):
-    """A field with a default, such as the panes' sizes, can be added without a new format."""
+    """A field with a default can be added without a new format."""
 
     panes: tuple[Pane, ...]
     speed: float | None = 1.0  # None is instant
+    arrangement: str = ""  # if it is unknown, the number of panes decides
+    # The first part's share: of the whole, of the first group of panes, and of the second.
+    splits: tuple[float, ...] = ()
+    enlarged: int | None = None  # the position of the pane that hides the others
+    folded: tuple[str, ...] = ()  # the ids of the side panels that are out of sight

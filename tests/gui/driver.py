@@ -146,11 +146,13 @@ class Driver:
         self.answer_file_dialog(path)
 
     def view(self, title):
-        tabs = self.window.workspace.views
-        index = [tabs.tabText(at) for at in range(tabs.count())].index(title)
-        self.click(tabs.tabBar(), tabs.tabBar().tabRect(index).center())
-        self.settle()
-        return tabs.current
+        """The view in sight with this title, which is chosen in the last pane if there is none."""
+        panes = self.window.workspace.in_sight
+        pane = next((each for each in panes if each.view.title == title), panes[-1])
+        pane.menu.popup(pane.mapToGlobal(QPoint()))
+        self.pick(pane.menu, title)
+        assert pane.view.title == title
+        return pane.view
 
     def click_plot(self, plot, x, y):
         QTest.mouseMove(plot.canvas.viewport(), point_on(plot, x, y))

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 
 from gd_visualizer.gui.preferences import Preferences
 from gd_visualizer.gui.window import Window
+from gd_visualizer.gui.workspace import VIEWS
 
 KINDS = QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox, QLineEdit, QPlainTextEdit
 
@@ -49,12 +50,12 @@ def faults_of(user, window):
 
 
 def test_every_control_is_named_explained_and_within_reach(user):
-    window, views = user.window, user.window.workspace.views
+    window = user.window
     user.run_to_end()
     for fold in (window.descent.more, window.data.preparation):
         fold.set_open(True)
-    for index in range(views.count()):
-        user.view(views.tabText(index))
+    for kind in VIEWS:
+        user.view(kind.title)
         assert faults_of(user, window) == []
     for keys in ("Ctrl+G", "Ctrl+D", "Ctrl+E", "Ctrl+P"):
         user.press(keys)

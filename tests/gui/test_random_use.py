@@ -14,8 +14,10 @@ from gd_visualizer.common.wording import number
 from gd_visualizer.data.examples import EXAMPLES
 from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
 from gd_visualizer.gui.dialogs.export.dialog import OUTPUTS, Kind
+from gd_visualizer.gui.layouts import READY_LAYOUTS
 from gd_visualizer.gui.plots.clicks import PendingClick
 from gd_visualizer.gui.state.phases import Phase
+from gd_visualizer.gui.workspace import VIEWS
 from gd_visualizer.settings import DescentSettings, Settings
 from tests.gui.driver import LEFT
 from tests.gui.mouse import double_click, drag, hover, scroll
@@ -49,7 +51,7 @@ def actions_for(user, choice, folder):
 
     def use_the_mouse():
         workspace = window.workspace
-        plot = choice([workspace.cost, workspace.predicted, *[workspace.views.current] * 2])
+        plot = choice(workspace.in_sight).view
         if not (hasattr(plot, "canvas") and plot.canvas.isVisible()):
             return
         canvas = plot.canvas.viewport()
@@ -67,7 +69,7 @@ def actions_for(user, choice, folder):
         window.open_file(folder / "one.csv", Settings(descent=DescentSettings(intercept=False)))
 
     def use_the_view():
-        view = window.workspace.views.current
+        view = choice(window.workspace.in_sight).view
         names = ("solid", "drawing", "alphas", "timing", "intercept", "log_x", "start_at_zero")
         parts = [getattr(view, name) for name in names if hasattr(view, name)]
         parts += [view.canvas.viewport()] * 2 if hasattr(view, "canvas") else []
@@ -112,15 +114,15 @@ def actions_for(user, choice, folder):
                 [
                     descent.standardize,
                     descent.auto,
-                    window.workspace.cost.log_y,
-                    window.workspace.cost.log_x,
+                    window.workspace.show_view("cost").log_y,
+                    window.workspace.show_view("cost").log_x,
                 ]
             )
         ),
         lambda: click_somewhere(choice([window.data.features.viewport(), window.status.remedy])),
-        lambda: window.workspace.views.setCurrentIndex(
-            choice(range(window.workspace.views.count()))
-        ),
+        lambda: choice(window.workspace.in_sight).show_view(choice(VIEWS).id),
+        lambda: window.workspace.show_ready_layout(choice(list(READY_LAYOUTS))),
+        lambda: choice(window.workspace.in_sight).enlarge.click(),
         *[use_the_view] * 2,
         *[use_the_mouse] * 4,
         open_one_parameter,

@@ -22,12 +22,15 @@ def test_the_first_example_runs_to_its_reference_values(user):
     table = user.window.model.coefficients
     assert [table.text(1, column) for column in range(4)] == ["x1", "0.7752", "0.7957", "1"]
     assert user.window.model.equation.text().startswith("y = 1.069 + 0.7752·x1")
-    assert user.window.workspace.cost.caption.text() == "J = 0.190649"
+    assert user.window.workspace.show_view("cost").caption.text() == "J = 0.190649"
     assert user.verdict.startswith("Unfinished")
 
 
 def test_both_plots_move_during_a_run_and_the_axes_hold_still(user):
-    cost, predicted = user.window.workspace.cost, user.window.workspace.predicted
+    cost, predicted = (
+        user.window.workspace.show_view("cost"),
+        user.window.workspace.show_view("predicted"),
+    )
     ranges = [plot.view.viewRange() for plot in (cost, predicted)]
     assert np.ptp(where(cost.canvas, user.colours.accent)[0]) < 12
     assert np.ptp(where(predicted.canvas, user.colours.accent)[1]) < 12  # every prediction is zero
@@ -111,7 +114,7 @@ def test_a_diverged_run_cannot_be_exported_and_its_remedy_converges(user):
     user.run_to_end()
     assert user.verdict.startswith("Diverged")
     assert user.session.result is None
-    assert len(where(user.window.workspace.cost.canvas, user.colours.bad)[0]) > 200
+    assert len(where(user.window.workspace.show_view("cost").canvas, user.colours.bad)[0]) > 200
     user.click(user.window.status.remedy)
     assert user.window.focusWidget() is user.window.workspace.transport.run
     assert user.verdict.startswith("Converged")
@@ -136,9 +139,9 @@ def test_after_divergence_run_takes_a_typed_alpha_or_else_replays(user, by_keys)
 def test_an_overflowing_run_still_draws(user):
     user.type(user.window.descent.alpha, "1e308")
     user.run_to_end()
-    user.click(user.window.workspace.cost.log_y)
+    user.click(user.window.workspace.show_view("cost").log_y)
     assert user.verdict.startswith("Diverged")
-    assert len(where(user.window.workspace.cost.canvas, user.colours.bad)[0]) > 20
+    assert len(where(user.window.workspace.show_view("cost").canvas, user.colours.bad)[0]) > 20
 
 
 def test_auto_converges(user):
@@ -174,21 +177,21 @@ def test_closing_mid_run_stops_the_threads(user):
 @pytest.mark.parametrize("position", range(1, len(EXAMPLES) + 1))
 def test_every_example_draws_a_run(user, position):
     user.press(f"Ctrl+{position}")
-    before = pixels_of(user.window.workspace.predicted.canvas)
+    before = pixels_of(user.window.workspace.show_view("predicted").canvas)
     user.run_to_end()
     assert user.window.data.title.text() == EXAMPLES[position - 1].source.name
-    assert (pixels_of(user.window.workspace.predicted.canvas) != before).any()
+    assert (pixels_of(user.window.workspace.show_view("predicted").canvas) != before).any()
 
 
 def test_zoom_survives_a_run_and_hovering_reads_values(user):
-    cost = user.window.workspace.cost
+    cost = user.window.workspace.show_view("cost")
     cost.view.scaleBy((0.5, 0.5))
     cost.view.sigRangeChangedManually.emit([True, True])
     zoomed = cost.view.viewRange()
     user.type(user.window.descent.alpha, "0.02")
     user.run_to_end()
     assert cost.view.viewRange() == zoomed
-    plot = user.window.workspace.predicted
+    plot = user.window.workspace.show_view("predicted")
     QTest.mouseMove(
         plot.canvas.viewport(), point_on(plot, y.max(), user.frame.predictions[0][y.argmax()])
     )
@@ -211,5 +214,5 @@ def test_the_dark_theme_reaches_the_plots(user):
     user.window.commands.schemes["dark"].trigger()
     user.run_to_end()
     assert np.median(pixels_of(user.window)) < 60
-    assert np.median(pixels_of(user.window.workspace.cost.canvas)) < 60
-    assert len(where(user.window.workspace.cost.canvas, user.colours.accent)[0]) > 200
+    assert np.median(pixels_of(user.window.workspace.show_view("cost").canvas)) < 60
+    assert len(where(user.window.workspace.show_view("cost").canvas, user.colours.accent)[0]) > 200

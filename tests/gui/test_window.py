@@ -66,7 +66,7 @@ def test_generated_data_shows_its_true_weights_and_draws_as_a_density(user):
     assert coefficients(user) == pytest.approx({"x1": 1.5, "x2": -2})
     table = user.window.model.coefficients
     assert table.text(2, table.headers.index("True")) == "-2"
-    xs, ys = where(user.window.workspace.predicted.canvas, user.colours.accent)
+    xs, ys = where(user.window.workspace.show_view("predicted").canvas, user.colours.accent)
     assert np.corrcoef(xs, ys)[0, 1] < -0.99
 
 
@@ -105,7 +105,10 @@ def test_a_slow_load_shows_progress_and_can_be_cancelled(user):
 def test_names_that_look_like_markup_stay_text(user, tmp_path):
     (tmp_path / "t.csv").write_text("<b>a</b>,<h1>y</h1>\n1,2\n2,5\n3,6\n")
     user.open(tmp_path / "t.csv")
-    assert user.window.workspace.predicted.x_axis.label.toPlainText().strip() == "true <h1>y</h1>"
+    assert (
+        user.window.workspace.show_view("predicted").x_axis.label.toPlainText().strip()
+        == "true <h1>y</h1>"
+    )
     marked = [label for label in user.window.findChildren(QLabel) if "<" in label.text()]
     assert marked
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in marked)

@@ -1,6 +1,9 @@
 """The bar along the bottom: the verdict with its remedy, or the progress of a load."""
 
+import math
+
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from gd_visualizer.common.messages import for_window, gettext, ngettext
@@ -10,9 +13,10 @@ from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.state.phases import Phase
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import Theme
-from gd_visualizer.gui.widgets.basics import button, label, row, style_as_card
+from gd_visualizer.gui.widgets.basics import button, label, row
 
 _PATIENCE_MS = 150  # quicker work shows no progress bar, which would only flicker
+_LONGEST_VERDICT, _REMEDY_WIDTH = 260, 220  # in letters, and in pixels
 STATUS_WORDS = {
     Status.CONVERGED: gettext("converged"),
     Status.UNFINISHED: gettext("unfinished"),
@@ -28,7 +32,6 @@ class StatusBar(QFrame):
         self._offered: Remedy | None = None
         self._light = label("●")
         self.sentence = label(wrap=True)
-        self.sentence.setFixedHeight(2 * self.fontMetrics().lineSpacing())
         self.remedy = button(
             gettext("Remedy"), gettext("Change the settings to mend this, and run."), self._mend
         )
@@ -38,8 +41,8 @@ class StatusBar(QFrame):
             gettext("Cancel"), gettext("Stop this, and keep what is on screen."), session.cancel
         )
         layout = row(self._light, (self.sentence, 1), self.remedy, self.progress, self.cancel)
-        style_as_card(self, layout)
-        layout.setContentsMargins(10, 3, 10, 3)
+        layout.setContentsMargins(4, 0, 0, 0)
+        self.setLayout(layout)
 
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._show_work)
@@ -48,6 +51,13 @@ class StatusBar(QFrame):
         session.run_changed.connect(self._show_state)
         theme.changed.connect(self._show_state)
         self._show_verdict()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The height suits a long verdict, so that no verdict changes it."""
+        metrics = self.fontMetrics()
+        letters = max(self.width() - _REMEDY_WIDTH, 1) / metrics.averageCharWidth()
+        lines = min(max(math.ceil(_LONGEST_VERDICT / letters), 2), 4)
+        self.setFixedHeight(lines * metrics.lineSpacing() + 2)
 
     def _show_state(self) -> None:
         if not self._session.is_busy:

@@ -10,11 +10,12 @@ from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import (
     Choice,
+    button,
     button_for,
     described,
+    holding,
     label,
     row,
-    style_as_card,
 )
 from gd_visualizer.gui.widgets.slider import Slider
 
@@ -42,10 +43,19 @@ class Transport(QFrame):
         )
         self.speed.on_chosen(session.set_speed)
         buttons = row(self.run, self.back, self.step, self.stop, self.reset, spacing=4)
-        style_as_card(self, row(buttons, (self.timeline, 1), self.position, self.speed))
+        tip = gettext("Choose the panes and their views.")
+        layouts = button(gettext("Layout"), tip, lambda: None, "quiet")
+        layouts.setMenu(actions.layout_menu)
+        leave = button_for(actions.present, "quiet", text=gettext("Leave"))
+        self._extras = holding(row(layouts, leave, spacing=0))
+        self.setLayout(row(buttons, (self.timeline, 1), self.position, self.speed, self._extras))
+        self.set_presenting(False)
         session.run_changed.connect(self._make_room)
         session.frame_changed.connect(self._show_frame)
         session.state_changed.connect(self._show_state)
+
+    def set_presenting(self, is_presenting: bool) -> None:
+        self._extras.setVisible(is_presenting)
 
     def _make_room(self) -> None:
         assert self._session.frame

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import pyqtgraph as pg
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtGui import QFont, QFontMetrics
 
 from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.wording import number
+from gd_visualizer.gui.theme import Theme
 
 _LOG_LIMIT = 300
 
@@ -24,6 +25,14 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.enableAutoSIPrefix(False)
         self.setStyle(tickLength=0, tickTextOffset=5, hideOverlappingLabels=False)
 
+    def set_font(self, font: QFont) -> None:
+        if font != self.style["tickFont"]:
+            self.setFont(font)
+            self.label.setFont(font)
+            self.setTickFont(font)
+            self.textWidth, self.textHeight = 2 * QFontMetrics(font).height(), 0
+            self.setLabel(self.labelText)  # measures it again
+
     def set_log(self, is_log: bool) -> None:
         if is_log != self.is_log:
             self.is_log, self.picture = is_log, None
@@ -38,7 +47,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         least, greatest = self.bounds
         low, high = (min(max(end, least), greatest) for end in sorted((low, high)))
-        most = max(size / self._pixels_per_tick, 2)
+        most = max(size / self._pixels_per_tick / Theme.scale, 2)
         while True:
             spacing, ticks = self._ticks(low, high, most)
             if (

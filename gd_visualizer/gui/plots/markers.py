@@ -29,6 +29,7 @@ class Markers:
     def __init__(self, plot: Plot, pen: QPen | None = None, **style: Any) -> None:
         self._plot, self._outline = plot, pen
         self._points = plot.add(pg.ScatterPlotItem(pen=pen, **style))
+        self._size = self._points.opts["size"]
         self._arrows = plot.add(pg.ScatterPlotItem(size=_ARROW_SIZE))
         self._arrowhead = cache(_arrowhead)  # pyqtgraph redraws a symbol that is a new object
         self._arrows.setZValue(1)
@@ -36,6 +37,7 @@ class Markers:
         self.clear()
 
     def set_colour(self, colour: str) -> None:
+        self._points.setSize(self._size * self._plot.theme.scale)
         self._points.setBrush(colour)
         self._arrows.setBrush(colour)
         # An outline sets an arrowhead off from the points under it.

@@ -1,9 +1,12 @@
 """Pens, a key to colours, and painting a plot onto a figure of any resolution."""
 
+from typing import Any
+
 import pyqtgraph as pg
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QPainter, QPaintEvent, QPen
 
+from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import Line, tooltip
 
 
@@ -12,13 +15,32 @@ def _pixel_ratio() -> float:
 
 
 def pen(colour: str, width: float = 1.0, *, dashed: bool = False) -> QPen:
-    # A cosmetic width is in device pixels. Hairlines stay so, as Qt draws them much faster.
-    width *= _pixel_ratio() if width > 1 else 1
+    width *= Theme.scale * _pixel_ratio()  # a cosmetic width is in device pixels
     made = QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap)
     made.setCosmetic(True)
     if dashed:
         made.setDashPattern([4, 4])
     return made
+
+
+def font() -> QFont:
+    made = QGuiApplication.font()
+    made.setPointSizeF(Theme.point_size())
+    return made
+
+
+class Curve(pg.PlotCurveItem):  # type: ignore[misc]
+    """Qt strokes a wide path in quadratic time, and separate segments in linear time."""
+
+    def __init__(self, *, is_wide: bool) -> None:
+        super().__init__(antialias=True, skipFiniteCheck=True)
+        self._is_wide = is_wide
+
+    def paint(self, *arguments: Any) -> None:
+        line = self.opts["pen"]  # dashes would start afresh in each segment
+        is_slow = line is not None and line.widthF() > 1 and line.style() == Qt.PenStyle.SolidLine
+        self.opts["segmentedLineMode"] = "on" if self._is_wide or is_slow else "off"
+        super().paint(*arguments)
 
 
 def translucent(colour: str, opacity: float) -> QColor:
@@ -41,8 +63,7 @@ def paint_scene(canvas: pg.PlotWidget, painter: QPainter) -> None:
         item.setExportMode(True, {"antialias": True})
     for set_pen, old in pens:
         scaled, width = pg.mkPen(old), old.widthF() if old else 0
-        width /= _pixel_ratio() if width > 1 else 1
-        scaled.setWidthF(width * painter.device().devicePixelRatioF())
+        scaled.setWidthF(width / _pixel_ratio() * painter.device().devicePixelRatioF())
         set_pen(scaled)
     box = QRectF(canvas.viewport().rect())
     canvas.scene().prepareForPaint()

@@ -16,7 +16,7 @@ from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import shortened
 from gd_visualizer.gui.plots.axis import Axis
 from gd_visualizer.gui.plots.clicks import PendingClick
-from gd_visualizer.gui.plots.painting import paint_scene, pen
+from gd_visualizer.gui.plots.painting import Curve, font, paint_scene, pen
 from gd_visualizer.gui.state.plotted_rows import Span
 from gd_visualizer.gui.state.snapshots import Frame, RunSnapshot
 from gd_visualizer.gui.theme import Colours
@@ -27,7 +27,6 @@ from gd_visualizer.gui.widgets.basics import (
     button,
     column,
     described,
-    label,
     row,
     tooltip,
 )
@@ -66,7 +65,7 @@ class Plot(View):
             axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False
         )
         self.canvas.setAccessibleName(self.title)
-        self.canvas.setMinimumSize(200, 120)
+        self.canvas.setMinimumSize(100, 40)
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.canvas.hideButtons()
         # pyqtgraph makes this menu with no parent, so it would outlive the plot.
@@ -86,17 +85,13 @@ class Plot(View):
         self.caption = Line("muted")
         tip = gettext("Undo zooming and panning.")
         self._go_home = button(gettext("Reset view"), tip, self.go_home, "quiet")
+        self.controls.set_caption(self.caption)
+        # It floats beside the axis's name, so that showing it moves nothing in mid-drag.
+        self.canvas.setLayout(column(None, row(None, self._go_home)))
         self._go_home.hide()
-        self.body = row((self.canvas, 1))
-        if self.is_in_tab:  # the tab has the title, and the caption takes its place
-            self.controls = row((self.caption, 1), self._go_home, spacing=2)
-            self.setLayout(column(self.controls, (self.body, 1), spacing=2))
-        else:
-            heading = described(label(self.title, "title"), self.title, self.explanation)
-            heading.setMinimumHeight(self._go_home.sizeHint().height() + 2)
-            self.controls = row(heading, None, self._go_home, spacing=2)
-            self.lines = column(self.caption, spacing=0)
-            self.setLayout(column(self.controls, (self.body, 1), self.lines, spacing=2))
+        self.body, self.lines = row((self.canvas, 1)), column(spacing=0)
+        self.lines.setContentsMargins(6, 0, 6, 0)
+        self.setLayout(column((self.body, 1), self.lines, spacing=0))
 
         self.view.sigRangeChangedManually.connect(self._go_home.show)
         self.view.sigRangeChanged.connect(self._follow_view)
@@ -129,22 +124,12 @@ class Plot(View):
 
     @property
     def picture(self) -> QWidget:
-        """The part that goes into an exported figure."""
         canvas: QWidget = self.canvas
         return canvas
 
     @property
     def figure_caption(self) -> str:
         return self._caption
-
-    @property
-    def legend(self) -> list[tuple[str, str]]:
-        """For a figure: the labels and colours that the window shows elsewhere."""
-        return []
-
-    @property
-    def is_blank(self) -> bool:
-        return self.picture.isHidden()
 
     def paint_picture(self, painter: QPainter) -> None:
         paint_scene(self.canvas, painter)
@@ -153,6 +138,7 @@ class Plot(View):
         self._drawn = None
         self.canvas.setBackground(self.colours.surface)
         for axis in (self.x_axis, self.y_axis):
+            axis.set_font(font())
             axis.setPen(pen(self.colours.border))
             axis.setTickPen(pen(self.colours.muted))
             axis.setTextPen(self.colours.muted)
@@ -163,10 +149,8 @@ class Plot(View):
         return item
 
     def add_curve(self, *, wide: bool = False, z: int = 0) -> Any:
-        curve = self.add(pg.PlotCurveItem(antialias=True, skipFiniteCheck=True))
+        curve = self.add(Curve(is_wide=wide))
         curve.setZValue(z)
-        # Qt strokes a wide path in quadratic time, and separate segments in linear time.
-        curve.setSegmentedLineMode("on" if wide else "off")
         return curve
 
     def add_switch(
@@ -248,9 +232,19 @@ class Plot(View):
         drawn, self._drawn = self._drawn, None  # `draw_run` may move the view
         if drawn is None or drawn.run is not frame.run:
             self.draw_run(frame)
+            self._scale_text()
         self.hint = ""
         self._caption, self._drawn = self.draw_frame(frame), frame
         self._show_caption()
+
+    def _scale_text(self) -> None:
+        """Text in a scene does not follow its widget's font."""
+        size = font().pointSizeF()
+        for item in self.canvas.scene().items():
+            if isinstance(item, pg.TextItem) and (old := item.textItem.font()).pointSizeF() != size:
+                old.setPointSizeF(size)
+                item.setFont(old)
+                item.updateTextPos()
 
     def _follow_view(self) -> None:
         if self._drawn is not None:

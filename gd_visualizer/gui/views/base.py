@@ -2,13 +2,17 @@
 
 from dataclasses import dataclass
 
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from gd_visualizer.gui.state.edit_history import EditHistory
 from gd_visualizer.gui.state.saved_runs import SavedRuns
 from gd_visualizer.gui.state.session import Session
+from gd_visualizer.gui.state.snapshots import Frame
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import Choice
+from gd_visualizer.gui.widgets.header import Header
 from gd_visualizer.model.layout import Options
 
 
@@ -26,13 +30,41 @@ class View(QWidget):
     id: str
     title: str
     explanation: str
-    is_in_tab = True
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__()
         self.session, self.theme = context.session, context.theme
         self.saved_runs, self.edit_history = context.saved_runs, context.edit_history
+        self.controls = Header(self)  # the pane shows it above the view
         self.option_controls: dict[str, QPushButton | Choice] = {}  # by id
+
+    def draw(self, frame: Frame) -> None:
+        """Show this frame, which in an animation is not the session's."""
+
+    def redraw(self) -> None:
+        if self.session.frame:
+            self.draw(self.session.frame)
+
+    @property
+    def picture(self) -> QWidget:
+        """The part that goes into an exported figure."""
+        return self
+
+    def paint_picture(self, painter: QPainter) -> None:
+        self.picture.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+
+    @property
+    def is_blank(self) -> bool:
+        return self.picture.isHidden()
+
+    @property
+    def figure_caption(self) -> str:
+        return ""
+
+    @property
+    def legend(self) -> list[tuple[str, str]]:
+        """For a figure: the labels and colours that the window shows elsewhere."""
+        return []
 
     @property
     def options(self) -> Options:

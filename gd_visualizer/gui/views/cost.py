@@ -43,7 +43,6 @@ class CostPlot(HistoryPlot):
         "J, half the mean squared error plus any penalty, at each iteration. The dashed curve is "
         "the forecast, and thin ones are earlier runs. Scroll to zoom, drag to pan."
     )
-    is_in_tab = False
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)

@@ -19,12 +19,9 @@ class PredictedPlot(Plot):
         "One point for each row. The nearer the dashed line y = x, the better the fit. "
         "R² and RMSE always count every row."
     )
-    is_in_tab = False
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
-        self._extent = Line("muted", at_right=True)
-        self.controls.insertWidget(1, self._extent, 100)
         self._clouds = Clouds(self)
         self._diagonal = self.add_curve()
         self.held_out = Line("validation")
@@ -44,18 +41,14 @@ class PredictedPlot(Plot):
     def legend(self) -> list[tuple[str, str]]:
         return [(self.held_out.text(), self.colours.second)] * self.held_out.isVisible()
 
-    @property
-    def figure_caption(self) -> str:
-        return f"{self._extent.text()}    {super().figure_caption}".strip()
-
     def draw_frame(self, frame: Frame) -> str:
         self._clouds.show([(sample.target, predictions) for sample, predictions in frame.samples])
-        self._extent.setText(self._clouds.remark)
         if held := frame.validation_metrics:
             text = gettext("validation R² {r2}, RMSE {rmse}")
             self.held_out.setText(text.format(r2=number(held.r2), rmse=number(held.rmse)))
         text = gettext("R² = {r2}    RMSE = {rmse}")
-        return text.format(r2=number(frame.metrics.r2), rmse=number(frame.metrics.rmse))
+        text = text.format(r2=number(frame.metrics.r2), rmse=number(frame.metrics.rmse))
+        return f"{text}    {self._clouds.remark}".strip()
 
     def read_out(self, frame: Frame, x: float, y: float) -> str:
         if not (found := self._clouds.row_at(x, y)):

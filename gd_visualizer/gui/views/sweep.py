@@ -71,7 +71,6 @@ class SweepPlot(HistoryPlot):
         )
         self.controls.insertWidget(0, self.alphas)
         self.controls.insertWidget(1, self.optimizers)
-        self.controls.insertSpacing(2, 6)
         self.ranking = RankingTable()
         self.table = table_view(self.ranking, gettext("Ranking"), _HINT, bare=True)
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 
 from gd_visualizer.common.messages import Note, for_window, gettext
 
-GAP = 8  # between cards
+GAP = 6  # between cards
 
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)
@@ -142,7 +142,7 @@ def card(layout: QLayout) -> QFrame:
 
 def style_as_card(frame: QFrame, layout: QLayout) -> None:
     frame.setObjectName("card")
-    layout.setContentsMargins(10, 8, 10, 8)
+    layout.setContentsMargins(8, 6, 8, 6)
     frame.setLayout(layout)
 
 

@@ -62,10 +62,11 @@ def test_an_export_cannot_replace_the_table(user, sales):
 @pytest.mark.parametrize("title", ["Cost", "Predicted vs true", "Landscape", "Fit", "Residuals"])
 def test_a_plot_is_saved_as_png_and_svg(user, tmp_path, title):
     user.run_to_end()
-    size = user.window.workspace.cost.canvas.size()
+    size = user.window.workspace.show_view("cost").canvas.size()
     for ending in (".png", ".svg"):
         dialog = user.offer(ending)
         user.choose(dialog.plot, title)
+        user.choose(dialog.size_choice, "2160 × 1350")
         user.click(dialog.confirm)
         user.answer_file_dialog(tmp_path / f"plot{ending}")
     with Image.open(tmp_path / "plot.png") as picture:
@@ -79,7 +80,7 @@ def test_a_plot_is_saved_as_png_and_svg(user, tmp_path, title):
     assert (
         share_of(Image.frombytes("RGB", (720, 450), image.constBits()), user.colours.accent) > 0.001
     )
-    assert user.window.workspace.cost.canvas.size() == size
+    assert user.window.workspace.show_view("cost").canvas.size() == size
 
 
 def test_the_run_is_saved_as_an_animation(user, tmp_path):
@@ -93,7 +94,7 @@ def test_the_run_is_saved_as_an_animation(user, tmp_path):
     user.wait_until(lambda: "Saved" in user.good_news)
     with Image.open(io.BytesIO((tmp_path / "run.gif").read_bytes())) as animation:
         curves = [
-            share_of(f.crop((0, 0, 480, 380)), user.colours.accent)
+            share_of(f.crop((0, 0, 640, 320)), user.colours.accent)
             for f in ImageSequence.Iterator(animation)
         ]
     assert len(curves) == 9

@@ -42,7 +42,10 @@ def test_validation_has_its_own_curve_points_and_scores(user):
     user.type(user.window.data.validation, "0.3")
     user.run_to_end()
     assert user.frame.validation_metrics.rows == 30
-    for plot in (user.window.workspace.cost, user.window.workspace.predicted):
+    for plot in (
+        user.window.workspace.show_view("cost"),
+        user.window.workspace.show_view("predicted"),
+    ):
         assert len(where(plot.canvas, user.colours.second, 80)[0]) > 100
-    assert "validation" in user.window.workspace.cost.caption.text()
-    assert "validation R²" in user.window.workspace.predicted.held_out.text()
+    assert "validation" in user.window.workspace.show_view("cost").caption.text()
+    assert "validation R²" in user.window.workspace.show_view("predicted").held_out.text()

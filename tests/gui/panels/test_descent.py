@@ -13,10 +13,10 @@ Z = design_matrix(X, False, True)
 
 
 def test_the_forecast_follows_the_slider_and_is_exact(user):
-    before = pixels_of(user.window.workspace.cost.canvas)
+    before = pixels_of(user.window.workspace.show_view("cost").canvas)
     user.slide(user.window.descent.slider, 0.7)
     alpha = float(user.window.descent.alpha.text())
-    assert (pixels_of(user.window.workspace.cost.canvas) != before).any()
+    assert (pixels_of(user.window.workspace.show_view("cost").canvas) != before).any()
     expected = [cost_of(Z, y, textbook_loop(Z, y, alpha, steps)) for steps in (5, 1000)]
     assert_allclose(user.frame.run.trace.costs[[5, 1000]], expected, rtol=1e-9)
     assert user.frame.iteration == 0

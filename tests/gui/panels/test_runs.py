@@ -78,7 +78,7 @@ def test_a_name_being_typed_outlasts_the_end_of_a_run(user):
 def test_earlier_runs_are_overlaid_renamed_recoloured_hidden_restored_and_deleted(user):
     runs, cost, saved_runs = (
         user.window.model.runs,
-        user.window.workspace.cost,
+        user.window.workspace.show_view("cost"),
         user.window.saved_runs,
     )
     user.run_to_end()

@@ -56,12 +56,6 @@ def readout_at(plot, spot):
 ROW_PLOTS = ["Residuals", "Predicted vs true", "Fit"]
 
 
-def plot_named(user, title):
-    workspace = user.window.workspace
-    live = {plot.title: plot for plot in (workspace.cost, workspace.predicted)}
-    return live.get(title) or user.view(title)
-
-
 def zoom_to(plot, x_span, y_span):
     plot.view.setRange(xRange=x_span, yRange=y_span, padding=0)
     plot.view.sigRangeChangedManually.emit([True, True])
@@ -84,21 +78,21 @@ def test_a_validation_row_too_far_to_show_is_marked_named_and_exported(user, tmp
     assert distance_to(plot, user.colours.second, spot) < 4
     assert readout_at(plot, spot).startswith(f"Line {row + 2}:  true 5")
 
-    image = QImage.fromData(figures.png(plot, ""))
+    image = QImage.fromData(figures.png([(plot, figures.WHOLE)], "", figures.PAGE))
     picture = QLabel()
-    picture.setPixmap(picture.pixmap().fromImage(image.scaled(figures.FIGURE)))
+    picture.setPixmap(picture.pixmap().fromImage(image.scaled(figures.PAGE.points)))
     xs, ys = where(picture, user.colours.second)
     assert ys[xs > 60].min() < 77  # the top of the plot, clear of the key on the left
 
     opaque = f'fill="{user.colours.second}" fill-opacity="1" stroke="{user.colours.surface}"'
-    assert opaque in figures.svg(plot, "").decode()
+    assert opaque in figures.svg([(plot, figures.WHOLE)], "", figures.PAGE).decode()
 
 
 @pytest.mark.parametrize("title", ROW_PLOTS)
 @pytest.mark.parametrize(("rows", "is_held"), [(80, True), (80, False), (4000, False)])
 def test_a_row_that_zooming_leaves_out_is_marked(user, tmp_path, title, rows, is_held):
     row, x, _ = open_with_outlier(user, tmp_path, rows, 40.0, is_held=is_held)
-    plot, colours = plot_named(user, title), user.colours
+    plot, colours = user.view(title), user.colours
     b, w = user.frame.fit.model.theta
     predicted = b + w * x[row]
     spans, edge, inward = {
@@ -111,7 +105,7 @@ def test_a_row_that_zooming_leaves_out_is_marked(user, tmp_path, title, rows, is
     spot = point_on(plot, *edge) + inward
     assert distance_to(plot, colour, spot) < 3
     assert readout_at(plot, spot).startswith(f"Line {row + 2:,}:")
-    assert plot.figure_caption.startswith("1 ")
+    assert plot.figure_caption.split("    ")[-1].startswith("1 ")
 
 
 def test_a_shared_marker_names_its_farthest_row(user, tmp_path):
@@ -153,7 +147,7 @@ def test_training_and_validation_costs_both_leave_out_the_penalty(user, tmp_path
     b, w = user.frame.fit.model.theta
     halves, is_held = (y - b - w * x) ** 2 / 2, np.isin(range(40), held_rows(user))
     costs = halves[~is_held].mean(), halves[is_held].mean()
-    plot, last = user.window.workspace.cost, user.frame.iteration
+    plot, last = user.window.workspace.show_view("cost"), user.frame.iteration
     assert user.frame.metrics.cost > 1.5 * costs[0]
     for text in (plot.caption.text(), plot.read_out(user.frame, last, 0)):
         assert text.endswith(f"training {costs[0]:.4g}  validation {costs[1]:.4g}")
@@ -237,7 +231,7 @@ def test_reset_keeps_a_chosen_start_once_and_then_goes_to_zero(user):
 @pytest.mark.parametrize("title", ["Cost", "Landscape", "α map", "Sweep", "Weights", *ROW_PLOTS])
 def test_any_zoom_draws(user, title):
     user.run_to_end()
-    plot = plot_named(user, title)
+    plot = user.view(title)
     canvas, home = plot.canvas.viewport(), plot.view.viewRange()
     for notches in (-150, 40, 300, -3000, 60):
         scroll(canvas, QPoint(canvas.width() - 20, 12), notches)
@@ -249,7 +243,7 @@ def test_any_zoom_draws(user, title):
 
 @pytest.mark.parametrize("span", [(400, 400.5), (-900, -800), (-1e300, 1e300), (2, 2)])
 def test_a_log_axis_has_ticks_only_where_numbers_exist(user, span):
-    ((_, ticks),) = user.window.workspace.cost.y_axis.tickValues(*span, 200)
+    ((_, ticks),) = user.window.workspace.show_view("cost").y_axis.tickValues(*span, 200)
     assert all(abs(tick) <= 300 for tick in ticks)
 
 

@@ -57,12 +57,13 @@ def project_with(path, state, **changes):
 
 def test_every_option_of_format_1_is_restored_and_saved_again(user, tmp_path):
     user.open(project_with(tmp_path / "old.gdv", {"view": OLD_VIEW}))
-    views = user.window.workspace.views
-    assert views.current.title == "α map"
-    assert views.built["landscape"].up.currentText() == "b (intercept)"
+    pane = user.window.workspace.panes[2]
+    assert pane.view.title == "α map"
+    assert pane.built["landscape"].up.currentText() == "b (intercept)"
     user.save(tmp_path / "new.gdv")
     panes = COST, Pane("predicted", {"predicted": {}}), Pane("alpha_map", TABS)
-    assert load_project(tmp_path / "new.gdv").state.layout == Layout(panes, 0.5)
+    layout = load_project(tmp_path / "new.gdv").state.layout
+    assert (layout.panes, layout.speed, layout.arrangement) == (panes, 0.5, "two_over_one")
 
 
 @pytest.mark.parametrize(
@@ -118,16 +119,16 @@ def test_a_view_is_restored_whatever_its_labels_have_become(open_window, monkeyp
         monkeypatch.setattr(kind, "title", "Reworded")
     user = open_window()
     user.open(FORMAT_1.with_name("project-format-2.gdv"))
-    assert user.window.workspace.views.current.solid.isChecked()
-    assert not user.window.workspace.cost.log_y.isChecked()
+    assert user.window.workspace.panes[-1].view.solid.isChecked()
+    assert not user.window.workspace.show_view("cost").log_y.isChecked()
 
 
 def test_what_a_later_release_adds_to_the_layout_is_passed_over(user, tmp_path):
     options = {"new": {"a": 1.5}, "weights": {"new": True, "intercept": True, "log_x": "yes"}}
     panes = [{"view": "new", "options": {}}, {"view": "weights", "options": options, "size": 2}]
-    layout = {"panes": panes, "speed": 3.0, "enlarged": 1}
+    layout = {"panes": panes, "speed": 3.0, "floating": 1}
     user.open(project_with(tmp_path / "later.gdv", {"layout": layout}, version=2))
-    assert user.window.workspace.views.current.options == {"log_x": False, "intercept": True}
+    assert user.window.workspace.panes[-1].view.options == {"log_x": False, "intercept": True}
     assert user.session.speed == 1
 
 

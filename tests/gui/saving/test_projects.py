@@ -34,7 +34,7 @@ def make_lesson(user, folder):
     user.run_to_end()
     user.click(user.window.workspace.transport.back)
     user.click(user.view("Landscape").solid)
-    user.click(user.window.workspace.cost.log_y)
+    user.click(user.window.workspace.show_view("cost").log_y)
 
 
 def assert_is_the_lesson(user):
@@ -43,8 +43,8 @@ def assert_is_the_lesson(user):
     assert list(model.coefficients) == ["area", "region=south"]
     (named,) = (run for run in user.window.saved_runs.runs[:4] if run.name)
     assert (named.name, named.colour, named.status) == ("too bold", "#123456", "diverged")
-    assert workspace.views.current.solid.isChecked()
-    assert not workspace.cost.log_y.isChecked()
+    assert workspace.panes[-1].view.solid.isChecked()
+    assert not workspace.show_view("cost").log_y.isChecked()
     assert not user.window.projects.has_unsaved_work
 
 
@@ -257,7 +257,7 @@ def test_a_command_while_a_project_opens_does_not_drop_its_runs(
     held_opening.set()
     user.settle()
     assert "too bold" in [run.name for run in user.window.saved_runs.runs]
-    assert user.window.workspace.views.current.solid.isChecked()
+    assert user.window.workspace.panes[-1].view.solid.isChecked()
     assert (user.window.projects.home, user.frame.iteration) == (FORMAT_1, iteration)
 
 

@@ -15,7 +15,6 @@ from gd_visualizer.common.messages import for_window, gettext, ngettext, sentenc
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.dialogs.export import figures
 from gd_visualizer.gui.dialogs.files import Folder, stem_of
-from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.events import Command, Severity
 from gd_visualizer.gui.state.file_jobs import FileJobs
 from gd_visualizer.gui.state.saved_runs import SavedRuns
@@ -87,8 +86,12 @@ class ExportDialog(QDialog):
         self.exact = described(
             QCheckBox(gettext("The exact solution instead")), gettext("Exact solution"), tip
         )
-        plots = ((kind.title, kind.id) for kind in VIEWS if issubclass(kind, Plot))
+        plots = [(gettext("The panes in sight"), ""), *((kind.title, kind.id) for kind in VIEWS)]
         self.plot = described(Choice(plots, 16), gettext("Plot"), gettext("The plot to save."))
+        sizes = (("{} × {}".format(*s.pixels.toTuple()), s) for s in figures.SIZES.values())
+        tip = gettext("The size in pixels. 1280 × 720 and 1920 × 1080 fill a slide.")
+        self.size_choice = described(Choice(sizes, 10), gettext("Size"), tip)
+        self.size_choice.show_value(figures.SIZES["1280x720"])
         self.text = described(
             QPlainTextEdit(readOnly=True, tabChangesFocus=True),
             gettext("Preview"),
@@ -102,7 +105,9 @@ class ExportDialog(QDialog):
             gettext("Save…"), gettext("Save or copy what is shown."), self._confirm, "primary"
         )
         self.confirm.setDefault(True)
-        preview = column(row(self.exact, self.plot, None), (self.text, 1), (self.picture, 1))
+        preview = column(
+            row(self.exact, self.plot, self.size_choice, None), (self.text, 1), (self.picture, 1)
+        )
         close = button(gettext("Close"), gettext("Close without exporting."), self.reject)
         layout = column(
             (row(self.outputs, (preview, 1), spacing=10), 1),
@@ -118,6 +123,7 @@ class ExportDialog(QDialog):
             self.outputs.currentRowChanged,
             self.exact.clicked,
             self.plot.activated,
+            self.size_choice.activated,
             self._later.timeout,
         ):
             signal.connect(self._show_preview)
@@ -144,13 +150,10 @@ class ExportDialog(QDialog):
         return output
 
     @property
-    def _plots(self) -> list[Plot]:
-        workspace = self._workspace
-        plot = workspace.show_view(self.plot.value)
-        assert isinstance(plot, Plot)
-        if self._output.id != ".gif":
-            return [plot]
-        return [workspace.cost, workspace.predicted if plot is workspace.cost else plot]
+    def _places(self) -> figures.Places:
+        if view_id := self.plot.value:
+            return [(self._workspace.show_view(view_id), figures.WHOLE)]
+        return self._workspace.places
 
     def _show_preview(self) -> None:
         self.confirm.setEnabled(False)
@@ -161,13 +164,14 @@ class ExportDialog(QDialog):
         if not (self.isVisible() and session.frame):
             return
         is_figure, is_model = output.kind is Kind.FIGURE, output.kind in (Kind.FILE, Kind.CLIPBOARD)
-        plots = self._plots if is_figure else []
+        places = self._places if is_figure else []
         self._frame, self._name = session.frame, self._saved_runs.name_of(session.frame)
         self._fit = replace(self._frame.fit, name=self._name)
         self._footer = figures.provenance(self._frame, self._name)
         for widget, is_shown in (
             (self.exact, is_model),
             (self.plot, is_figure),
+            (self.size_choice, is_figure),
             (self.picture, is_figure),
             (self.text, not is_figure),
         ):
@@ -176,13 +180,13 @@ class ExportDialog(QDialog):
         self.confirm.setEnabled(True)
         self.origin.setText(gettext("From {origin}.").format(origin=self._footer))
         if is_figure:
-            size = figures.PANEL if len(plots) > 1 else figures.FIGURE
-            image = figures.image_of(plots, self._footer, size, 2)
+            image = figures.image_of(places, self._footer, self.size_choice.value)
+            image = image.scaledToWidth(1200, Qt.TransformationMode.SmoothTransformation)
             image.setDevicePixelRatio(image.width() / 600)
             self.picture.setPixmap(QPixmap.fromImage(image))
-            if plots[-1].is_blank:
+            if all(view.is_blank for view, _ in places):
                 text = gettext("There is nothing in “{plot}” to save yet.")
-                self.origin.setText(text.format(plot=plots[-1].title))
+                self.origin.setText(text.format(plot=places[0][0].title))
                 self.confirm.setEnabled(False)
         else:
             try:
@@ -215,8 +219,9 @@ class ExportDialog(QDialog):
             self._conclude(gettext("Copied"), output)
             return
         names = {Kind.FILE: gettext("{table} model"), Kind.HISTORY: gettext("{table} costs")}
+        plot = self.plot.currentText().lower() if self.plot.value else gettext("plots")
         name = names.get(output.kind, "{table} {plot}").format(
-            table=stem_of(self._fit.dataset.table.name), plot=self.plot.currentText().lower()
+            table=stem_of(self._fit.dataset.table.name), plot=plot
         )
         self._folder.ask_to_save(
             gettext("Export"), name, output.label, output.id, partial(self._save, output)
@@ -243,11 +248,11 @@ class ExportDialog(QDialog):
             write(partial(cost_history, fit))
         elif output.id == ".gif":
             self.origin.setText(gettext("Drawing the frames…"))
-            subject = self._plots, self._frame, self._name
+            subject = self._places, self.size_choice.value, self._frame, self._name
             self._recorder.submit(partial(figures.record, *subject, animate))
         else:
             draw = figures.png if output.id == ".png" else figures.svg
-            write(partial(bytes, draw(self._plots[0], self._footer)))
+            write(partial(bytes, draw(self._places, self._footer, self.size_choice.value)))
 
     def _draw(self, command: Command) -> None:
         try:

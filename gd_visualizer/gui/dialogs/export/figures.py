@@ -1,12 +1,13 @@
-"""Plots as PNG, SVG and animated GIF, at a size that suits a slide whatever the window's."""
+"""Panes as PNG, SVG and animated GIF, at a size that suits a slide whatever the window's."""
 
 import io
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QBuffer, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QTransform
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
@@ -14,14 +15,33 @@ from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Progress
 from gd_visualizer.common.wording import number
 from gd_visualizer.gui.panels.status import STATUS_WORDS
-from gd_visualizer.gui.plots.painting import paint_key, translucent
-from gd_visualizer.gui.plots.plot import Plot
+from gd_visualizer.gui.plots.painting import font, paint_key, translucent
 from gd_visualizer.gui.state.clock import iteration_at
 from gd_visualizer.gui.state.events import Command
 from gd_visualizer.gui.state.snapshots import Frame
+from gd_visualizer.gui.views.base import View
 
-FIGURE, PANEL = QSize(720, 450), QSize(480, 380)
-_MARGIN, _LINE = 12, 22
+Places = Sequence[tuple[View, QRectF]]  # each view's part of a square of side 1
+WHOLE = QRectF(0, 0, 1, 1)
+
+
+@dataclass(frozen=True)
+class Size:
+    points: QSize  # what text and lines are measured against
+    scale: float
+
+    @property
+    def pixels(self) -> QSize:
+        return self.points * self.scale
+
+
+PAGE = Size(QSize(720, 450), 3)
+SIZES = {
+    "2160x1350": PAGE,
+    "1280x720": Size(QSize(1024, 576), 1.25),
+    "1920x1080": Size(QSize(1024, 576), 1.875),
+}
+_MARGIN = 10
 _FRAME_MS, _LAST_FRAME_MS = 90, 1800
 
 
@@ -36,34 +56,32 @@ def provenance(frame: Frame, name: str) -> str:
     return "; ".join(parts)
 
 
-def image_of(plots: Sequence[Plot], footer: str, size: QSize, scale: float = 1) -> QImage:
-    """The plots side by side, each of `size`."""
-    image = QImage(
-        QSize(size.width() * len(plots), size.height()) * scale, QImage.Format.Format_RGB888
-    )
-    image.setDevicePixelRatio(scale)
+def image_of(places: Places, footer: str, size: Size) -> QImage:
+    image = QImage(size.pixels, QImage.Format.Format_RGB888)
+    image.setDevicePixelRatio(size.scale)
     with QPainter(image) as painter:
-        _paint(painter, plots, footer, size)
+        _paint(painter, places, footer, size.points)
+    image.setDevicePixelRatio(1)
     return image
 
 
-def png(plot: Plot, footer: str) -> bytes:
+def png(places: Places, footer: str, size: Size) -> bytes:
     buffer = QBuffer()
-    image_of([plot], footer, FIGURE, scale=3).save(buffer, "PNG")  # type: ignore[call-overload]
+    image_of(places, footer, size).save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
 
-def svg(plot: Plot, footer: str) -> bytes:
+def svg(places: Places, footer: str, size: Size) -> bytes:
     # pyqtgraph's own SVG exporter fails on this Qt. Version 1.1 is the one that can clip.
     buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
-    generator.setResolution(plot.logicalDpiX())
-    generator.setSize(FIGURE)
-    generator.setViewBox(QRect(0, 0, FIGURE.width(), FIGURE.height()))
-    generator.setTitle(plot.title)
+    generator.setResolution(places[0][0].logicalDpiX())
+    generator.setSize(size.points)
+    generator.setViewBox(QRect(QPoint(), size.points))
+    generator.setTitle(", ".join(view.title for view, _ in places))
     generator.setDescription(gettext("Made with GD Visualizer"))
     with QPainter(generator) as painter:
-        _paint(painter, [plot], footer, FIGURE)
+        _paint(painter, places, footer, size.points)
     return bytes(buffer.data().data())
 
 
@@ -71,7 +89,8 @@ _FRAMES = 50
 
 
 def record(
-    plots: Sequence[Plot],
+    places: Places,
+    size: Size,
     end: Frame,
     name: str,
     done: Callable[[list[QImage]], object],
@@ -84,15 +103,15 @@ def record(
     images: list[QImage] = []
 
     def draw(frame: Frame) -> None:
-        for plot in plots:
-            plot.draw(frame)
-        images.append(image_of(plots, provenance(frame, name), PANEL))
+        for view, _ in places:
+            view.draw(frame)
+        images.append(image_of(places, provenance(frame, name), size))
 
     last = end.iteration or end.run.reached
     iterations = sorted({iteration_at(index / _FRAMES, last) for index in range(_FRAMES + 1)})
     for iteration in iterations:
         yield partial(draw, end.run.frame_at(iteration, judged=False))
-    yield from (plot.redraw for plot in plots)
+    yield from (view.redraw for view, _ in places)
     yield partial(done, images)
 
 
@@ -103,9 +122,9 @@ def gif(images: Sequence[QImage]) -> bytes:
         size = image.width(), image.height()
         return Image.frombytes("RGB", size, image.constBits(), "raw", "RGB", image.bytesPerLine())
 
-    pictures = [picture(image) for image in images]
     # One palette for all keeps still parts from shimmering, and lets only changes be stored.
-    palette = pictures[len(pictures) // 2].quantize(255, Image.Quantize.MAXCOVERAGE)
+    palette = picture(images[len(images) // 2]).quantize(255, Image.Quantize.MAXCOVERAGE)
+    pictures = map(picture, images)
     first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
     durations = [_FRAME_MS] * len(rest) + [_LAST_FRAME_MS]
     buffer = io.BytesIO()
@@ -113,44 +132,50 @@ def gif(images: Sequence[QImage]) -> bytes:
     return buffer.getvalue()
 
 
-def _paint(painter: QPainter, plots: Sequence[Plot], footer: str, size: QSize) -> None:
-    colours, width = plots[0].colours, size.width() - 2 * _MARGIN
+def _paint(painter: QPainter, places: Places, footer: str, size: QSize) -> None:
+    colours, line = places[0][0].theme.colours, QFontMetrics(font()).height() + 4
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.fillRect(0, 0, size.width() * len(plots), size.height(), QColor(colours.surface))
+    painter.fillRect(QRect(QPoint(), size), QColor(colours.surface))
 
-    def write(text: str, box: QRectF, *, is_title: bool = False, at_right: bool = False) -> None:
-        font = plots[0].font()
-        font.setBold(is_title)
-        painter.setFont(font)
+    def write(text: str, box: QRect, *, is_title: bool = False) -> int:
+        """Returns the width of the text."""
+        face = font()
+        face.setBold(is_title)
+        painter.setFont(face)
         painter.setPen(QColor(colours.text if is_title else colours.muted))
-        text = painter.fontMetrics().elidedText(
-            text, Qt.TextElideMode.ElideMiddle, int(box.width())
+        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+        painter.drawText(
+            QRect(box.topLeft(), QSize(box.width(), line)), Qt.AlignmentFlag.AlignVCenter, text
         )
-        side = Qt.AlignmentFlag.AlignRight if at_right else Qt.AlignmentFlag.AlignLeft
-        painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter, text)
+        return painter.fontMetrics().horizontalAdvance(text)
 
-    for position, plot in enumerate(plots):
-        left = position * size.width() + _MARGIN
-        write(plot.title, QRectF(left, _MARGIN, width, _LINE), is_title=True)
-        write(plot.figure_caption, QRectF(left + 130, _MARGIN, width - 130, _LINE), at_right=True)
-        box = QRect(left, _MARGIN + _LINE, width, size.height() - 2 * (_MARGIN + _LINE))
-        if is_one_entry := len(plot.legend) == 1:  # it names rows, and must not cover any
-            paint_key(painter, QRect(left, box.top(), width, _LINE), plot.legend)
-            box.setTop(box.top() + _LINE)
-        with _resized(plot.picture, box.size()):
-            painter.save()
-            painter.translate(box.topLeft())
-            plot.paint_picture(painter)
-            painter.restore()
+    area = QTransform.fromScale(size.width() - _MARGIN, size.height() - _MARGIN - line)
+    for view, place in places:
+        box = area.mapRect(place).toRect().adjusted(_MARGIN, _MARGIN, 0, 0)
+        indent = write(view.title, box, is_title=True) + line
+        write(view.figure_caption, box.adjusted(indent, 0, 0, 0))
+        box.setTop(box.top() + line)
+        if is_one_entry := len(view.legend) == 1:  # it names rows, and must not cover any
+            paint_key(painter, QRect(box.left(), box.top(), box.width(), line), view.legend)
+            box.setTop(box.top() + line)
+        if not view.is_blank:
+            with _resized(view.picture, box.size()):
+                painter.save()
+                painter.translate(box.topLeft())
+                painter.setClipRect(QRect(QPoint(), box.size()))
+                view.paint_picture(painter)
+                painter.restore()
         if not is_one_entry:
-            _paint_legend(painter, plot, box)
-    foot = size.height() - _MARGIN - _LINE
-    write(footer, QRectF(_MARGIN, foot, size.width() * len(plots) - 2 * _MARGIN, _LINE))
+            _paint_legend(painter, view, box)
+    write(
+        footer, QRect(_MARGIN, size.height() - line - _MARGIN // 2, size.width() - 2 * _MARGIN, 0)
+    )
 
 
-def _paint_legend(painter: QPainter, plot: Plot, box: QRect) -> None:
-    painter.setFont(plot.font())
-    metrics, entries = painter.fontMetrics(), plot.legend[: box.height() // _LINE - 3]
+def _paint_legend(painter: QPainter, view: View, box: QRect) -> None:
+    painter.setFont(font())
+    metrics, colours = painter.fontMetrics(), view.theme.colours
+    entries = view.legend[: max(box.height() // (metrics.height() + 2) - 3, 0)]
     if not entries:
         return
     texts = [
@@ -159,8 +184,8 @@ def _paint_legend(painter: QPainter, plot: Plot, box: QRect) -> None:
     width, step = max(map(metrics.horizontalAdvance, texts)) + 32, metrics.height() + 2
     left = box.right() - width - 14
     card = QRectF(left, box.top() + 12, width, step * len(texts) + 8)
-    painter.fillRect(card, translucent(plot.colours.surface, 0.85))
-    painter.setPen(QColor(plot.colours.text))
+    painter.fillRect(card, translucent(colours.surface, 0.85))
+    painter.setPen(QColor(colours.text))
     for place, (text, (_, colour)) in enumerate(zip(texts, entries, strict=True)):
         line = QRectF(card.left() + 26, card.top() + 4 + step * place, width, step)
         painter.fillRect(QRectF(card.left() + 6, line.center().y() - 2, 14, 4), QColor(colour))

@@ -1,0 +1,84 @@
+"""What fills the window: the panes between two side panels that fold away, over the transport."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from gd_visualizer.gui.actions import Actions
+from gd_visualizer.gui.widgets.basics import GAP, button_for, card, column, holding, row, splitter
+from gd_visualizer.gui.workspace import Workspace
+
+_NARROW = 1000  # a window of fewer pixels than this has room for one side panel at a time
+
+
+class Body(QWidget):
+    def __init__(
+        self,
+        window: QMainWindow,
+        actions: Actions,
+        workspace: Workspace,
+        sides: Mapping[str, QWidget],
+        status: QWidget,
+    ) -> None:
+        super().__init__()
+        self._window, self._actions, self._sides, self._status = window, actions, sides, status
+        self._transport = workspace.transport
+        self._is_narrow = self._was_crowded_out = False
+        self._state_before = Qt.WindowState.WindowNoState
+        widths = {sides["settings"]: 245, workspace: 600, sides["model"]: 300}
+        columns = splitter("main-columns", Qt.Orientation.Horizontal, widths)
+        columns.setStretchFactor(1, 1)
+        bar = card(bar_layout := column(self._transport, status, spacing=2))
+        bar_layout.setContentsMargins(6, 4, 6, 4)
+        layout = column((columns, 1), bar, spacing=GAP)
+        layout.setContentsMargins(GAP, 2, GAP, GAP)
+        self.setLayout(layout)
+
+        self.folds = {
+            key: button_for(action, "quiet", text="") for key, action in actions.side_panels.items()
+        }
+        self.present = button_for(actions.present, "quiet")
+        self._corner = holding(corner := row(*self.folds.values(), self.present, spacing=0))
+        corner.setContentsMargins(0, 1, GAP, 0)
+        window.menuBar().setCornerWidget(self._corner)
+        for key, action in actions.side_panels.items():
+            action.toggled.connect(partial(self._fold, key))
+        self._escape = QShortcut(QKeySequence(Qt.Key.Key_Escape), self, enabled=False)
+        self._escape.activated.connect(actions.present.trigger)
+        actions.present.toggled.connect(self._present)
+
+    def _fold(self, key: str, is_shown: bool) -> None:
+        self._was_crowded_out = False
+        if is_shown and self._is_narrow:
+            for other, action in self._actions.side_panels.items():
+                action.setChecked(other == key)
+        self._show_sides()
+
+    def _show_sides(self) -> None:
+        is_presenting = self._actions.present.isChecked()
+        for key, action in self._actions.side_panels.items():
+            self._sides[key].setVisible(action.isChecked() and not is_presenting)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._is_narrow = self.width() < _NARROW
+        settings, model = self._actions.side_panels.values()
+        if self._is_narrow and settings.isChecked() and model.isChecked():
+            model.setChecked(False)
+            self._was_crowded_out = True
+        elif not self._is_narrow and self._was_crowded_out:
+            model.setChecked(True)
+
+    def _present(self, is_on: bool) -> None:
+        self._show_sides()
+        self._window.menuBar().setVisible(not is_on)
+        self._status.setVisible(not is_on)
+        self._transport.set_presenting(is_on)
+        self._escape.setEnabled(is_on)
+        if is_on:
+            self._state_before = self._window.windowState()
+        self._window.setWindowState(
+            Qt.WindowState.WindowFullScreen if is_on else self._state_before
+        )
