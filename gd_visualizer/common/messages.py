@@ -7,6 +7,7 @@ The window gets the user's language, and the names of its own controls.
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import cached_property
 from gettext import NullTranslations, translation
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -60,6 +61,10 @@ class Catalog(Enum):
     def __call__(self, /, **values: object) -> "Message":
         return Message(self, values)
 
+    @cached_property
+    def settings(self) -> list[Setting]:
+        return [setting for setting in Setting if f"{{{setting.name}}}" in self.forms[-1]]
+
     @property
     def forms(self) -> tuple[str, ...]:
         return (self.value,) if isinstance(self.value, str) else tuple(self.value)
@@ -73,7 +78,7 @@ class Message:
     @property
     def settings(self) -> list[Setting]:
         """The settings that would settle the matter."""
-        return [setting for setting in Setting if f"{{{setting.name}}}" in self.code.forms[-1]]
+        return self.code.settings
 
     def sentence(self, *, in_window: bool = False) -> str:
         words, (first, *plural) = language if in_window else _ENGLISH, self.code.forms

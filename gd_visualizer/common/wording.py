@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.common.messages import SHOWN, Note, Text, listed
+from gd_visualizer.common.messages import Note, Text, listed
 
 _LONGEST_QUOTE = 40
 
@@ -23,21 +23,9 @@ def number(value: float | None, digits: int = 4, *, grouped: bool = True) -> str
     return re.sub(r"e\+?(-?)0*", r"e\1", text)
 
 
-def count(amount: int, noun: str) -> str:
-    return f"{amount:,} {noun}" + ("" if amount == 1 else "s")
-
-
 def listing(names: Sequence[str], most: int = 6) -> Note:
     """“a”, “b” and “c”, cut short after `most` names."""
     return listed([f"“{name}”" for name in names[:most]], len(names), most)
-
-
-def joined(items: Sequence[str], total: int | None = None, most: int = SHOWN) -> str:
-    """The first few of `total` items, and how many more there are."""
-    parts = list(items[:most])
-    if more := (len(items) if total is None else total) - len(parts):
-        parts.append(f"{more:,} more")
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
 def quoted(text: str) -> str:

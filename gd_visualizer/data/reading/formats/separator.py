@@ -39,7 +39,7 @@ def guess_separator(block: bytes, head_by: Callable[[str], list[Row]]) -> str:
     regular = [mark for mark, rows in splitting.items() if _is_regular(rows)]
     if regular and BLANKS in splitting and not _is_regular(splitting[BLANKS][1:]):
         splitting.pop(BLANKS, None)  # they are the spaces in prose, numbers and all
-    if {"\t", ";", "|"} & set(regular):
+    if set(regular) - {BLANKS}:
         # Commas and blanks that the header lacks are within the cells, as in 1,5 kg.
         splitting = {
             mark: rows
