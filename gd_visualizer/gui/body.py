@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from gd_visualizer.gui.actions import Actions
+from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import GAP, button_for, card, column, holding, row, splitter
 from gd_visualizer.gui.workspace import Workspace
 
@@ -22,18 +23,19 @@ class Body(QWidget):
         workspace: Workspace,
         sides: Mapping[str, QWidget],
         status: QWidget,
+        theme: Theme,
     ) -> None:
         super().__init__()
         self._window, self._actions, self._sides, self._status = window, actions, sides, status
-        self._transport = workspace.transport
+        self._transport, self._theme = workspace.transport, theme
         self._is_narrow = self._was_crowded_out = False
         self._state_before = Qt.WindowState.WindowNoState
         widths = {sides["settings"]: 245, workspace: 600, sides["model"]: 300}
         columns = splitter("main-columns", Qt.Orientation.Horizontal, widths)
         columns.setStretchFactor(1, 1)
-        bar = card(bar_layout := column(self._transport, status, spacing=2))
+        self._bar = card(bar_layout := column(self._transport, status, spacing=2))
         bar_layout.setContentsMargins(6, 4, 6, 4)
-        layout = column((columns, 1), bar, spacing=GAP)
+        layout = column((columns, 1), self._bar, spacing=GAP)
         layout.setContentsMargins(GAP, 2, GAP, GAP)
         self.setLayout(layout)
 
@@ -49,6 +51,14 @@ class Body(QWidget):
         self._escape = QShortcut(QKeySequence(Qt.Key.Key_Escape), self, enabled=False)
         self._escape.activated.connect(actions.present.trigger)
         actions.present.toggled.connect(self._present)
+        theme.changed.connect(self._scale_bar)
+
+    def _scale_bar(self) -> None:
+        """The bar's text grows with the plots', for as long as the bar has room."""
+        scale = min(self._theme.scale, max(self.width() // (_NARROW // 4) / 4 - 0.25, 1))
+        style = f"* {{ font-size: {Theme.point_size() * scale / self._theme.scale}pt; }}"
+        if style != self._bar.styleSheet():
+            self._bar.setStyleSheet(style)
 
     def _fold(self, key: str, is_shown: bool) -> None:
         self._was_crowded_out = False
@@ -63,6 +73,7 @@ class Body(QWidget):
             self._sides[key].setVisible(action.isChecked() and not is_presenting)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._scale_bar()
         self._is_narrow = self.width() < _NARROW
         settings, model = self._actions.side_panels.values()
         if self._is_narrow and settings.isChecked() and model.isChecked():

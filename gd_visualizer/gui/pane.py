@@ -23,7 +23,7 @@ class PaneFrame(QFrame):
         super().__init__()
         self._context, self._kinds = context, {kind.id: kind for kind in kinds}
         self.built: dict[str, View] = {}
-        self._is_enlarged = False
+        self._is_enlarged = self._is_slim = False
         self.menu = QMenu(self, toolTipsVisible=True)
         self._entries = one_of(self.menu, {kind.id: kind.title for kind in kinds}, self.show_view)
         for kind in kinds:
@@ -62,12 +62,17 @@ class PaneFrame(QFrame):
         tip = gettext("{explanation} Click the title to choose another view.")
         described(self.title, view.title, tip.format(explanation=view.explanation))
         view.controls.set_ends(self.title, self.enlarge)
+        view.controls.set_slim(self._is_slim)
         view.controls.show()
         view.show()  # now, so that it is drawn by the time this returns
         self._column.activate()
         if had_focus:
             self.title.setFocus()
         return view
+
+    def set_slim(self, is_slim: bool) -> None:
+        self._is_slim = is_slim
+        self.view.controls.set_slim(is_slim)
 
     def show_enlarged(self, is_enlarged: bool) -> None:
         self._is_enlarged = is_enlarged

@@ -116,7 +116,8 @@ class Window(QMainWindow):
         settings.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         settings.setMinimumWidth(self.data.minimumSizeHint().width() + 12)
         sides = {"settings": settings, "model": self.model}
-        self.body = Body(self, self.commands, self.workspace, sides, self.status)
+        self.body = Body(self, self.commands, self.workspace, sides, self.status, self.theme)
+        self.workspace.transport.borrow_for_presenting(self.descent.alpha, self.descent.slider)
         self.setCentralWidget(self.body)
         bars = [self.recovery.bar] if self.recovery else []
         Overlay(self.workspace, *bars, self.banner)

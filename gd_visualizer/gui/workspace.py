@@ -99,6 +99,8 @@ class Workspace(QWidget):
         pane = PaneFrame(self._context, VIEWS, _FIRST_VIEWS[len(self._built)])
         pane.enlarge_clicked.connect(lambda: self.enlarge(None if self._enlarged else pane))
         pane.copy_clicked.connect(lambda: self.copy_asked.emit(pane))
+        pane.set_slim(self._actions.present.isChecked())
+        self._actions.present.toggled.connect(pane.set_slim)
         self._built.append(pane)
 
     def enlarge(self, enlarged: PaneFrame | None) -> None:

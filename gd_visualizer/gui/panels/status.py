@@ -2,8 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from gd_visualizer.common.messages import for_window, gettext, ngettext
@@ -16,7 +15,7 @@ from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import button, label, row
 
 _PATIENCE_MS = 150  # quicker work shows no progress bar, which would only flicker
-_LONGEST_VERDICT, _REMEDY_WIDTH = 260, 220  # in letters, and in pixels
+_LONGEST_VERDICT, _LONGEST_REMEDY = 260, 36  # in letters
 STATUS_WORDS = {
     Status.CONVERGED: gettext("converged"),
     Status.UNFINISHED: gettext("unfinished"),
@@ -52,10 +51,15 @@ class StatusBar(QFrame):
         theme.changed.connect(self._show_state)
         self._show_verdict()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.FontChange):
+            self._fix_height()
+        return super().event(event)
+
+    def _fix_height(self) -> None:
         """The height suits a long verdict, so that no verdict changes it."""
         metrics = self.fontMetrics()
-        letters = max(self.width() - _REMEDY_WIDTH, 1) / metrics.averageCharWidth()
+        letters = max(self.width() / metrics.averageCharWidth() - _LONGEST_REMEDY, 1)
         lines = min(max(math.ceil(_LONGEST_VERDICT / letters), 2), 4)
         self.setFixedHeight(lines * metrics.lineSpacing() + 2)
 

@@ -1,7 +1,7 @@
 """Run, pause, step, stop and reset; the timeline; the speed."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QFrame, QWidget
 
 from gd_visualizer.common.messages import gettext
 from gd_visualizer.gui.actions import RUN_TEXTS, Actions
@@ -9,6 +9,7 @@ from gd_visualizer.gui.state.clock import SPEEDS, iteration_at, share_of
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import (
+    GAP,
     Choice,
     button,
     button_for,
@@ -25,8 +26,6 @@ class Transport(QFrame):
         super().__init__()
         self._session = session
         self.run = button_for(actions.run, "primary")
-        widths = (self.fontMetrics().horizontalAdvance(text) for text, _ in RUN_TEXTS.values())
-        self.run.setFixedWidth(max(widths) + 52)
         self.back, self.step, self.stop, self.reset = (
             button_for(action, text="")
             for action in (actions.back, actions.step, actions.stop, actions.reset)
@@ -48,20 +47,49 @@ class Transport(QFrame):
         layouts.setMenu(actions.layout_menu)
         leave = button_for(actions.present, "quiet", text=gettext("Leave"))
         self._extras = holding(row(layouts, leave, spacing=0))
-        self.setLayout(row(buttons, (self.timeline, 1), self.position, self.speed, self._extras))
-        self.set_presenting(False)
+        self._alpha_row = row(label("α"))
+        self._alpha_row.setContentsMargins(GAP, 0, 2 * GAP, 0)
+        self._alpha = holding(self._alpha_row)
+        self._borrowed: list[
+            tuple[QWidget, QWidget]
+        ] = []  # each with the stand-in that it swaps with
+        timeline = row((self.timeline, 1), self.position, self.speed)
+        self.setLayout(row((self._alpha, 1), buttons, (timeline, 3), self._extras))
+        self._extras.hide()
+        self._alpha.hide()
+        self._make_room()
         session.run_changed.connect(self._make_room)
         session.frame_changed.connect(self._show_frame)
         session.state_changed.connect(self._show_state)
 
+    def borrow_for_presenting(self, field: QWidget, slider: QWidget) -> None:
+        """α's own controls move here during a presentation, so that there is only one set."""
+        for control, stretch in ((field, 0), (slider, 1)):
+            self._alpha_row.addWidget(stand_in := QWidget(), stretch)
+            self._borrowed.append((control, stand_in))
+
     def set_presenting(self, is_presenting: bool) -> None:
+        for control, stand_in in self._borrowed:
+            _swap(control, stand_in)
+        self._alpha.setVisible(is_presenting)
         self._extras.setVisible(is_presenting)
+        self.stop.setVisible(not is_presenting)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._make_room()
 
     def _make_room(self) -> None:
-        assert self._session.frame
-        last, metrics = self._session.frame.run.last, self.position.fontMetrics()
+        last, metrics = (
+            self._session.frame.run.last if self._session.frame else 0,
+            self.fontMetrics(),
+        )
+        widest = max(metrics.horizontalAdvance(text) for text, _ in RUN_TEXTS.values())
+        self.run.setFixedWidth(round(1.15 * widest) + 44)  # its text is bold
         # A fixed size spares the window a new layout at every frame.
-        self.position.setFixedSize(metrics.horizontalAdvance(f"{last:,} / {last:,} "), 22)
+        self.position.setFixedSize(
+            metrics.horizontalAdvance(f"{last:,} / {last:,} "), metrics.height()
+        )
 
     def _show_frame(self) -> None:
         assert self._session.frame
@@ -71,7 +99,8 @@ class Transport(QFrame):
 
     def _show_state(self) -> None:
         self.speed.show_value(self._session.speed)
-        self.timeline.setEnabled(not self._session.is_opening)
+        for part in (self.timeline, self._alpha):
+            part.setEnabled(not self._session.is_opening)
 
     def _scrub(self, share: float) -> None:
         if frame := self._session.frame:
@@ -80,3 +109,12 @@ class Transport(QFrame):
                 # An arrow key always moves, even where a notch is less than an iteration.
                 iteration += 1 if share > share_of(iteration, frame.run.last) else -1
             self._session.seek(iteration)
+
+
+def _swap(one: QWidget, other: QWidget) -> None:
+    spare = QWidget()
+    for old, new in ((one, spare), (other, one), (spare, other)):
+        parent = old.parentWidget()
+        if parent and (layout := parent.layout()):
+            layout.replaceWidget(old, new)
+    spare.deleteLater()

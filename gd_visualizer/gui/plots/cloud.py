@@ -27,7 +27,7 @@ class Cloud(Markers):
     def style(self, rows: int, colour: str) -> None:
         self.clear()
         self.set_colour(colour)
-        self._points.setSize(9 if rows < 20 else 7 if rows < 300 else 5)
+        self._points.setSize((9 if rows < 20 else 7 if rows < 300 else 5) * self._plot.theme.scale)
         self._points.setBrush(translucent(colour, 0.7 if rows < 300 else 0.45))
         shades = np.empty((256, 4), dtype=np.uint8)
         shades[:, :3] = list(bytes.fromhex(colour[1:]))

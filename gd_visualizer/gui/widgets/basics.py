@@ -5,7 +5,7 @@ from html import escape
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QAction, QFontMetrics, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -69,9 +69,23 @@ class Line(QLabel):
         self.setAlignment(side | Qt.AlignmentFlag.AlignVCenter)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        metrics = self.fontMetrics()
+        lines = fitted(self.text(), metrics, self.width(), self.height() // metrics.height())
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment(), text)
+            painter.drawText(self.rect(), self.alignment(), "\n".join(lines))
+
+
+def fitted(text: str, metrics: QFontMetrics, width: int, lines: int = 1) -> list[str]:
+    """The text on at most `lines` lines. It is cut between words, so no number loses digits."""
+    if metrics.horizontalAdvance(text) <= width:
+        return [text]
+    head, ending = text, "" if lines > 1 else " …"
+    while " " in head and metrics.horizontalAdvance(head + ending) > width:
+        head = head.rpartition(" ")[0].rstrip()
+    if metrics.horizontalAdvance(head + ending) > width:
+        return [metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)]
+    rest = fitted(text[len(head) :].lstrip(), metrics, width, lines - 1) if lines > 1 else []
+    return [head + ending, *rest]
 
 
 def button(text: str, tip: str, clicked: Callable[[], object], style: str = "") -> QPushButton:

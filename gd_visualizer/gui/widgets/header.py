@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 _GAP = 2
 _CAPTION_LETTERS = 34  # a caption with less room than this gets a line of its own
+_NARROW_LETTERS = 38  # and in a pane narrower than this, two lines
 
 
 class Header(QWidget):
@@ -15,6 +16,7 @@ class Header(QWidget):
         self._controls: list[QWidget] = []
         self._ends: tuple[QWidget, QWidget] | None = None
         self._caption: QWidget | None = None
+        self._is_slim = False
 
     def addWidget(self, control: QWidget) -> None:
         self.insertWidget(len(self._controls), control)
@@ -32,6 +34,11 @@ class Header(QWidget):
         for end in self._ends:
             end.setParent(self)
             end.show()
+        self._place()
+
+    def set_slim(self, is_slim: bool) -> None:
+        """A slim header is one line, and leaves out the controls that do not fit."""
+        self._is_slim = is_slim
         self._place()
 
     def event(self, event: QEvent) -> bool:
@@ -55,6 +62,10 @@ class Header(QWidget):
         put(corner, right, 0, self.width())
         left = put(title, 0, 0, right)
         spare = right - left - sum(each.sizeHint().width() + _GAP for each in controls)
+        letter = self.fontMetrics().horizontalAdvance("0")
+        while self._is_slim and controls and spare < _CAPTION_LETTERS * letter:
+            spare += (left_out := controls.pop(0)).sizeHint().width() + _GAP
+            left_out.move(0, -2 * height)  # its view decides whether it is hidden
         at, line = (left + spare, 0) if spare >= 0 else (0, 1)
         for control in controls:
             if line and at and at + control.sizeHint().width() > self.width():
@@ -64,11 +75,12 @@ class Header(QWidget):
         if caption := self._caption:
             metrics, room = caption.fontMetrics(), spare if spare >= 0 else right - left
             # A fixed size spares the window a new layout whenever the text changes.
-            if room >= _CAPTION_LETTERS * metrics.horizontalAdvance("0"):
-                caption.setFixedSize(room - 12, height)
+            if self._is_slim or room >= _CAPTION_LETTERS * letter:
+                caption.setFixedSize(max(room - 12, 0), height)
                 caption.move(left + 6, 0)
             else:
-                caption.setFixedSize(max(self.width() - 6, 0), metrics.height())
+                is_narrow = self.width() < _NARROW_LETTERS * letter
+                caption.setFixedSize(max(self.width() - 6, 0), (1 + is_narrow) * metrics.height())
                 caption.move(6, bottom)
-                bottom += metrics.height()
+                bottom += caption.height()
         self.setFixedHeight(bottom)

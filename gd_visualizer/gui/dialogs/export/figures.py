@@ -20,6 +20,7 @@ from gd_visualizer.gui.state.clock import iteration_at
 from gd_visualizer.gui.state.events import Command
 from gd_visualizer.gui.state.snapshots import Frame
 from gd_visualizer.gui.views.base import View
+from gd_visualizer.gui.widgets.basics import fitted
 
 Places = Sequence[tuple[View, QRectF]]  # each view's part of a square of side 1
 WHOLE = QRectF(0, 0, 1, 1)
@@ -143,7 +144,7 @@ def _paint(painter: QPainter, places: Places, footer: str, size: QSize) -> None:
         face.setBold(is_title)
         painter.setFont(face)
         painter.setPen(QColor(colours.text if is_title else colours.muted))
-        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+        (text,) = fitted(text, painter.fontMetrics(), box.width())
         painter.drawText(
             QRect(box.topLeft(), QSize(box.width(), line)), Qt.AlignmentFlag.AlignVCenter, text
         )
