@@ -114,7 +114,7 @@ def test_a_diverged_run_cannot_be_exported_and_its_remedy_converges(user):
     user.run_to_end()
     assert user.verdict.startswith("Diverged")
     assert user.session.result is None
-    assert len(where(user.window.workspace.show_view("cost").canvas, user.colours.bad)[0]) > 200
+    assert len(where(user.window.workspace.show_view("cost").canvas, user.frame.run.colour)[0]) > 200
     user.click(user.window.status.remedy)
     assert user.window.focusWidget() is user.window.workspace.transport.run
     assert user.verdict.startswith("Converged")
@@ -141,7 +141,7 @@ def test_an_overflowing_run_still_draws(user):
     user.run_to_end()
     user.click(user.window.workspace.show_view("cost").log_y)
     assert user.verdict.startswith("Diverged")
-    assert len(where(user.window.workspace.show_view("cost").canvas, user.colours.bad)[0]) > 20
+    assert len(where(user.window.workspace.show_view("cost").canvas, user.frame.run.colour)[0]) > 20
 
 
 def test_auto_converges(user):

@@ -101,7 +101,7 @@ class RunList(QWidget):
         has_newcomer = any(run not in self._listed for run in self._saved_runs.runs)
         chosen, self._listed = None if has_newcomer else self._chosen, [*self._saved_runs.runs]
         frame = self._session.frame
-        here = [run for run in self._listed if frame and run.is_comparable_with(frame)]
+        here = [run for run in self._listed if frame and run.is_comparable_with(frame.run)]
         split = next((run.split for run in here if run.held_out_rmse is not None), None)
         self.list.setHeaderHidden(not self._listed)
         self.list.setColumnHidden(_HELD_OUT, split is None)

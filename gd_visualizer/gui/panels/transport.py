@@ -81,7 +81,7 @@ class Transport(QFrame):
 
     def _make_room(self) -> None:
         last, metrics = (
-            self._session.frame.run.last if self._session.frame else 0,
+            self._session.frame.run.race_last if self._session.frame else 0,
             self.fontMetrics(),
         )
         widest = max(metrics.horizontalAdvance(text) for text, _ in RUN_TEXTS.values())
@@ -93,7 +93,7 @@ class Transport(QFrame):
 
     def _show_frame(self) -> None:
         assert self._session.frame
-        at, last = self._session.frame.iteration, self._session.frame.run.last
+        at, last = self._session.frame.clock, self._session.frame.run.race_last
         self.timeline.show_share(share_of(at, last))
         self.position.setText(f"{at:,} / {last:,}")
 
@@ -104,10 +104,10 @@ class Transport(QFrame):
 
     def _scrub(self, share: float) -> None:
         if frame := self._session.frame:
-            iteration = iteration_at(share, frame.run.last)
-            if iteration == frame.iteration and not self.timeline.isSliderDown():
+            iteration = iteration_at(share, frame.run.race_last)
+            if iteration == frame.clock and not self.timeline.isSliderDown():
                 # An arrow key always moves, even where a notch is less than an iteration.
-                iteration += 1 if share > share_of(iteration, frame.run.last) else -1
+                iteration += 1 if share > share_of(iteration, frame.run.race_last) else -1
             self._session.seek(iteration)
 
 

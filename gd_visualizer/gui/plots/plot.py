@@ -106,7 +106,7 @@ class Plot(View):
         return self.theme.colours
 
     def colour_of(self, run: RunSnapshot) -> str:
-        return self.colours.bad if run.is_unstable else self.colours.accent
+        return run.colour
 
     def draw_run(self, frame: Frame) -> None:
         raise NotImplementedError

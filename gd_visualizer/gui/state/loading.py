@@ -1,6 +1,6 @@
 """The job that turns a request into its first frame, doing again only what has changed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from gd_visualizer.common.errors import InputError
@@ -16,6 +16,8 @@ from gd_visualizer.settings import Settings
 
 _READING, _PREPARING = 0.8, 0.95  # where each ends on the progress bar
 
+LineUp = Callable[[RunSnapshot], RunSnapshot]  # gives a run its colour, its label and its rivals
+
 
 @dataclass(frozen=True, eq=False)
 class Failure:
@@ -27,7 +29,11 @@ class Failure:
 
 
 def load(
-    request: Request, previous: RunSnapshot | None, iteration: int, progress: Progress
+    request: Request,
+    previous: RunSnapshot | None,
+    iteration: int,
+    progress: Progress,
+    line_up: LineUp = lambda run: run,
 ) -> Iterator[Frame | Failure]:
     table = None
     try:
@@ -35,7 +41,7 @@ def load(
             table = previous.data.unedited
         else:
             table = request.source.read(request.settings.reading, part_of(progress, 0, _READING))
-        data = _data_for(request, table, previous, part_of(progress, _READING, _PREPARING))
+        data = data_for(request, table, previous, part_of(progress, _READING, _PREPARING))
         run = RunSnapshot.start(request, data, previous, part_of(progress, _PREPARING, 1))
     except InputError as error:
         yield Failure(request, error, table)
@@ -43,10 +49,11 @@ def load(
         text = gettext("There is not enough free memory for this table.")
         yield Failure(request, InputError(text), None)
     else:
-        yield run.frame_at(min(iteration, run.reached), judged=iteration > 0)
+        run = line_up(run)
+        yield run.frame_at(min(iteration, run.race_reached), judged=iteration > 0)
 
 
-def _data_for(
+def data_for(
     request: Request, table: Table, previous: RunSnapshot | None, progress: Progress
 ) -> DataSnapshot:
     if previous and previous.request.dataset_key == request.dataset_key:

@@ -17,15 +17,15 @@ def play(run: RunSnapshot, start: int, speed: float, progress: Progress) -> Iter
     shown, clock = start, Clock(start, speed)
     while True:
         run = run.grown(_PLAYING_SECONDS, progress)
-        iteration = clock.tick(run.last, run.reached)
-        if run.outlook and iteration >= run.last:
+        iteration = clock.tick(run.race_last, run.race_reached)
+        if run.outlook and iteration >= run.race_last:
             break
         if iteration > shown:
             yield run.frame_at(shown := iteration, judged=False)
         elif run.outlook:
-            progress(shown / run.last)  # lets a pause through
+            progress(shown / run.race_last)  # lets a pause through
             time.sleep(0.004)
-    yield run.frame_at(run.last)
+    yield run.frame_at(run.race_last)
 
 
 def show(run: RunSnapshot, iteration: int, progress: Progress) -> Iterator[Frame]:
@@ -34,7 +34,7 @@ def show(run: RunSnapshot, iteration: int, progress: Progress) -> Iterator[Frame
         run = run.grown(_PLAYING_SECONDS, progress)
         if run.reached < iteration and not run.outlook:
             yield run.frame_at(run.reached, judged=False)
-    yield (frame := run.frame_at(min(iteration, run.reached)))
+    yield (frame := run.frame_at(min(iteration, run.race_reached)))
     yield from look_ahead(frame, progress)
 
 

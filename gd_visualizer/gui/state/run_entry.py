@@ -1,34 +1,29 @@
 """One type for every run that is listed or compared: the current one, saved ones, a sweep's.
 
-An entry keeps its curve and its request, and none of the data. To play it, load its request.
+An entry keeps its curve and its request. It holds data only while it races.
 """
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from gd_visualizer.common.messages import for_window, gettext, ngettext
 from gd_visualizer.common.types import Floats
-from gd_visualizer.common.wording import number
 from gd_visualizer.data.design import Design
 from gd_visualizer.data.sources import Source
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.state.request import Request
+from gd_visualizer.gui.state.run_labels import summary_of
 from gd_visualizer.gui.state.snapshots import Frame, RunSnapshot
 from gd_visualizer.model.project import RunRecord
 from gd_visualizer.settings import ReadSettings
 
-# For curves side by side: after Okabe and Ito, toned to show on both backgrounds.
-SERIES = ("#cc79a7", "#009e73", "#d55e00", "#56b4e9", "#b8a000", "#8a6fd1", "#8c8c8c", "#a0622d")
+# They show on both backgrounds, and none is the optimum's green or the validation rows' orange.
+SERIES = ("#2f81e0", "#e0569f", "#9c9c10", "#9460e6", "#17b0d4", "#e04b3f", "#a3704f", "#848c99")
+_RESERVED = {"#009e73": SERIES[4], "#d55e00": SERIES[5]}  # a project's runs may have these two
 
-_SCHEDULE_NAMES = {
-    "step": gettext("step"),
-    "inverse-time": gettext("inverse-time"),
-    "cosine": gettext("cosine"),
-}
 _SAVED_AS_IS = set(RunRecord.__struct_fields__) - {"setup", "iterations", "costs"}
 
 
@@ -42,32 +37,34 @@ class RunEntry:
     costs: Floats
     status: Status
     colour: str
-    name: str = ""  # the user's own, or a sweep's
+    name: str = ""  # the user's own
     is_shown: bool = True
     plan: Plan | None = None  # unknown for a run from a project
     rmse: float | None = None  # on the training rows; unknown for a run from an older project
     held_out_rmse: float | None = None
     split: int = 0  # the same for two runs that held out the same rows
+    snapshot: RunSnapshot | None = None  # the whole run, ready to race
 
     @classmethod
-    def of(cls, frame: Frame, colour: str, name: str = "") -> Self:
+    def of(cls, frame: Frame) -> Self:
         """The run as far as `frame`."""
         run, dataset, held = frame.run, frame.dataset, frame.validation_metrics
         before = run.trace.iterations < frame.iteration
+        is_whole = run.outlook and frame.iteration == run.last
         return cls(
             run.request,
             dataset.roles.target.name,
             dataset.table.texts,
-            summary_of(run),
+            summary_of(run.request, run.plan),
             np.append(run.trace.iterations[before], frame.iteration),
             np.append(run.trace.costs[before], frame.metrics.cost),
             frame.status,
-            colour,
-            name,
+            run.colour,
             plan=run.plan,
             rmse=_finite(frame.metrics.rmse),
             held_out_rmse=_finite(held.rmse) if held else None,
             split=_checksum_of(dataset.validation),
+            snapshot=replace(run, rivals=()) if is_whole else None,
         )
 
     @classmethod
@@ -79,6 +76,7 @@ class RunEntry:
         )
         request = Request.of(source, record.setup).with_reading(types)
         fields = {name: getattr(record, name) for name in _SAVED_AS_IS}
+        fields["colour"] = _RESERVED.get(record.colour, record.colour)
         iterations, costs = np.array(record.iterations), np.array(record.costs)
         return cls(request, iterations=iterations, costs=costs, **fields)
 
@@ -93,22 +91,27 @@ class RunEntry:
     def label(self) -> str:
         return self.name or self.summary
 
-    def is_comparable_with(self, frame: Frame) -> bool:
+    def is_comparable_with(self, run: RunSnapshot) -> bool:
         """Costs can share an axis only if they are for the same table and target."""
-        ours, theirs = self.request, frame.run.request
+        ours, theirs = self.request, run.request
         is_same_table = ours.rows_key == theirs.rows_key and ours.edits == theirs.edits
-        return is_same_table and self.target == frame.dataset.roles.target.name
+        return is_same_table and self.target == run.data.dataset.roles.target.name
 
-    def leads_to(self, other: "RunEntry") -> bool:
-        """Whether `other` is this run again or, if this one has no name, this run continued."""
-        end, other_end = self.iterations[-1], other.iterations[-1]
-        if end > other_end or (self.name and end < other_end):
+    @property
+    def last(self) -> int:
+        return int(self.iterations[-1])
+
+    def leads_to(self, request: Request, plan: Plan | None, last: int) -> bool:
+        """Whether that is this run again or, if this one has no name, this run continued."""
+        if self.last > last or (self.name and self.last < last):
             return False
-        if not (self.plan and other.plan):
-            return self.request == other.request
-        is_same_bowl = self.request.dataset_key == other.request.dataset_key
-        shared = other.plan.shared_iterations(self.plan)
-        return is_same_bowl and bool(end <= shared)
+        if not (self.plan and plan):
+            return self.request == request
+        is_same_bowl = self.request.dataset_key == request.dataset_key
+        return is_same_bowl and self.last <= plan.shared_iterations(self.plan)
+
+    def stands_for(self, run: RunSnapshot) -> bool:
+        return self.request == run.request or self.leads_to(run.request, run.plan, run.last)
 
 
 def _checksum_of(rows: Design | None) -> int:
@@ -117,26 +120,3 @@ def _checksum_of(rows: Design | None) -> int:
 
 def _finite(value: float) -> float | None:
     return float(value) if np.isfinite(value) else None
-
-
-def summary_of(run: RunSnapshot) -> str:
-    plan, settings = run.plan, run.request.settings
-    descent, design = settings.descent, settings.design
-    alphas = [plan.alpha, *(alpha for _, alpha in plan.alpha_changes[-2:])]
-    features = len(run.problem.names)
-    counted = ngettext("{count:,} feature", "{count:,} features", features)
-    parts = {
-        "α " + " → ".join(number(alpha, 3) for alpha in alphas): True,
-        for_window(plan.optimizer.label): plan.optimizer.name != "gd",
-        gettext("raw"): not descent.standardize,
-        gettext("batch {size}").format(size=plan.batch_size): plan.batch_size,
-        _SCHEDULE_NAMES.get(plan.schedule, plan.schedule): plan.schedule != "constant",
-        f"l2 {number(descent.l2)}": descent.l2,
-        f"l1 {number(descent.l1)}": descent.l1,
-        counted.format(count=features): design.features or design.ignore,
-        gettext("degree {degree}").format(degree=design.degree): design.degree > 1,
-        gettext("{share:.0%} held out").format(share=design.validation): design.validation,
-        gettext("seed {seed}").format(seed=design.seed): design.validation and design.seed,
-        gettext("edited points"): run.request.edits,
-    }
-    return ", ".join(text for text, applies in parts.items() if applies)

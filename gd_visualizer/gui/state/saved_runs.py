@@ -1,15 +1,19 @@
-"""The list of earlier runs. A run joins it when it ends."""
+"""The list of earlier runs. A run joins it when it ends, and the ticked ones race the current one."""
 
 from dataclasses import replace
+from functools import partial
 
 from gd_visualizer.gui.state.events import Event
 from gd_visualizer.gui.state.phases import Phase
+from gd_visualizer.gui.state.race import line_up, load_rivals, rivals_of
 from gd_visualizer.gui.state.request import Request
-from gd_visualizer.gui.state.run_entry import SERIES, RunEntry, summary_of
+from gd_visualizer.gui.state.run_entry import SERIES, RunEntry
+from gd_visualizer.gui.state.run_labels import summary_of
 from gd_visualizer.gui.state.session import Session
-from gd_visualizer.gui.state.snapshots import Frame
+from gd_visualizer.gui.state.snapshots import Frame, RunSnapshot
 
 _MOST_UNNAMED = 12
+_MOST_TICKED = len(SERIES) - 1  # the next run then has a colour of its own
 
 
 class SavedRuns:
@@ -18,14 +22,17 @@ class SavedRuns:
         self._session = session
         self.runs: list[RunEntry] = []  # newest first
         self._last_seen: object = None
+        self._loading: list[RunEntry] = []
+        self._loader = session.add_worker()
+        self._loader.produced.connect(self._on_loaded)
         session.state_changed.connect(self._keep_ended_run)
+        session.run_changed.connect(self._load_rivals)
+        session.data_changed.connect(self._release_other_data)
+        self.changed.connect(self._line_up)
+        self._line_up()
 
     def overlays(self, frame: Frame) -> list[RunEntry]:
-        return [
-            run
-            for run in self.runs
-            if run.is_shown and run.is_comparable_with(frame) and run.request != frame.run.request
-        ]
+        return rivals_of(frame.run, self.runs)
 
     def runs_on(self, request: Request) -> list[RunEntry]:
         """A project holds one reading of a file, so it cannot restore a run on another."""
@@ -34,7 +41,7 @@ class SavedRuns:
     def name_of(self, frame: Frame) -> str:
         alike = (run for run in self.runs if run.name and run.request == frame.run.request)
         named = (run.name for run in alike if frame.iteration <= run.iterations[-1])
-        return next(named, summary_of(frame.run))
+        return next(named, summary_of(frame.run.request, frame.run.plan))
 
     def add(self, runs: list[RunEntry]) -> None:
         """A project that is opened again does not list its runs twice."""
@@ -66,14 +73,53 @@ class SavedRuns:
         if seen == self._last_seen or not frame.iteration:
             return
         self._last_seen = seen
-        taken = [run.colour for run in self.runs]
-        new = RunEntry.of(frame, min(SERIES, key=taken.count))
+        new = RunEntry.of(frame)
         for old in self.runs:
             # Each move of a hand-drawn point ends a run; only the latest is worth a place.
             is_redrawn = new.request.edits and old.request.edits and not old.name
-            if old.leads_to(new) or (is_redrawn and old.request.settings == new.request.settings):
+            is_same = old.leads_to(new.request, new.plan, new.last)
+            if is_same or (is_redrawn and old.request.settings == new.request.settings):
                 vars(old).update(vars(new), name=old.name, colour=old.colour, is_shown=old.is_shown)
                 self.runs.remove(new := old)
                 break
         self.runs.insert(0, new)
+        ticked = [run for run in self.runs if run.is_shown and run.is_comparable_with(frame.run)]
+        for run in ticked[_MOST_TICKED:]:
+            run.is_shown = bool(run.name)
         self.delete([run for run in self.runs if not run.name][_MOST_UNNAMED:])
+
+    # The race
+
+    def _line_up(self) -> None:
+        for run in self.runs:
+            if not run.is_shown:
+                run.snapshot = None
+        self._load_rivals()
+        # Copies, because the loader reads them on its own thread.
+        self._session.set_line_up(partial(line_up, [replace(run) for run in self.runs]))
+
+    def _release_other_data(self) -> None:
+        assert self._session.frame
+        current = self._session.frame.run
+        if others := [r for r in self.runs if r.snapshot and not r.is_comparable_with(current)]:
+            for run in others:
+                run.snapshot = None
+            self._line_up()
+
+    def _load_rivals(self) -> None:
+        if not (frame := self._session.frame):
+            return
+        missing = [run for run in self.overlays(frame) if not run.snapshot]
+        if missing and missing != self._loading:
+            self._loader.submit(partial(load_rivals, missing, frame.run))
+        elif not missing:
+            self._loader.cancel()
+        self._loading = missing
+
+    def _on_loaded(self, loaded: tuple[RunEntry, RunSnapshot | None]) -> None:
+        run, snapshot = loaded
+        self._loading = [other for other in self._loading if other is not run]
+        if snapshot:
+            self.amend(run, snapshot=snapshot, plan=snapshot.plan)
+        else:
+            self.amend(run, is_shown=False)

@@ -15,7 +15,7 @@ from gd_visualizer.data.edits import Edit
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.state import playback
 from gd_visualizer.gui.state.events import Announcement, Command, Event, Severity, Worker, logged
-from gd_visualizer.gui.state.loading import Failure, load
+from gd_visualizer.gui.state.loading import Failure, LineUp, load
 from gd_visualizer.gui.state.phases import (
     FollowUps,
     Intent,
@@ -50,6 +50,7 @@ class Session:
         self.guard_drawing: Callable[[Command], object] = lambda leave: leave()
         # Is handed the step that reads a file, and may make a recovery copy first.
         self.guard_reading: Callable[[Command], object] = lambda read: read()
+        self._line_up: LineUp = lambda run: run
         self._pending: Request | None = None
         self._resume_at = 0
         self.intent: Intent | None = None  # how the run moves once the pending work is done
@@ -103,7 +104,7 @@ class Session:
     @property
     def can_advance(self) -> bool:
         """Whether there are iterations to show, or to add."""
-        if not (self.frame and self.frame.is_final and self.phase is Phase.ENDED):
+        if not (self.frame and self._is_at_end):
             return self.request is not None
         return self.frame.iteration < MAX_ITERATIONS and not self.frame.run.is_unstable
 
@@ -170,7 +171,8 @@ class Session:
     def set_alpha(self, alpha: float | Auto) -> None:
         """In mid-run, the run goes on with the new α. Otherwise a new run is set up."""
         at, descent = self._resume_at if self.is_busy else self._goal, self.settings.descent
-        is_mid_run = self.phase in (Phase.RUNNING, Phase.PAUSED) and at > 0
+        is_waiting = self.frame and self.frame.clock > self.frame.iteration  # for its rivals
+        is_mid_run = self.phase in (Phase.RUNNING, Phase.PAUSED) and at > 0 and not is_waiting
         if not (is_mid_run and self.frame and self.request and alpha != AUTO and alpha > 0):
             self.change("descent", alpha=alpha, alpha_changes=())
             return
@@ -223,7 +225,8 @@ class Session:
 
         def submit() -> None:
             if self._pending is request:  # else it was given up while the guard worked
-                self._loader.submit(partial(load, request, previous, iteration))
+                job = partial(load, request, previous, iteration, line_up=self._line_up)
+                self._loader.submit(job)
 
         if previous and previous.request.table_key == request.table_key:
             submit()
@@ -234,7 +237,7 @@ class Session:
     def _on_loaded(self, outcome: Frame | Failure) -> None:
         met, self._pending = self._pending, None
         if isinstance(outcome, Frame):
-            self._take(Transition.SEEK if outcome.iteration else Transition.RESET)
+            self._take(Transition.SEEK if outcome.clock else Transition.RESET)
             self._present(outcome)
         if self.request and self.request is not met:
             self._ask(self.request, self._resume_at, self.intent)
@@ -258,24 +261,43 @@ class Session:
                 self.step()
             case Seek(iteration):
                 self.seek(iteration)
-            case None if self._resume_at > frame.iteration:
+            case None if self._resume_at > frame.clock:
                 self.seek(self._resume_at)
+            case None if self._line_up(frame.run) is not frame.run:
+                self.set_line_up(self._line_up)
             case None if self._runner.is_idle:  # else a follow-up has moved the run
                 self._runner.submit(partial(playback.look_ahead, frame))
 
     # Running
 
+    def set_line_up(self, line_up: LineUp) -> None:
+        """Change which runs race, or their colours or labels. The clock goes on as it was."""
+        self._line_up, frame = line_up, self.frame
+        if not frame or self.is_busy or self.intent:
+            return  # the pending work lines them up when it is done
+        if (run := line_up(frame.run)) is frame.run and self._runner.is_idle:
+            return
+        if self.phase is Phase.RUNNING:
+            self.play()
+        else:
+            self._show(run.race_last if self._is_at_end else self._goal)
+
+    @property
+    def _is_at_end(self) -> bool:
+        return bool(self.frame and self.frame.is_final and self.phase is Phase.ENDED)
+
     def play(self) -> None:
         """Run, resume, or continue for as many iterations again; if it cannot go on, replay."""
         if not self.can_advance:
             self.seek(0)
-        if frame := self._frame_to_advance(Play(), more=self._goal):
+        if frame := self._frame_to_advance(Play(), is_doubled=True):
             self._take(Transition.PLAY)
-            self._runner.submit(partial(playback.play, frame.run, self._goal, self.speed))
+            run = self._line_up(frame.run)
+            self._runner.submit(partial(playback.play, run, self._goal, self.speed))
             self.state_changed.emit()
 
     def step(self) -> None:
-        if self._frame_to_advance(Step(), more=1):
+        if self._frame_to_advance(Step(), is_doubled=False):
             self.seek(self._goal + 1)
 
     def step_back(self) -> None:
@@ -290,7 +312,7 @@ class Session:
 
     def stop(self) -> None:
         if self.frame and self.phase in (Phase.RUNNING, Phase.PAUSED):
-            self._show(min(self._goal, self.frame.run.reached), Transition.STOP)
+            self._show(min(self._goal, self.frame.run.race_reached), Transition.STOP)
 
     def reset(self) -> None:
         if self.request and self.settings.descent.alpha_changes:
@@ -304,19 +326,20 @@ class Session:
             self.play()
         self.state_changed.emit()
 
-    def _frame_to_advance(self, retry: Intent, more: int) -> Frame | None:
+    def _frame_to_advance(self, retry: Intent, *, is_doubled: bool) -> Frame | None:
         """The frame to go on from; or None, with `retry` to be carried out once there is one."""
         if self.is_busy:
             self.intent = retry
             return None
         if not (self.frame and self.request and self.can_advance):
             return None
-        if not (self.phase is Phase.ENDED and self.frame.is_final):
-            self._goal = min(self._goal, self.frame.run.last)
+        if not self._is_at_end:
+            self._goal = min(self._goal, self.frame.run.race_last)
             return self.frame
-        count = min(self._goal + max(more, 1), MAX_ITERATIONS)
+        end = self.frame.iteration  # its own, from which a longer rival plays again
+        count = min(end + max(end * is_doubled, 1), MAX_ITERATIONS)
         longer = pinned(self.settings.descent, self.frame.run.plan, count)
-        self._ask(self.request.with_descent(longer), self._goal, retry)
+        self._ask(self.request.with_descent(longer), end, retry)
         return None
 
     def _show(self, iteration: int, transition: Transition | None = None) -> None:
@@ -325,7 +348,7 @@ class Session:
             self._goal = iteration
             if transition:
                 self._take(transition)
-            self._runner.submit(partial(playback.show, self.frame.run, iteration))
+            self._runner.submit(partial(playback.show, self._line_up(self.frame.run), iteration))
             self.state_changed.emit()
 
     def _on_frame(self, frame: Frame) -> None:
@@ -339,7 +362,7 @@ class Session:
             self.state_changed.emit()
 
     def _present(self, frame: Frame) -> None:
-        old, self.frame, self._goal = self.frame, frame, frame.iteration
+        old, self.frame, self._goal = self.frame, frame, frame.clock
         if frame.is_final:
             self._take(Transition.FINISH)
         if not old or old.run.data is not frame.run.data:

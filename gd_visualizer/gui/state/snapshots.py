@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -97,6 +97,9 @@ class RunSnapshot:
     outlook: Verdict | None  # how the run ends, once that is known
     ending: Floats  # the θ that views should suit: the last, if that is known and not diverged
     _live: _LiveRun
+    colour: str = ""
+    label: str = ""  # what tells it from the other runs
+    rivals: tuple["RunSnapshot", ...] = ()  # the runs that it races, each computed to its end
 
     @classmethod
     def start(
@@ -115,18 +118,26 @@ class RunSnapshot:
         """The run after up to `seconds` more of stepping."""
         if self._live.advance(seconds, progress) == (self.reached, bool(self.outlook)):
             return self
-        return _snapshot_run(self.request, self.data, self._live)
+        run = _snapshot_run(self.request, self.data, self._live)
+        return replace(run, colour=self.colour, label=self.label, rivals=self.rivals)
 
-    def frame_at(self, iteration: int, *, judged: bool = True) -> "Frame":
-        data, dataset, descent = self.data, self.data.dataset, self.request.settings.descent
+    def frame_at(self, clock: int, *, judged: bool = True) -> "Frame":
+        """This run and its rivals at iteration `clock`. One that ends before it waits there."""
+        rivals = tuple(rival._frame_at(clock, (), judged=False) for rival in self.rivals)
+        frame = self._frame_at(clock, rivals, judged=judged)
+        _ = frame.predictions  # work them out here, and not on the GUI thread
+        return frame
+
+    def _frame_at(self, clock: int, rivals: tuple["Frame", ...], *, judged: bool) -> "Frame":
+        dataset, descent = self.data.dataset, self.request.settings.descent
+        iteration = min(clock, self.reached)
         with self._live.locked() as run:
             fit = Fit(dataset, descent, run, iteration)
             theta, status, verdict = fit.theta, fit.status, fit.verdict if judged else None
             is_needed = iteration < self.reached and (self.problem.l1 or not self.is_plain)
             next_theta = run.theta_at(iteration + 1) if is_needed else None
         metrics = self.problem.metrics(theta), dataset.validation_metrics(theta)
-        predictions = tuple(rows.predict(theta) for rows in data.samples)
-        return Frame(self, iteration, theta, next_theta, status, *metrics, predictions, verdict)
+        return Frame(self, iteration, theta, next_theta, status, *metrics, verdict, rivals)
 
     def alternatives(self, lineup: Lineup) -> list[Entry]:
         """The settings that a sweep compares."""
@@ -147,6 +158,16 @@ class RunSnapshot:
         return int(self.trace.iterations[-1])
 
     @property
+    def race_last(self) -> int:
+        """The last iteration of the longest run."""
+        return max(run.last for run in (self, *self.rivals))
+
+    @property
+    def race_reached(self) -> int:
+        """The last iteration at which every run can be shown."""
+        return self.race_last if self.outlook else self.reached
+
+    @property
     def predicted_span(self) -> Span:
         extent, held = self.data.predicted_extent, self.data.validation
         return padded(*(widened(extent, held.predict(self.ending)) if held else extent))
@@ -161,8 +182,22 @@ class Frame:
     status: Status
     metrics: Metrics
     validation_metrics: Metrics | None
-    predictions: tuple[Floats, ...]  # for each of the data's `samples`
     verdict: Verdict | None  # left out while the run is moving
+    rivals: tuple["Frame", ...] = ()  # the other ticked runs, at the same moment
+
+    @property
+    def race(self) -> tuple["Frame", ...]:
+        return self, *self.rivals
+
+    @property
+    def clock(self) -> int:
+        """The race's iteration, which goes on after this run has ended."""
+        return max(frame.iteration for frame in self.race)
+
+    @cached_property
+    def predictions(self) -> tuple[Floats, ...]:
+        """For each of the data's `samples`. Few views need a rival's."""
+        return tuple(rows.predict(self.theta) for rows in self.run.data.samples)
 
     @property
     def dataset(self) -> Dataset:
@@ -181,7 +216,7 @@ class Frame:
 
     @property
     def is_final(self) -> bool:
-        return self.run.outlook is not None and self.iteration == self.run.last
+        return self.run.outlook is not None and self.clock == self.run.race_last
 
 
 class _RecordedRun(Run):

@@ -44,5 +44,6 @@ def sweep(current: RunSnapshot, lineup: Lineup, progress: Progress) -> Iterator[
     for (label, settings), colour in zip(current.alternatives(lineup), SERIES, strict=False):
         request = current.request.with_descent(settings)
         run = RunSnapshot.start(request, current.data, None, progress).grown(math.inf, progress)
-        entry = RunEntry.of(run.frame_at(run.last, judged=False), colour, for_window(label))
+        entry = RunEntry.of(run.frame_at(run.last, judged=False))
+        entry.colour, entry.name = colour, for_window(label)
         yield (ranking := ranking.including(entry))

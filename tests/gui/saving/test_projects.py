@@ -56,9 +56,9 @@ def held_opening(user, monkeypatch):
     """The format-1 project is opening, and stays so until the event is set."""
     release, load = threading.Event(), session_module.load
 
-    def held(*arguments):
+    def held(*arguments, **named):
         release.wait(20)
-        yield from load(*arguments)
+        yield from load(*arguments, **named)
 
     monkeypatch.setattr(session_module, "load", held)
     user.window.open_file(FORMAT_1)

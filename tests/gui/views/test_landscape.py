@@ -40,7 +40,7 @@ def test_a_diverged_path_keeps_its_direction_far_off_the_landscape(user, tmp_pat
     plot = user.view("Landscape")
     Z = np.column_stack((np.ones(10), np.arange(5, 15)))
     b, w = np.linalg.eigh(Z.T @ Z)[1][:, -1]  # θ swings along the steepest direction
-    pixels = zip(*where(plot.canvas, user.colours.bad), strict=True)
+    pixels = zip(*where(plot.canvas, user.frame.run.colour), strict=True)
     spots = (plot.view.mapSceneToView(plot.canvas.mapToScene(*map(int, at))) for at in pixels)
     assert max(abs(spot.y() - b / w * spot.x()) for spot in spots) < 1
 

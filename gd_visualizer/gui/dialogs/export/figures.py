@@ -108,7 +108,7 @@ def record(
             view.draw(frame)
         images.append(image_of(places, provenance(frame, name), size))
 
-    last = end.iteration or end.run.reached
+    last = end.clock or end.run.race_reached
     iterations = sorted({iteration_at(index / _FRAMES, last) for index in range(_FRAMES + 1)})
     for iteration in iterations:
         yield partial(draw, end.run.frame_at(iteration, judged=False))

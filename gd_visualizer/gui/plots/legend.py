@@ -1,0 +1,77 @@
+"""The legend of a race, in a corner of a plot. It is part of the scene, so figures have it too."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+
+from gd_visualizer.gui.plots.painting import translucent
+from gd_visualizer.gui.plots.plot import Plot
+from gd_visualizer.gui.state.snapshots import Frame
+
+_MARGIN = 6
+_WIDEST = 0.45  # of the plot, for one label
+
+
+class Legend(pg.GraphicsWidget):  # type: ignore[misc]
+    """`corner` is (0, 0) for the top left, and (1, 1) for the bottom right."""
+
+    def __init__(self, plot: Plot, corner: tuple[int, int] = (1, 0)) -> None:
+        super().__init__(plot.view)
+        self._plot, self._corner = plot, corner
+        self.entries: list[tuple[str, str]] = []  # each a label and a colour
+        self.setZValue(1000)
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        self.setCacheMode(self.CacheMode.DeviceCoordinateCache)  # text is slow to draw
+        self.hide()
+        plot.view.sigResized.connect(self._lay_out)
+        plot.theme.changed.connect(self._lay_out)
+
+    def show_runs(self, frames: Sequence[Frame]) -> None:
+        """The current run comes first. One run alone needs no legend."""
+        entries = [(frame.run.label, frame.run.colour) for frame in frames]
+        self.show_entries(entries if len(entries) > 1 else [])
+
+    def show_entries(self, entries: list[tuple[str, str]]) -> None:
+        if entries != self.entries:
+            self.entries = entries
+            self.setVisible(bool(entries))
+            self._lay_out()
+
+    def _lay_out(self) -> None:
+        if not self.entries:
+            return
+        view, self._font = self._plot.view, self._plot.font()
+        metrics = QFontMetricsF(self._font)
+        self._line = line = metrics.height()
+        self._rows = max(min(len(self.entries), int(0.8 * view.height() / line)), 1)
+        columns = -(-len(self.entries) // self._rows)
+        room, elide = _WIDEST * view.width() / columns, Qt.TextElideMode.ElideRight
+        self._texts = [metrics.elidedText(text, elide, room) for text, _ in self.entries]
+        self._column = max(map(metrics.horizontalAdvance, self._texts)) + 2 * line
+        width, height = columns * self._column, (self._rows + 0.5) * line
+        x = _MARGIN + self._corner[0] * (view.width() - width - 2 * _MARGIN)
+        y = _MARGIN + self._corner[1] * (view.height() - height - 2 * _MARGIN)
+        self.setGeometry(round(x), round(y), width, height)
+        self.update()
+
+    def setExportMode(self, is_exporting: bool, options: Any = None) -> None:
+        modes = self.CacheMode
+        self.setCacheMode(modes.NoCache if is_exporting else modes.DeviceCoordinateCache)
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        colours, line = self._plot.colours, self._line
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(translucent(colours.surface, 0.85))
+        painter.drawRoundedRect(self.rect(), 4, 4)
+        painter.setFont(self._font)
+        painter.setPen(QColor(colours.text))
+        for at, (text, (_label, colour)) in enumerate(zip(self._texts, self.entries, strict=True)):
+            x, y = at // self._rows * self._column, (at % self._rows + 0.25) * line
+            swatch = QRectF(x + 0.4 * line, y + 0.4 * line, 0.9 * line, 0.22 * line)
+            painter.fillRect(swatch, QColor(colour))
+            box = QRectF(x + 1.6 * line, y, self._column, line)
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)

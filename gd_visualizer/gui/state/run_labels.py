@@ -1,0 +1,98 @@
+"""Names for runs: a summary of one run's settings, and labels that tell several runs apart."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gd_visualizer.common.messages import for_window, gettext, ngettext
+from gd_visualizer.common.wording import number, shortened
+from gd_visualizer.engine.descent.plan import Plan
+from gd_visualizer.gui.state.request import Request
+from gd_visualizer.settings import AUTO, DesignSettings
+
+_SCHEDULE_NAMES = {
+    "constant": gettext("constant α"),
+    "step": gettext("step"),
+    "inverse-time": gettext("inverse-time"),
+    "cosine": gettext("cosine"),
+}
+_ALPHA, _OPTIMIZER = 0, 1  # their places among the traits
+
+
+class _Trait(NamedTuple):
+    text: str
+    is_chosen: object  # false for a default, which goes without saying
+
+
+def summary_of(request: Request, plan: Plan) -> str:
+    traits = enumerate(_traits(request, plan))
+    return ", ".join(text for at, (text, is_chosen) in traits if is_chosen or at == _ALPHA)
+
+
+def labels_of(runs: Sequence[tuple[Request, Plan, int]]) -> list[str]:
+    """For each request, with its plan and last iteration, what differs from the others."""
+    if len(runs) == 1:
+        return [summary_of(*runs[0][:2])]
+    traits = [_traits(request, plan) for request, plan, _ in runs]
+    columns = enumerate(zip(*traits, strict=True))
+    differing = [at for at, column in columns if len({trait.text for trait in column}) > 1]
+
+    def label(own: list[_Trait]) -> str:
+        said = [at for at in differing if own[at].is_chosen or at == _OPTIMIZER]
+        said = said or [at for at in differing if at != _ALPHA][:2]
+        return ", ".join(own[at].text for at in said) or own[_ALPHA].text
+
+    labels = [label(own) for own in traits]
+    counts = [
+        ngettext("{count:,} iteration", "{count:,} iterations", last).format(count=last)
+        for _, _, last in runs
+    ]
+    numbers = [f"#{len(runs) - at}" for at in range(len(runs))]
+    for extras in ([own[_ALPHA].text for own in traits], counts, numbers):
+        pairs = list(zip(labels, extras, strict=True))
+        labels = [
+            f"{text}, {extra}" if any(t == text and e != extra for t, e in pairs) else text
+            for text, extra in pairs
+        ]
+    return labels
+
+
+def _traits(request: Request, plan: Plan) -> list[_Trait]:
+    descent, design = request.settings.descent, request.settings.design
+    alphas = [plan.alpha, *(alpha for _, alpha in plan.alpha_changes[-2:])]
+    is_alpha_chosen = descent.alpha != AUTO or plan.alpha_changes
+    batch = gettext("batch {size}") if plan.batch_size else gettext("full batch")
+    scaling = gettext("standardized") if descent.standardize else gettext("raw")
+    intercept = gettext("intercept") if descent.intercept else gettext("no intercept")
+    start = [number(value, 3) for value in plan.initial[:3]] + ["…"] * (len(plan.initial) > 3)
+    start_text = f"({'; '.join(start)})" if any(plan.initial) else "0"
+    traits = (
+        ("α " + " → ".join(number(alpha, 3) for alpha in alphas), is_alpha_chosen),
+        (for_window(plan.optimizer.label), plan.optimizer.name != "gd"),
+        (scaling, not descent.standardize),
+        (batch.format(size=plan.batch_size), plan.batch_size),
+        (gettext("degree {degree}").format(degree=design.degree), design.degree > 1),
+        (_features(design), design.features or design.ignore),
+        (gettext("from {start}").format(start=start_text), any(plan.initial)),
+        (_SCHEDULE_NAMES.get(plan.schedule, plan.schedule), plan.schedule != "constant"),
+        (f"l2 {number(descent.l2)}", descent.l2),
+        (f"l1 {number(descent.l1)}", descent.l1),
+        (intercept, not descent.intercept),
+        (gettext("{share:.0%} held out").format(share=design.validation), design.validation),
+        (gettext("seed {seed}").format(seed=design.seed), design.validation and design.seed),
+        (gettext("edited points") if request.edits else "", request.edits),
+        (
+            "β " + (gettext("auto") if descent.momentum == AUTO else number(plan.beta, 3)),
+            descent.momentum != AUTO,
+        ),
+    )
+    return [_Trait(*trait) for trait in traits]
+
+
+def _features(design: DesignSettings) -> str:
+    names = design.features or design.ignore
+    if not names:
+        return gettext("all features")
+    text = " + ".join(shortened(name, 12) for name in names)
+    if (count := len(names)) > 2:
+        text = ngettext("{count:,} feature", "{count:,} features", count).format(count=count)
+    return text if design.features else gettext("without {features}").format(features=text)
