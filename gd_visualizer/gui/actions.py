@@ -106,6 +106,7 @@ class Actions(QObject):
         tip = gettext("Put all the panes on the clipboard.")
         self.copy = add_action(edit, gettext("&Copy as a picture"), "Ctrl+Shift+C", tip)
 
+        self.run_menu = run
         self.run = add_action(run, gettext("Run"), "Ctrl+R", "", self._run_or_pause)
         self.run.setShortcuts([QKeySequence("Ctrl+R"), QKeySequence("F5")])
         self.step = add_action(

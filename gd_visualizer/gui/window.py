@@ -42,6 +42,7 @@ from gd_visualizer.gui.theme import RESOURCES, Theme
 from gd_visualizer.gui.threads import ThreadWorker
 from gd_visualizer.gui.views.base import ViewContext
 from gd_visualizer.gui.widgets.basics import GAP, about, column, holding
+from gd_visualizer.gui.widgets.compare import add_comparisons
 from gd_visualizer.gui.widgets.overlay import Overlay
 from gd_visualizer.gui.workspace import Workspace
 from gd_visualizer.model import project
@@ -66,6 +67,7 @@ class Window(QMainWindow):
         self._restyle()
         self.commands = commands = Actions(self, session, edit_history, theme)
 
+        add_comparisons(commands.run_menu, self.saved_runs)
         self.banner = Banner(session, self)
         self.data = DataPanel(session, commands, theme)
         self.descent = DescentPanel(session, theme)

@@ -32,8 +32,10 @@ def test_both_plots_move_during_a_run_and_the_axes_hold_still(user):
         user.window.workspace.show_view("predicted"),
     )
     ranges = [plot.view.viewRange() for plot in (cost, predicted)]
-    assert np.ptp(where(cost.canvas, user.colours.accent)[0]) < 12
-    assert np.ptp(where(predicted.canvas, user.colours.accent)[1]) < 12  # every prediction is zero
+    assert np.ptp(where(cost.canvas, user.frame.run.colour, 30)[0]) < 12
+    assert (
+        np.ptp(where(predicted.canvas, user.frame.run.colour)[1]) < 12
+    )  # every prediction is zero
     user.choose(user.window.workspace.transport.speed, "4×")
     seen = []
     user.session.frame_changed.connect(lambda: seen.append(user.frame.iteration))
@@ -42,11 +44,11 @@ def test_both_plots_move_during_a_run_and_the_axes_hold_still(user):
     assert seen == sorted(set(seen))
     assert [plot.view.viewRange() for plot in (cost, predicted)] == ranges
 
-    xs, ys = where(cost.canvas, user.colours.accent)
+    xs, ys = where(cost.canvas, user.frame.run.colour)
     end = point_on(cost, 1000, np.log10(0.190648547820))
     assert abs(xs.max() - end.x()) < 6
     assert abs(ys[xs.argmax()] - end.y()) < 4
-    xs, ys = where(predicted.canvas, user.colours.accent, 80)
+    xs, ys = where(predicted.canvas, user.frame.run.colour, 80)
     for true, prediction in zip(y, np.c_[np.ones(100), X] @ looped(0.01, 1000), strict=True):
         point = point_on(predicted, true, prediction)
         assert np.hypot(xs - point.x(), ys - point.y()).min() < 3
@@ -114,7 +116,9 @@ def test_a_diverged_run_cannot_be_exported_and_its_remedy_converges(user):
     user.run_to_end()
     assert user.verdict.startswith("Diverged")
     assert user.session.result is None
-    assert len(where(user.window.workspace.show_view("cost").canvas, user.frame.run.colour)[0]) > 200
+    assert (
+        len(where(user.window.workspace.show_view("cost").canvas, user.frame.run.colour)[0]) > 200
+    )
     user.click(user.window.status.remedy)
     assert user.window.focusWidget() is user.window.workspace.transport.run
     assert user.verdict.startswith("Converged")
@@ -215,4 +219,6 @@ def test_the_dark_theme_reaches_the_plots(user):
     user.run_to_end()
     assert np.median(pixels_of(user.window)) < 60
     assert np.median(pixels_of(user.window.workspace.show_view("cost").canvas)) < 60
-    assert len(where(user.window.workspace.show_view("cost").canvas, user.colours.accent)[0]) > 200
+    assert (
+        len(where(user.window.workspace.show_view("cost").canvas, user.frame.run.colour)[0]) > 200
+    )

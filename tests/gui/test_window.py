@@ -66,7 +66,7 @@ def test_generated_data_shows_its_true_weights_and_draws_as_a_density(user):
     assert coefficients(user) == pytest.approx({"x1": 1.5, "x2": -2})
     table = user.window.model.coefficients
     assert table.text(2, table.headers.index("True")) == "-2"
-    xs, ys = where(user.window.workspace.show_view("predicted").canvas, user.colours.accent)
+    xs, ys = where(user.window.workspace.show_view("predicted").canvas, user.frame.run.colour)
     assert np.corrcoef(xs, ys)[0, 1] < -0.99
 
 

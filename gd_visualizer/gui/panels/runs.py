@@ -1,22 +1,27 @@
-"""The list of earlier runs: rename, recolour, hide, delete, or restore their settings."""
+"""The list of earlier runs: tick them to race, rename, recolour, delete or restore them."""
 
 import math
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QColor, QIcon, QKeySequence, QPixmap
+from PySide6.QtCore import QRect, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QKeySequence, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QColorDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from gd_visualizer.common.messages import gettext, ngettext
 from gd_visualizer.common.wording import number
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.panels.status import STATUS_WORDS
+from gd_visualizer.gui.state.race import labelled
 from gd_visualizer.gui.state.run_entry import RunEntry
 from gd_visualizer.gui.state.saved_runs import SavedRuns
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.widgets.basics import button, column, described, label, row, tooltip
+from gd_visualizer.gui.widgets.compare import CompareBar
 
 _TRAINING, _HELD_OUT = 1, 2
+_ROOMY = 17  # lines of text across, from which there is room for everything
+_BESIDE_LABEL = 62  # pixels for the tick, the swatch and a scroll bar
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_TICKS = Qt.CheckState.Unchecked, Qt.CheckState.Checked
 _HEADINGS = (
     (gettext("Run"), ""),
     (
@@ -41,11 +46,15 @@ class RunList(QWidget):
     def __init__(self, session: Session, saved_runs: SavedRuns) -> None:
         super().__init__()
         self._session, self._saved_runs = session, saved_runs
-        self._listed: list[RunEntry] = []
-        tip = gettext("Finished runs. Ticked ones show on the cost plot.")
+        self._items: dict[RunEntry, QTreeWidgetItem] = {}
+        self._is_unfolded = False
+        tip = gettext("Finished runs. Ticked ones race the current run, in every view.")
         self.list = described(QTreeWidget(columnCount=len(_HEADINGS)), gettext("Runs"), tip)
         self.list.setObjectName("bare")
         self.list.setRootIsDecorated(False)
+        self.list.setIndentation(0)
+        self.list.setItemsExpandable(False)
+        self.list.setWordWrap(True)
         for section, (title, explanation) in enumerate(_HEADINGS):
             self.list.headerItem().setText(section, title)
             self.list.headerItem().setToolTip(section, tooltip(explanation))
@@ -62,6 +71,8 @@ class RunList(QWidget):
         editing_ended = self.list.itemDelegate().closeEditor
         editing_ended.connect(self._show_runs, Qt.ConnectionType.QueuedConnection)
         self.list.itemActivated.connect(self._restore)
+        self.list.itemClicked.connect(self._fold)
+        self.list.currentItemChanged.connect(self._show_buttons)
         self.restore = button(
             gettext("Restore"), gettext("Bring back this run's settings."), self._restore, "quiet"
         )
@@ -69,65 +80,123 @@ class RunList(QWidget):
             gettext("Rename"), gettext("A named run is never dropped."), self._rename, "quiet"
         )
         self.recolour = button(
-            gettext("Colour"), gettext("Choose its curve's colour."), self._recolour, "quiet"
+            gettext("Colour"), gettext("Choose its colour."), self._recolour, "quiet"
         )
         self.delete = button(
             gettext("Delete"), gettext("Remove it from the list."), self._delete, "quiet"
         )
         self._buttons = (self.restore, self.rename, self.recolour, self.delete)
-        for keys, command in ((Qt.Key.Key_Delete, self._delete), (Qt.Key.Key_F2, self._rename)):
+        for each in self._buttons:  # they give up their padding in a narrow panel
+            each.setMinimumWidth(each.fontMetrics().horizontalAdvance(each.text()) + 2)
+        for keys, command in (
+            (Qt.Key.Key_Delete, self._delete),
+            (Qt.Key.Key_F2, self._rename),
+            (Qt.Key.Key_Right, lambda: self._fold(self.list.currentItem())),
+        ):
             action = self.list.addAction("", QKeySequence(keys))
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             action.triggered.connect(command)
         self._hint = label(
-            gettext("Finished runs stay here, to compare on the cost plot."), "muted", wrap=True
+            gettext("Finished runs stay here, and race the next one."), "muted", wrap=True
         )
-        self.setLayout(
-            column(self._hint, (self.list, 1), row(*self._buttons, None, spacing=2), spacing=2)
-        )
+        self.compare, buttons = CompareBar(saved_runs), row(*self._buttons, None, spacing=2)
+        self.compare.degrees.hide()
+        self.setLayout(column(self.compare, self._hint, (self.list, 1), buttons, spacing=4))
         self.setContentsMargins(0, 5, 0, 0)
         saved_runs.changed.connect(self._show_runs)
         session.data_changed.connect(self._show_runs)
+        session.run_changed.connect(self._follow_labels)
         self._show_runs()
 
     @property
     def _chosen(self) -> RunEntry | None:
-        at = self.list.currentIndex().row()
-        return self._listed[at] if at >= 0 else None
+        current = self.list.currentItem()
+        return next((run for run, item in self._items.items() if item is current), None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.compare.degrees.setVisible(self.width() > _ROOMY * self.fontMetrics().height())
+        self._fit_columns()
+
+    def _follow_labels(self) -> None:
+        """They say what differs from the current run, too."""
+        if self._labels != self._labels_now():
+            self._show_runs()
+
+    def _labels_now(self) -> dict[RunEntry, str]:
+        frame = self._session.frame
+        return labelled(frame.run, self._saved_runs.listed_with(frame.run))[1] if frame else {}
 
     def _show_runs(self) -> None:
         if self.list.state() is QTreeWidget.State.EditingState:
             return  # a name is being typed
-        has_newcomer = any(run not in self._listed for run in self._saved_runs.runs)
-        chosen, self._listed = None if has_newcomer else self._chosen, [*self._saved_runs.runs]
-        frame = self._session.frame
-        here = [run for run in self._listed if frame and run.is_comparable_with(frame.run)]
-        split = next((run.split for run in here if run.held_out_rmse is not None), None)
-        self.list.setHeaderHidden(not self._listed)
-        self.list.setColumnHidden(_HELD_OUT, split is None)
+        runs, frame = self._saved_runs.runs, self._session.frame
+        newcomers = [run for run in runs if run not in self._items]
+        here = self._saved_runs.listed_with(frame.run) if frame else []
+        elsewhere = [run for run in runs if run not in here]
+        chosen = None if newcomers else self._chosen
+        self._split = next((run.split for run in here if run.held_out_rmse is not None), None)
+        self._labels = self._labels_now()
+        self.list.setHeaderHidden(not here)
         with QSignalBlocker(self.list):
             self.list.clear()
-            self.list.addTopLevelItems(
-                [self._item_for(run, run in here, split) for run in self._listed]
-            )
-        at = self._listed.index(chosen) if chosen in self._listed else 0
-        self.list.setCurrentIndex(self.list.model().index(at, 0))
-        self._hint.setVisible(not self._listed)
-        for each in self._buttons:
-            each.setVisible(bool(self._listed))
+            self._items = {run: self._item_for(run, run in here) for run in runs}
+            self.list.addTopLevelItems([self._items[run] for run in here])
+            if elsewhere:
+                self._is_unfolded |= any(run in elsewhere for run in newcomers)
+                self._add_fold([self._items[run] for run in elsewhere])
+        in_sight = here + elsewhere * self._is_unfolded
+        if in_sight:
+            self.list.setCurrentItem(self._items[chosen if chosen in in_sight else in_sight[0]])
+        self._hint.setVisible(not runs)
+        self._fit_columns()
+        self._show_buttons()
 
-    def _item_for(self, run: RunEntry, is_here: bool, split: int | None) -> QTreeWidgetItem:
-        """`split` tells which rows the newest run held out, if any run on this table did."""
-        item = QTreeWidgetItem(
-            [run.label, _training_error(run) if is_here else gettext("other data")]
-        )
-        if is_here and split is not None and run.status is not Status.DIVERGED:
-            self._show_held_out_error(item, run, split)
+    def _add_fold(self, items: list[QTreeWidgetItem]) -> None:
+        text = ngettext("{count:,} run on other data", "{count:,} runs on other data", len(items))
+        arrow = "▾" if self._is_unfolded else "▸"
+        fold = QTreeWidgetItem(self.list, [f"{arrow} {text.format(count=len(items))}"])
+        fold.setForeground(0, self.palette().placeholderText())
+        fold.addChildren(items)
+        fold.setExpanded(self._is_unfolded)
+        for item in (fold, *items):
+            item.setFirstColumnSpanned(True)
+
+    def _fold(self, item: QTreeWidgetItem | None) -> None:
+        if item and item.childCount():
+            self._is_unfolded = not self._is_unfolded
+            self._show_runs()
+
+    def _fit_columns(self) -> None:
+        """No number is cut: a label wraps, and a narrow list keeps only the error to compare by."""
+        metrics, has_held_out = self.list.fontMetrics(), self._split is not None
+        is_roomy = self.width() > _ROOMY * metrics.height()
+        self.list.setColumnHidden(_HELD_OUT, not has_held_out)
+        self.list.setColumnHidden(_TRAINING, has_held_out and not is_roomy)
+        errors = sum(self.list.header().sectionSize(each) for each in (_TRAINING, _HELD_OUT))
+        room = QRect(0, 0, max(self.width() - errors - _BESIDE_LABEL, 1), 0)
+        with QSignalBlocker(self.list):
+            for item in self._items.values():
+                box = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, item.text(0))
+                item.setSizeHint(
+                    0, QSize(0, (metrics.height() if item.parent() else box.height()) + 4)
+                )
+
+    def _show_buttons(self) -> None:
+        for each in self._buttons:
+            each.setVisible(self._chosen is not None)
+
+    def _item_for(self, run: RunEntry, is_here: bool) -> QTreeWidgetItem:
+        item = QTreeWidgetItem([self._labels.get(run, run.label), _training_error(run) * is_here])
+        if is_here and self._split is not None:
+            self._show_held_out_error(item, run, self._split)
         item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
-        item.setCheckState(0, Qt.CheckState.Checked if run.is_shown else Qt.CheckState.Unchecked)
+        if is_here:
+            item.setCheckState(0, _TICKS[run.is_shown])
+        else:
+            item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsUserCheckable)
         for section in (_TRAINING, _HELD_OUT):
             item.setTextAlignment(section, _RIGHT)
-        swatch = QPixmap(14, 4)
+        swatch = QPixmap(12, 4)
         swatch.fill(QColor(run.colour))
         item.setIcon(0, QIcon(swatch))
         steps, data = int(run.iterations[-1]), run.request.source.name
@@ -143,7 +212,9 @@ class RunList(QWidget):
 
     def _show_held_out_error(self, item: QTreeWidgetItem, run: RunEntry, split: int) -> None:
         """Only the errors that can fairly be compared stand out."""
-        if run.held_out_rmse is None:
+        if run.status is Status.DIVERGED:
+            text, tip = STATUS_WORDS[run.status], ""
+        elif run.held_out_rmse is None:
             is_unknown = run.request.settings.design.validation
             text = "–"
             tip = gettext("Restore this run and run it again.") if is_unknown else _NONE_HELD_OUT
@@ -158,13 +229,12 @@ class RunList(QWidget):
         item.setToolTip(_HELD_OUT, tooltip(tip))
 
     def _on_changed(self) -> None:
-        for at, run in enumerate(self._listed):
-            item = self.list.topLevelItem(at)
-            assert item
-            is_shown, text = item.checkState(0) == Qt.CheckState.Checked, item.text(0)
-            if (is_shown, text) != (run.is_shown, run.label):
-                name = run.name if text == run.label else text.strip()
-                self._saved_runs.amend(run, is_shown=is_shown, name=name)
+        for run, item in self._items.items():
+            if item.text(0) != self._labels.get(run, run.label):
+                self._saved_runs.amend(run, name=item.text(0).strip())
+                return
+            if not item.parent() and item.checkState(0) != _TICKS[run.is_shown]:
+                self._saved_runs.tick(run, not run.is_shown)
                 return
 
     def _restore(self) -> None:
@@ -172,8 +242,8 @@ class RunList(QWidget):
             self._saved_runs.restore(run)
 
     def _rename(self) -> None:
-        if item := self.list.currentItem():
-            self.list.editItem(item, 0)
+        if run := self._chosen:
+            self.list.editItem(self._items[run], 0)
 
     def _recolour(self) -> None:
         if run := self._chosen:

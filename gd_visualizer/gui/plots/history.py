@@ -1,14 +1,17 @@
 """What the plots over iterations share: the horizontal axis, and a curve that grows along it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Floats
-from gd_visualizer.gui.plots.plot import Plot
+from gd_visualizer.gui.plots.painting import pen, translucent
+from gd_visualizer.gui.plots.plot import Plot, Pool
 from gd_visualizer.gui.plots.thinning import thinned
 from gd_visualizer.gui.state.plotted_rows import Span, padded
 from gd_visualizer.gui.views.base import ViewContext
@@ -67,7 +70,7 @@ class HistoryPlot(Plot):
         kept = thinned(x, y, self._thinned_for, buckets)
         return ThinnedCurve(iterations[kept], x[kept], y[kept])
 
-    def draw_until(self, curve: Any, points: ThinnedCurve, iteration: int, y: float) -> None:
+    def draw_until(self, curve: Any, points: ThinnedCurve, iteration: float, y: float) -> None:
         done = np.searchsorted(points.iterations, iteration)
         x = np.append(points.x[:done], self.x_of(iteration))
         curve.setData(x, np.append(points.y[:done], self.drawable(np.array(y))))
@@ -75,3 +78,39 @@ class HistoryPlot(Plot):
     def nearest_iteration(self, iterations: Floats, x: float) -> int:
         """The index in `iterations`."""
         return int(np.argmin(np.abs(self.x_of(iterations) - x)))
+
+
+class GrowingCurves:
+    """A curve for each of several runs: faint as far as it is known, and solid up to the clock."""
+
+    def __init__(self, plot: HistoryPlot) -> None:
+        self._plot = plot
+        self._forecasts = Pool(lambda: plot.add_curve(z=-2))
+        self._curves = Pool(lambda: plot.add_curve(wide=True, z=-1))
+        self._heads = plot.add(pg.ScatterPlotItem(size=7, pen=None))
+
+    def plan(self, curves: Sequence[tuple[Floats, Floats, str]]) -> None:
+        """Each has its iterations, its heights and its colour."""
+        self._points = [self._plot.thin(at, heights, buckets=80) for at, heights, _ in curves]
+        colours = [colour for *_, colour in curves]
+        self._brushes = [pg.mkBrush(colour) for colour in colours]
+        for (forecast, points), (curve, colour) in zip(
+            self._forecasts.pair(self._points), self._curves.pair(colours), strict=True
+        ):
+            faint = pen(colour)
+            faint.setColor(translucent(colour, 0.45))
+            forecast.setData(points.x, points.y, pen=faint)
+            curve.setPen(pen(colour, 1.5))
+
+    def show(self, heads: Sequence[tuple[float, float]]) -> None:
+        """The iteration and the height that each run has come to."""
+        ends = []
+        for (curve, points), head in zip(self._curves.pair(self._points), heads, strict=True):
+            self._plot.draw_until(curve, points, *head)
+            ends.append([values[-1] for values in curve.getData()])
+        self._heads.setVisible(bool(ends))
+        if ends:
+            self._heads.setData(*np.array(ends).T, brush=self._brushes)
+
+    def show_whole(self) -> None:
+        self.show([(points.iterations[-1], points.y[-1]) for points in self._points])

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from gd_visualizer.gui.plots.painting import translucent
+from gd_visualizer.gui.plots.painting import font, translucent
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.snapshots import Frame
 
@@ -43,7 +43,7 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
     def _lay_out(self) -> None:
         if not self.entries:
             return
-        view, self._font = self._plot.view, self._plot.font()
+        view, self._font = self._plot.view, font()
         metrics = QFontMetricsF(self._font)
         self._line = line = metrics.height()
         self._rows = max(min(len(self.entries), int(0.8 * view.height() / line)), 1)

@@ -37,6 +37,11 @@ class PlottedRows:
         features /= problem.scales[:, None]
         return replace(self, features=features.T)
 
+    def every(self, step: int) -> "PlottedRows":
+        at = np.arange(0, len(self.target), step)
+        parts = self.features[at], self.target[at], self.table_rows[at], self.lines[at]
+        return PlottedRows(*parts, self.population)
+
     @np.errstate(all="ignore")
     def predict(self, theta: Floats) -> Floats:
         # einsum stays on this thread; BLAS would set a second one spinning against the window.

@@ -18,9 +18,9 @@ def rivals_of(run: RunSnapshot, listed: Sequence[RunEntry]) -> list[RunEntry]:
     return [each for each in here if not each.stands_for(run)]
 
 
-def free_colour(listed: Sequence[RunEntry]) -> str:
+def free_colour(listed: Sequence[RunEntry], *reserved: str) -> str:
     """The first that no run has; failing that, one that no ticked run has."""
-    ticked = [each.colour for each in listed if each.is_shown]
+    ticked = [each.colour for each in listed if each.is_shown] + [*reserved]
     taken = [each.colour for each in listed]
     return min(SERIES, key=lambda colour: (ticked.count(colour), taken.count(colour)))
 

@@ -1,16 +1,20 @@
-"""The list of earlier runs. A run joins it when it ends, and the ticked ones race the current one."""
+"""The list of earlier runs. A run joins it when it ends. The ticked ones race the current one."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from gd_visualizer.gui.state.events import Event
+from gd_visualizer.common.errors import InputError
+from gd_visualizer.common.types import Progress
+from gd_visualizer.gui.state.events import Command, Event
 from gd_visualizer.gui.state.phases import Phase
-from gd_visualizer.gui.state.race import line_up, load_rivals, rivals_of
+from gd_visualizer.gui.state.race import free_colour, line_up, load_rivals, rivals_of
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.run_entry import SERIES, RunEntry
 from gd_visualizer.gui.state.run_labels import summary_of
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.state.snapshots import Frame, RunSnapshot
+from gd_visualizer.gui.state.sweep import Comparison, sweep
 
 _MOST_UNNAMED = 12
 _MOST_TICKED = len(SERIES) - 1  # the next run then has a colour of its own
@@ -25,6 +29,9 @@ class SavedRuns:
         self._loading: list[RunEntry] = []
         self._loader = session.add_worker()
         self._loader.produced.connect(self._on_loaded)
+        self._comparer = session.add_worker()
+        self._comparer.produced.connect(lambda command: command())
+        session.data_changed.connect(self._comparer.cancel)
         session.state_changed.connect(self._keep_ended_run)
         session.run_changed.connect(self._load_rivals)
         session.data_changed.connect(self._release_other_data)
@@ -83,12 +90,67 @@ class SavedRuns:
                 self.runs.remove(new := old)
                 break
         self.runs.insert(0, new)
-        ticked = [run for run in self.runs if run.is_shown and run.is_comparable_with(frame.run)]
+        ticked = [run for run in self.listed_with(frame.run) if run.is_shown]
         for run in ticked[_MOST_TICKED:]:
             run.is_shown = bool(run.name)
+        self._drop_oldest()
+
+    def _drop_oldest(self) -> None:
         self.delete([run for run in self.runs if not run.name][_MOST_UNNAMED:])
 
     # The race
+
+    def tick(self, run: RunEntry, is_shown: bool) -> None:
+        """A run that joins the race gets another colour only if its own is in use there."""
+        frame, colour = self._session.frame, run.colour
+        if is_shown and frame and not run.stands_for(frame.run):
+            others = [each for each in self.listed_with(frame.run) if each is not run]
+            if colour in ("", frame.run.colour, *(e.colour for e in others if e.is_shown)):
+                colour = free_colour(others, frame.run.colour)
+        self.amend(run, is_shown=is_shown, colour=colour)
+
+    def compare(self, comparison: Comparison) -> None:
+        """Race the current run against other settings, in place of the runs that are ticked."""
+
+        def job(current: RunSnapshot, progress: Progress) -> Iterator[Command]:
+            for outcome in sweep(current, comparison, progress):
+                if isinstance(outcome, InputError):
+                    yield partial(self._session.complain, outcome.message)
+                else:
+                    yield partial(self._enter, outcome, entered)
+            if entered:
+                yield self._start_race
+
+        def start() -> None:
+            if frame := self._session.frame:
+                self._session.reset()
+                self._comparer.submit(partial(job, frame.run))
+
+        entered: list[RunEntry] = []
+        self._session.when_ready(start)
+
+    def _enter(self, new: RunEntry, entered: list[RunEntry]) -> None:
+        assert self._session.frame
+        if not entered:
+            for run in self.overlays(self._session.frame):
+                run.is_shown = False
+        for old in self.runs:
+            if (old.request, old.last) == (new.request, new.last):
+                vars(old).update(snapshot=new.snapshot, plan=new.plan)
+                self.runs.remove(new := old)
+                break
+        self.runs.insert(len(entered), new)
+        entered.append(new)
+        self.tick(new, is_shown=True)
+
+    def _start_race(self) -> None:
+        self._last_seen = None
+        self._drop_oldest()
+        self._session.seek(0)
+        self._session.play()
+
+    def listed_with(self, current: RunSnapshot) -> list[RunEntry]:
+        return [run for run in self.runs if run.is_comparable_with(current)]
 
     def _line_up(self) -> None:
         for run in self.runs:

@@ -248,6 +248,7 @@ class Session:
             self._follow_ups.run(self._shown_opening)
             if not self.is_busy:
                 self._carry_out_intent(outcome)
+                self.set_line_up(self._line_up)  # it may have changed during the load
             self.state_changed.emit()
 
     def _carry_out_intent(self, frame: Frame) -> None:
@@ -263,8 +264,6 @@ class Session:
                 self.seek(iteration)
             case None if self._resume_at > frame.clock:
                 self.seek(self._resume_at)
-            case None if self._line_up(frame.run) is not frame.run:
-                self.set_line_up(self._line_up)
             case None if self._runner.is_idle:  # else a follow-up has moved the run
                 self._runner.submit(partial(playback.look_ahead, frame))
 
@@ -275,7 +274,7 @@ class Session:
         self._line_up, frame = line_up, self.frame
         if not frame or self.is_busy or self.intent:
             return  # the pending work lines them up when it is done
-        if (run := line_up(frame.run)) is frame.run and self._runner.is_idle:
+        if (run := line_up(frame.run)) is frame.run:
             return
         if self.phase is Phase.RUNNING:
             self.play()
@@ -354,6 +353,8 @@ class Session:
     def _on_frame(self, frame: Frame) -> None:
         phase, run = self.phase, self.frame.run if self.frame else None
         self._present(frame)
+        if run is not frame.run:
+            self.set_line_up(self._line_up)  # it may have changed since the job began
         if (
             frame.verdict
             or self.phase is not phase

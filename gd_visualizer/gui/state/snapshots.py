@@ -16,7 +16,6 @@ import numpy as np
 
 from gd_visualizer.common.types import Floats, Progress, no_progress
 from gd_visualizer.data.table import Table
-from gd_visualizer.engine.automatic.sweep import Entry
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.engine.diagnosis.verdict import Verdict
 from gd_visualizer.engine.objective.problem import Metrics, Problem
@@ -39,7 +38,7 @@ from gd_visualizer.settings import DescentSettings
 _SLICE_SECONDS = 0.004
 _HEAD_START_SECONDS = 0.012  # a short run then arrives whole, and its forecast does not flicker
 
-Lineup = Callable[[Run, DescentSettings], list[Entry]]
+Sweep = Callable[[Run, DescentSettings], list[DescentSettings]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,10 +138,10 @@ class RunSnapshot:
         metrics = self.problem.metrics(theta), dataset.validation_metrics(theta)
         return Frame(self, iteration, theta, next_theta, status, *metrics, verdict, rivals)
 
-    def alternatives(self, lineup: Lineup) -> list[Entry]:
+    def alternatives(self, sweep: Sweep) -> list[DescentSettings]:
         """The settings that a sweep compares."""
         with self._live.locked() as run:
-            return lineup(run, self.request.settings.descent)
+            return sweep(run, self.request.settings.descent)
 
     @property
     def problem(self) -> Problem:

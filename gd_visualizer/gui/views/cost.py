@@ -8,7 +8,8 @@ import pyqtgraph as pg
 from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
-from gd_visualizer.gui.plots.history import HistoryPlot
+from gd_visualizer.gui.plots.history import GrowingCurves, HistoryPlot
+from gd_visualizer.gui.plots.legend import Legend
 from gd_visualizer.gui.plots.markers import Markers
 from gd_visualizer.gui.plots.painting import Key, pen
 from gd_visualizer.gui.plots.plot import Pool
@@ -41,7 +42,7 @@ class CostPlot(HistoryPlot):
     title = gettext("Cost")
     explanation = gettext(
         "J, half the mean squared error plus any penalty, at each iteration. The dashed curve is "
-        "the forecast, and thin ones are earlier runs. Scroll to zoom, drag to pan."
+        "the forecast, and the other colours are the ticked runs. Scroll to zoom, drag to pan."
     )
 
     def __init__(self, context: ViewContext) -> None:
@@ -51,7 +52,7 @@ class CostPlot(HistoryPlot):
         )
         self._optimum = self.add(pg.InfiniteLine(angle=0))
         self._optimum_label = pg.InfLineLabel(self._optimum, position=0.01, anchors=[(0, 0)] * 2)
-        self._earlier = Pool(lambda: self.add_curve(z=-1))
+        self._rivals, self._runs = GrowingCurves(self), Legend(self)
         self._marks = Pool(
             lambda: self.add(pg.InfiniteLine(label="α", labelOpts={"position": 0.9}))
         )
@@ -64,7 +65,6 @@ class CostPlot(HistoryPlot):
         self.key.hide()
         self.lines.addWidget(self.key)
         self._floor = 1.0
-        self.saved_runs.changed.connect(self.redraw)
 
     def _y(self, costs: Floats | float) -> Floats:
         costs = np.fmin(costs, _HUGE)
@@ -76,12 +76,18 @@ class CostPlot(HistoryPlot):
         run, colours = frame.run, self.colours
         self._floor = float(np.fmax(run.trace.costs[0] * _DEEPEST, 1 / _HUGE))
         self.y_axis.set_log(self.log_y.isChecked())
+        has_batches = any(each.run.plan.batch_size for each in frame.race)
         self.label_axes(
-            gettext("epoch") if run.plan.batch_size else gettext("iteration"), gettext("cost J")
+            gettext("epoch") if has_batches else gettext("iteration"), gettext("cost J")
         )
         histories = _histories(run)
         heights = [self._y(costs) for costs in histories.values()]
-        self._frame_the_optimum(run, np.concatenate(heights))
+        rivals = [(e.trace.iterations, self._y(e.trace.costs), e.colour) for e in run.rivals]
+        # A rival that blows up leaves by the top, and does not squash the others.
+        held = [np.minimum(y, y[0]) for _, y, _ in rivals]
+        self._frame_the_optimum(run, np.concatenate(heights + held))
+        self._rivals.plan(rivals)
+        self._runs.show_runs(frame.race)
 
         self._thinned = [self.thin(run.trace.iterations, each) for each in heights]
         forecast = self._thinned[0]
@@ -105,16 +111,8 @@ class CostPlot(HistoryPlot):
         self.key.show_entries([(main, colour), *key], _KEY_TIP)
         self.key.setVisible(bool(key))
 
-        overlays = self.saved_runs.overlays(frame)
         labels = _UNPENALIZED_LABELS if is_penalized else _LABELS
-        self._legend = [
-            (self.saved_runs.name_of(frame), colour),
-            *((labels[cost], shade) for cost, shade in shades.items()),
-            *((run.label, run.colour) for run in overlays),
-        ]
-        for curve, other in self._earlier.pair(overlays):
-            points = self.thin(other.iterations, self._y(other.costs), buckets=100)
-            curve.setData(points.x, points.y, pen=pen(other.colour))
+        self._legend = [(run.label, colour), *((labels[e], shade) for e, shade in shades.items())]
         for mark, (at, alpha) in self._marks.pair(run.plan.alpha_changes[-_MOST_MARKS:]):
             mark.setPos(float(self.x_of(at)))
             mark.setPen(pen(colours.faint))
@@ -132,7 +130,7 @@ class CostPlot(HistoryPlot):
         is_in_view = not self.log_y.isChecked() or level > low - max(3, high - low)
         low = min(low, level) if is_in_view else low
         bottom, top = padded(low, high)
-        self.set_home(self.x_span(run.last), (bottom - 0.08 * (top - bottom), top))
+        self.set_home(self.x_span(run.race_last), (bottom - 0.08 * (top - bottom), top))
 
         self._optimum.setPos(level if is_in_view else padded(low, high, 0.03)[0])
         self._optimum.setPen(pen(self.colours.good) if is_in_view else pg.mkPen(None))
@@ -157,6 +155,9 @@ class CostPlot(HistoryPlot):
         for curve, points, cost in zip(self._curves, self._thinned, costs.values(), strict=True):
             self.draw_until(curve, points, frame.iteration, float(self._y(cost)))
         self._head.show(*(values[-1:] for values in self._live.getData()))
+        self._rivals.show([(e.iteration, float(self._y(e.metrics.cost))) for e in frame.rivals])
+        if any(each.run.data is not frame.run.data for each in frame.rivals):
+            self.hint = gettext("· Each curve is its run's own J.")
         return _describe(costs)
 
     def read_out(self, frame: Frame, x: float, y: float) -> str:

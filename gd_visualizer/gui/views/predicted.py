@@ -7,6 +7,7 @@ from gd_visualizer.common.wording import number
 from gd_visualizer.gui.plots.cloud import Clouds
 from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.plots.plot import Plot
+from gd_visualizer.gui.plots.race_points import RacePoints
 from gd_visualizer.gui.state.snapshots import Frame
 from gd_visualizer.gui.views.base import ViewContext
 from gd_visualizer.gui.widgets.basics import Line
@@ -23,6 +24,7 @@ class PredictedPlot(Plot):
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         self._clouds = Clouds(self)
+        self._race = RacePoints(self, lambda true, predicted: (true, predicted))
         self._diagonal = self.add_curve()
         self.held_out = Line("validation")
         self.lines.addWidget(self.held_out)
@@ -35,6 +37,7 @@ class PredictedPlot(Plot):
         ends = np.array(data.true_span)
         self._diagonal.setData(ends, ends, pen=pen(colours.muted, dashed=True))
         self._clouds.style(data, self.colour_of(frame.run))
+        self._race.style(frame)
         self.held_out.setVisible(data.validation is not None)
 
     @property
@@ -43,6 +46,8 @@ class PredictedPlot(Plot):
 
     def draw_frame(self, frame: Frame) -> str:
         self._clouds.show([(sample.target, predictions) for sample, predictions in frame.samples])
+        self._race.show(frame)
+        self.hint = self._race.remark
         if held := frame.validation_metrics:
             text = gettext("validation R² {r2}, RMSE {rmse}")
             self.held_out.setText(text.format(r2=number(held.r2), rmse=number(held.rmse)))

@@ -8,6 +8,7 @@ from gd_visualizer.common.wording import number
 from gd_visualizer.gui.plots.cloud import Clouds
 from gd_visualizer.gui.plots.painting import pen, translucent
 from gd_visualizer.gui.plots.plot import Plot
+from gd_visualizer.gui.plots.race_points import RacePoints
 from gd_visualizer.gui.state.plotted_rows import padded, widened
 from gd_visualizer.gui.state.snapshots import Frame, RunSnapshot
 from gd_visualizer.gui.views.base import ViewContext
@@ -25,6 +26,7 @@ class ResidualsPlot(Plot):
         super().__init__(context)
         self._zero = self.add(pg.InfiniteLine(angle=0))
         self._clouds = Clouds(self)
+        self._race = RacePoints(self, lambda true, predicted: (predicted, true - predicted))
         self._bars = self.add(pg.BarGraphItem(x0=[0], y0=[0], width=[0], height=1, pen=None))
         self.label_axes(gettext("predicted"), gettext("true − predicted"))
 
@@ -34,6 +36,7 @@ class ResidualsPlot(Plot):
         self.set_home((left, right + _BAR_ROOM * (right - left)), padded(-reach, reach, 0.01))
         self._zero.setPen(pen(colours.muted, dashed=True))
         self._clouds.style(run.data, self.colour_of(run))
+        self._race.style(frame)
         self._bars.setOpts(brush=translucent(colours.muted, 0.45), pen=pg.mkPen(None))
 
     @property
@@ -44,6 +47,8 @@ class ResidualsPlot(Plot):
     def draw_frame(self, frame: Frame) -> str:
         points = [(predicted, sample.target - predicted) for sample, predicted in frame.samples]
         self._clouds.show(points)
+        self._race.show(frame)
+        self.hint = self._race.remark
         (left, right), (bottom, top), residuals = *self.home, points[0][1]
         step = (top - bottom) / _BARS
         bins = np.fmin(np.fmax((residuals - bottom) / step + 1, 0), _BARS + 1).astype(np.intp)

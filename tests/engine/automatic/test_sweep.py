@@ -15,15 +15,15 @@ X, y = random_problem(0, rows=96, correlation=0.6)
 def test_an_alpha_sweep_has_one_alpha_past_the_limit():
     settings = DescentSettings(optimizer="nesterov")
     run = run_of(X, y, settings)
-    runs = [run_of(X, y, each) for _, each in alpha_sweep(run, settings)]
+    runs = [run_of(X, y, each) for each in alpha_sweep(run, settings)]
     assert [each.is_unstable for each in runs] == [False] * 6 + [True]
-    assert {each.plan.iterations for each in runs} == {run.last}
+    assert {each.plan.iterations for each in runs} == {max(run.last, 100)}
 
 
 @pytest.mark.parametrize(("l1", "names"), [(0, list(OPTIMIZERS)), (0.1, ["gd", "momentum"])])
 def test_a_lineup_has_every_able_optimizer_for_one_bounded_count(l1, names):
     settings = DescentSettings(0.1, 10**7, momentum=0.5, l1=l1)
-    lineup = [entry for _, entry in optimizer_sweep(started(X, y, settings), settings)]
+    lineup = optimizer_sweep(started(X, y, settings), settings)
     assert [entry.optimizer for entry in lineup] == names
     (count,) = {entry.iterations for entry in lineup}
     assert 1000 < count < 100_000

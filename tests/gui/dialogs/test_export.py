@@ -71,14 +71,15 @@ def test_a_plot_is_saved_as_png_and_svg(user, tmp_path, title):
         user.answer_file_dialog(tmp_path / f"plot{ending}")
     with Image.open(tmp_path / "plot.png") as picture:
         assert picture.size == (2160, 1350)
-        assert share_of(picture, user.colours.accent) > 0.0005
+        assert share_of(picture, user.frame.run.colour) > 0.0005
     drawing = (tmp_path / "plot.svg").read_bytes()
     assert "iteration 1,000, unfinished" in "".join(ET.fromstring(drawing).itertext())
     image = QImage(720, 450, QImage.Format.Format_RGB888)
     with QPainter(image) as painter:
         QSvgRenderer(QByteArray(drawing)).render(painter)
     assert (
-        share_of(Image.frombytes("RGB", (720, 450), image.constBits()), user.colours.accent) > 0.001
+        share_of(Image.frombytes("RGB", (720, 450), image.constBits()), user.frame.run.colour)
+        > 0.001
     )
     assert user.window.workspace.show_view("cost").canvas.size() == size
 
@@ -94,7 +95,7 @@ def test_the_run_is_saved_as_an_animation(user, tmp_path):
     user.wait_until(lambda: "Saved" in user.good_news)
     with Image.open(io.BytesIO((tmp_path / "run.gif").read_bytes())) as animation:
         curves = [
-            share_of(f.crop((0, 0, 640, 320)), user.colours.accent)
+            share_of(f.crop((0, 0, 640, 320)), user.frame.run.colour)
             for f in ImageSequence.Iterator(animation)
         ]
     assert len(curves) == 9

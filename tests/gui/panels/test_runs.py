@@ -86,7 +86,7 @@ def test_earlier_runs_are_overlaid_renamed_recoloured_hidden_restored_and_delete
     user.type(user.window.descent.alpha, "0.1")
     user.run_to_end()
     assert [run.label for run in saved_runs.runs] == ["α 0.1, raw", "α 0.01, raw"]
-    assert runs.list.currentItem().text(0) == "α 0.1, raw"
+    assert runs.list.currentItem().text(0) == "α 0.1"
 
     user.click_cell(runs.list, 1)
     user.click(runs.rename)
@@ -94,15 +94,20 @@ def test_earlier_runs_are_overlaid_renamed_recoloured_hidden_restored_and_delete
     user.wait_until(lambda: saved_runs.runs[1].name == "slow")
     user.click(runs.recolour)
     dialog = runs.findChild(QColorDialog)
-    dialog.setCurrentColor(QColor("#ff00ff"))
+    dialog.setCurrentColor(QColor("#00ff00"))
     dialog.accept()
-    assert len(where(cost.canvas, "#ff00ff", 110)[0]) > 30
+    user.settle()
+    assert len(where(cost.canvas, "#00ff00", 110)[0]) > 30
     user.click_cell(runs.list, 1, x=9)
     user.wait_until(lambda: not saved_runs.runs[1].is_shown)
-    assert not len(where(cost.canvas, "#ff00ff", 110)[0])
+    user.settle()
+    assert not len(where(cost.canvas, "#00ff00", 110)[0])
 
     user.press("Ctrl+2")
     user.window.model.tabs.setCurrentWidget(runs)
+    assert runs.list.topLevelItem(0).text(0) == "▸ 2 runs on other data"
+    user.click_cell(runs.list, 0)
+    runs.list.setCurrentItem(runs.list.topLevelItem(0).child(1))
     user.click(runs.restore)
     assert (user.window.data.title.text(), user.window.descent.alpha.text()) == (
         "Three features",

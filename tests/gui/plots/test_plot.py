@@ -101,7 +101,9 @@ def test_a_row_that_zooming_leaves_out_is_marked(user, tmp_path, title, rows, is
         "Fit": (((-1, 11), (-5, 30)), (x[row], 30), QPoint(0, 6)),
     }[title]
     zoom_to(plot, *spans)
-    colour = colours.second if is_held else colours.muted if title == "Fit" else colours.accent
+    colour = (
+        colours.second if is_held else colours.muted if title == "Fit" else user.frame.run.colour
+    )
     spot = point_on(plot, *edge) + inward
     assert distance_to(plot, colour, spot) < 3
     assert readout_at(plot, spot).startswith(f"Line {row + 2:,}:")

@@ -98,7 +98,7 @@ def test_a_run_of_another_degree_is_loaded_again_on_the_same_table(harness, save
     ("changes", "expected"),
     [
         ({"alpha": 0.02}, ["α 0.02", "α 0.01"]),
-        ({"initial": (1.0, -2.0)}, ["from (1; −2)", "from 0"]),
+        ({"initial": (1.0, -2.0)}, ["from (1; -2)", "from 0"]),
         ({"standardize": True}, ["standardized", "raw"]),
         ({"iterations": 5}, ["α 0.01, 5 iterations", "α 0.01, 20 iterations"]),
     ],

@@ -10,8 +10,9 @@ def test_a_curve_keeps_every_step_that_is_in_view(user):
     user.type(user.window.descent.iterations, "12")
     plot, earlier = user.window.workspace.show_view("cost"), user.window.saved_runs.runs[0]
     user.type(user.window.descent.alpha, "0.5")
-    (curve,) = (item for item in plot.view.allChildren() if item.zValue() == -1)
-    assert 10 ** curve.getData()[1][:13] == pytest.approx(earlier.costs[:13])
+    (curve,) = (item for item in plot.view.allChildren() if item.zValue() == -2)
+    steps, heights = curve.getData()
+    assert 10**heights == pytest.approx(earlier.costs[steps.astype(int)])
     plot.view.setXRange(500, 520, padding=0)
     plot.view.sigRangeChangedManually.emit([True, True])
     user.wait_until(lambda: {*range(500, 520)} <= {*curve.getData()[0]}, seconds=2)

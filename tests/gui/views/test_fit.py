@@ -89,7 +89,7 @@ def test_points_are_drawn_dragged_deleted_and_undone_and_the_file_stays(user, tm
     for _ in range(3):
         user.press("Ctrl+Z")
     assert is_fitted_to([0, 1, 2, 3], [0, 1, 2, 3])
-    assert is_drawn_at(plot, user.colours.accent, 2.5, 2.5)
+    assert is_drawn_at(plot, user.frame.run.colour, 2.5, 2.5)
     user.press("Ctrl+Shift+Z")
     assert is_fitted_to([0, 1, 2, 3, 0.5], [0, 1, 2, 3, 3])
     assert (plot.home, (tmp_path / "line.csv").read_text()) == (home, text)

@@ -13,7 +13,7 @@ def test_hovering_a_residual_names_its_row(user):
     plot = user.view("Residuals")
     predictions = Z @ textbook_loop(Z, y, 0.01, 1000)
     worst = np.argmax(y - predictions)
-    assert is_drawn_at(plot, user.colours.accent, predictions[worst], (y - predictions)[worst])
+    assert is_drawn_at(plot, user.frame.run.colour, predictions[worst], (y - predictions)[worst])
     QTest.mouseMove(
         plot.canvas.viewport(), point_on(plot, predictions[worst], (y - predictions)[worst])
     )

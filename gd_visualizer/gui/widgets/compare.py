@@ -1,0 +1,48 @@
+"""The commands that start a race, for the Run menu and as a row of buttons."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from gd_visualizer.common.messages import gettext
+from gd_visualizer.gui.state.saved_runs import SavedRuns
+from gd_visualizer.gui.state.sweep import other_alphas, other_degrees, other_optimizers
+from gd_visualizer.gui.widgets.basics import button, label, row
+
+_COMPARISONS = (  # each with its command, its button and its tip
+    (
+        other_optimizers,
+        gettext("Compare optimizers"),
+        gettext("optimizers"),
+        gettext("Race this run against the other optimizers, each at a good α."),
+    ),
+    (
+        other_alphas,
+        gettext("Compare α"),
+        "α",
+        gettext("Race this run against others, from too small an α to too large a one."),
+    ),
+    (
+        other_degrees,
+        gettext("Compare degrees"),
+        gettext("degrees"),
+        gettext("Race polynomials of degree 1, 3 and 9."),
+    ),
+)
+
+
+def add_comparisons(menu: QMenu, saved_runs: SavedRuns) -> None:
+    menu.addSeparator()
+    for comparison, text, _, tip in _COMPARISONS:
+        menu.addAction(text, partial(saved_runs.compare, comparison)).setStatusTip(tip)
+
+
+class CompareBar(QWidget):
+    def __init__(self, saved_runs: SavedRuns) -> None:
+        super().__init__()
+        buttons = []
+        for comparison, name, text, tip in _COMPARISONS:
+            buttons.append(button(text, tip, partial(saved_runs.compare, comparison)))
+            buttons[-1].setAccessibleName(name)
+        self.optimizers, self.alphas, self.degrees = buttons
+        self.setLayout(row(label(gettext("Compare"), "muted"), *buttons, None, spacing=4))
