@@ -66,7 +66,9 @@ def _predict(words: list[str]) -> int:
     model = load_model(options.model)
     if options.output:
         refuse_to_overwrite(options.output, options.model)
-        check_predictions_file(options.output, options.file, model.training.data, model.target)
+        check_predictions_file(
+            options.output, options.file, model.training.data, model.target_names
+        )
     prediction = predict_table(model, options.file, flags.reading_from(options))
     if options.output:
         prediction.save(options.output)

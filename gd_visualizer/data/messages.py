@@ -96,6 +96,10 @@ class Text(Catalog):
     NOT_ROWS = "Give a file, a data frame, a dict of columns or rows of equal length."
     ROW_WIDTH = "The rows have {given} values, but {needed} are needed."
     TOO_SMALL = "Generate at least two rows and one feature."
+    EMPTY_NAME = "A column needs a name."
+    NAME_TAKEN = "Another column is called “{name}”. Choose a different name."
+    NAME_IN_FILE = "The data itself has “{name}” for the column “{column}”. Choose another name."
+    NAME_IS_POSITION = "“{name}” would be taken for a column's position. Add a letter to it."
     CURVE_DEGREE = "The polynomial's degree must be from 1 to {limit}."
     CURVE_WEIGHT_COUNT = "Give one true weight for each term of the curve ({needed}, not {given})."
     WEIGHT_COUNT = (

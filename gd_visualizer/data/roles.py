@@ -76,7 +76,9 @@ def assign_roles(table: Table, settings: DesignSettings, *, intercept: bool) -> 
     warnings = tuple(
         Text.CONSTANT_TARGET(name=name, target=target.name)
         for name, reason in left_out.items()
-        if not settings.target and name.lower() in _TARGET_NAMES and reason is Reason.CONSTANT
+        if not settings.target
+        and table.column(name).original_name.lower() in _TARGET_NAMES
+        and reason is Reason.CONSTANT
     )
     groups = [group] if group else []
     if settings.group is None:
@@ -105,7 +107,7 @@ def _named_group(settings: DesignSettings, table: Table) -> str | None:
 def _names_subjects(column: Column, table: Table) -> bool:
     """Whether equal values mean one subject. Row numbers do not: stacked tables repeat them."""
     is_row_number = isinstance(column, NumberColumn) and bool(
-        _is_row_label(column, table) or _ROW_NUMBER.fullmatch(column.name)
+        _is_row_label(column, table) or _ROW_NUMBER.fullmatch(column.original_name)
     )
     return not is_row_number and _is_identifier(column, table)
 
@@ -156,7 +158,7 @@ def _why_unsuited(column: Column, table: Table, *, intercept: bool) -> Reason | 
     if _is_identifier(column, table):
         return Reason.IDENTIFIER
     if isinstance(column, NumberColumn):
-        if column.name.lower() in _DATE_NAMES:
+        if column.original_name.lower() in _DATE_NAMES:
             return Reason.DATES
         low, high = column.extent
         return Reason.CONSTANT if low == high and (intercept or low != 1) else None
@@ -176,7 +178,7 @@ def _is_row_label(column: Column, table: Table) -> bool:
 def _is_identifier(column: Column, table: Table) -> bool:
     if _is_row_label(column, table):
         return True
-    if not _IDENTIFIER.fullmatch(column.name):
+    if not _IDENTIFIER.fullmatch(column.original_name):
         return False
     # A price index or a reading of NO has fractions; an identifier does not.
     return isinstance(column, TextColumn) or not (np.mod(column.values[:1000], 1) > 0).any()
@@ -186,7 +188,7 @@ def _default_target(table: Table, unsuited: Mapping[str, Reason], passed_over: s
     free = [c for c in table.columns if c.name not in unsuited and c.name not in passed_over]
     for name in _TARGET_NAMES:
         for column in free:
-            if column.name.lower() == name:
+            if column.original_name.lower() == name:
                 return column
     if numeric := [column for column in reversed(free) if isinstance(column, NumberColumn)]:
         # TRUE and FALSE are two levels, like yes and no, so they are the last resort.

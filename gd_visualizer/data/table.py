@@ -19,8 +19,18 @@ GAP_CODE = -1
 
 
 @dataclass(frozen=True, eq=False)
-class NumberColumn:
+class _Named:
     name: str
+    renamed_from: str = field(default="", kw_only=True)
+
+    @property
+    def original_name(self) -> str:
+        """Its name in the file. Guesses go by this, so that renaming never changes a model."""
+        return self.renamed_from or self.name
+
+
+@dataclass(frozen=True, eq=False)
+class NumberColumn(_Named):
     values: Floats  # NaN marks a gap; a column with nothing in it is all NaN
     notes: tuple[Note, ...] = ()  # shown when the column is used
     is_boolean: bool = False  # it was written as TRUE and FALSE
@@ -48,8 +58,7 @@ class NumberColumn:
 
 
 @dataclass(frozen=True, eq=False)
-class TextColumn:
-    name: str
+class TextColumn(_Named):
     codes: NDArray[np.int32]  # positions in `levels`, or GAP_CODE
     levels: Sequence[str]  # the distinct cells, each of which occurs
     is_date: bool = False  # dates and times stay as text
@@ -114,11 +123,18 @@ class Table:
 
     @property
     def texts(self) -> tuple[str, ...]:
-        """The names of the text columns."""
-        return tuple(column.name for column in self.columns if isinstance(column, TextColumn))
+        """The original names of the text columns."""
+        return tuple(
+            column.original_name for column in self.columns if isinstance(column, TextColumn)
+        )
 
     def column(self, key: str) -> Column:
-        return self.columns[position_of(key, self.names)]
+        """By its name, else its original name, else its position from 1."""
+        return self._by_name.get(key) or self.columns[position_of(key, self.names)]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {c.original_name: c for c in self.columns} | {c.name: c for c in self.columns}
 
 
 @dataclass(frozen=True)
@@ -127,6 +143,8 @@ class Schema:
 
     units: Mapping[str, str | None]  # by column, the unit of its numbers; None for categories
     gaps: tuple[GapMark, ...]
+    original_names: tuple[str, ...] = ()  # of the same columns, if any was renamed
+    widths: tuple[int, ...] = ()  # of tables with no header in which they keep their positions
 
     def with_gaps(self, reading: ReadSettings) -> ReadSettings:
         # With an exponent, a number reads the same under either decimal mark.

@@ -33,23 +33,25 @@ def refuse_to_overwrite(path: Path, source: Path | None) -> None:
         raise InputError(Text.OUTPUT_IS_INPUT(name=path.name))
 
 
-def refuse_to_replace_data(path: Path, data_name: str, target: str) -> None:
+def refuse_to_replace_data(path: Path, data_name: str, targets: tuple[str, str]) -> None:
     """Refuse a file with the training table's name or target. A model does not store its path."""
     if not (path.is_file() and path.stat().st_size):
         return
-    cells = first_cells(path)
+    cells, (target, original) = first_cells(path), targets
     is_output = INTERCEPT in cells or prediction_heading(target) in cells or is_model_file(path)
-    if (target in cells or path.name == data_name) and not is_output:
+    if (cells & {target, original} or path.name == data_name) and not is_output:
         raise InputError(Text.OUTPUT_IS_DATA(name=path.name))
 
 
-def check_predictions_file(path: Path, source: Path | None, data_name: str, target: str) -> None:
+def check_predictions_file(
+    path: Path, source: Path | None, data_name: str, targets: tuple[str, str]
+) -> None:
     refuse_to_overwrite(path, source)
     if is_model_file(path):
         raise InputError(Text.OUTPUT_IS_MODEL(name=path.name))
     if path.suffix.lower() not in ("", ".csv", ".txt"):
         raise InputError(Text.OUTPUT_NOT_CSV(name=path.name))
-    refuse_to_replace_data(path, data_name, target)
+    refuse_to_replace_data(path, data_name, targets)
 
 
 @contextmanager
@@ -79,6 +81,6 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
 def write_whole(path: Path, content: bytes, table: Table, target: str) -> None:
     """Write `content`, which was made from a fit of `target` in `table`."""
     refuse_to_overwrite(path, table.path)
-    refuse_to_replace_data(path, table.name, target)
+    refuse_to_replace_data(path, table.name, (target, table.column(target).original_name))
     with atomic_file(path) as file:
         file.write(content)

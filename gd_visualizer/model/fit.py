@@ -127,6 +127,8 @@ class Fit(Outcome):
     ) -> Model:
         dataset, problem = self.dataset, self.dataset.problem
         metrics, raw = problem.metrics(theta), self._named(dataset.coefficients(theta))
+        columns = dataset.table.columns
+        is_renamed = any(column.renamed_from for column in columns)
         return Model(
             format=MODEL_FORMAT,
             version=VERSION,
@@ -138,6 +140,7 @@ class Fit(Outcome):
             theta=tuple(problem.to_data_units(theta).tolist()),
             gaps=_gap_marks(dataset.table.reading),
             missing=dataset.missing,
+            renaming=tuple((c.name, c.original_name) for c in columns if is_renamed),
             training=Training(
                 status=status,
                 verdict=verdict,

@@ -17,7 +17,7 @@ from gd_visualizer.common.wording import quoted
 from gd_visualizer.data import reading as readers
 from gd_visualizer.data.design import Design, hypothesis
 from gd_visualizer.data.sources import as_frame
-from gd_visualizer.data.table import Schema, Table
+from gd_visualizer.data.table import Table
 from gd_visualizer.data.terms import categorical, numeric, terms_of
 from gd_visualizer.model.files import atomic_file, check_predictions_file
 from gd_visualizer.model.messages import RowText, Text
@@ -77,7 +77,7 @@ class Prediction:
 
     def save(self, path: str | PathLike[str], progress: Progress = no_progress) -> None:
         model = self.model
-        check_predictions_file(Path(path), self.table.path, model.training.data, model.target)
+        check_predictions_file(Path(path), self.table.path, model.training.data, model.target_names)
         with atomic_file(Path(path)) as file:
             if all(str(remark.message).isascii() for remark in self.remarks):
                 for piece in self._pieces(progress):
@@ -109,10 +109,9 @@ def predict_table(
 
     It is an error if no row can be predicted.
     """
-    units = {variable.column: variable.unit for variable in model.features}
+    schema = model.schema
     if not isinstance(source, str | PathLike | Table):
-        source = as_frame(source, [*units])
-    schema = Schema(units, model.gaps)
+        source = as_frame(source, [*schema.units])
     found = readers.read(source, reading or ReadSettings(), part_of(progress, 0, 0.8), schema)
 
     table, remarks = found.table, list[Remark]()

@@ -20,6 +20,7 @@ from gd_visualizer.common.file_names import readable
 from gd_visualizer.common.limits import MAX_UNPACKED_BYTES, check_cells
 from gd_visualizer.common.messages import Message, Note, for_window
 from gd_visualizer.data.edits import Edit
+from gd_visualizer.data.renaming import Names
 from gd_visualizer.data.table import (
     GAP_CODE,
     Column,
@@ -48,6 +49,7 @@ class Setup(Struct, frozen=True):
     design: DesignSettings
     descent: DescentSettings
     edits: tuple[Edit, ...]
+    names: Names = ()
 
 
 class RunRecord(Struct, frozen=True):

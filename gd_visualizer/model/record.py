@@ -7,6 +7,7 @@ from msgspec import Struct
 from gd_visualizer.common.messages import Message, sentences
 from gd_visualizer.common.wording import number
 from gd_visualizer.data.levels import GapMark
+from gd_visualizer.data.table import Schema
 from gd_visualizer.data.terms import Term, Variable, terms_of
 from gd_visualizer.model.messages import Text
 from gd_visualizer.model.versions import Header
@@ -99,11 +100,29 @@ class ModelRecord(Header, frozen=True, kw_only=True):
     theta: tuple[float, ...]  # the intercept, then a weight for each term of `features`
     gaps: tuple[GapMark, ...] = ()  # the user's own marks for "no value"
     missing: Literal["fill", "drop"] = "fill"  # with "drop", a row with a gap has no prediction
+    # If any was renamed: every column of the training table, in order, and its name in the file.
+    renaming: tuple[tuple[str, str], ...] = ()
     training: Training
 
     def __repr__(self) -> str:
         features = Text.FEATURES(count=len(self.coefficients))
         return f"<Model of “{self.target}” from {features}. {self.origin}>"
+
+    @property
+    def target_names(self) -> tuple[str, str]:
+        """The target's name, and its name in the training file."""
+        return self.target, dict(self.renaming).get(self.target, self.target)
+
+    @property
+    def schema(self) -> Schema:
+        units, originals = {each.column: each.unit for each in self.features}, dict(self.renaming)
+        if not originals:
+            return Schema(units, self.gaps)
+        # With no header, a table may leave out the last columns: the target, or all but features.
+        every = [*originals]
+        layouts = every, [name for name in every if name != self.target], [*units]
+        widths = tuple(len(layout) for layout in layouts if layout == every[: len(layout)])
+        return Schema(units, self.gaps, tuple(originals.get(name, name) for name in units), widths)
 
     @property
     def weights(self) -> dict[Term, float]:

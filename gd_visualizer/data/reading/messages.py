@@ -136,6 +136,14 @@ class Text(Catalog):
     BAD_DECIMAL_MARK = "Set {DECIMAL} to “.” or “,”, not “{name}”."
     NO_ROWS = "There is no data: the table has no rows."
     MISSING_COLUMNS = "The model needs {missing}, which the table lacks. It has {present}."
+    BOTH_NAMES = (
+        "The table has both {name} and {original}, which was renamed to {name} for this model. "
+        "Remove or rename one of them."
+    )
+    UNNAMED_COLUMNS = (
+        "The table has no header, and is not as wide as the training table, so its columns cannot "
+        "be matched. Add a header that names {names}."
+    )
     TWO_TYPES = "Column {name} cannot have both {CATEGORY} and {NUMBER}. Choose one."
     MERGED_LEVELS = "In column {name}, different spellings of a word count as one level: {changes}."
     STRAY_WORDS = (

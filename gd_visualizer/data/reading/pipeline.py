@@ -1,13 +1,13 @@
 """Grid -> table: the one path that every format takes, for training and for predicting."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
 from gd_visualizer.common.errors import InputError
-from gd_visualizer.common.messages import Message, listed
+from gd_visualizer.common.messages import Message, Note, listed
 from gd_visualizer.common.types import Progress, part_of
 from gd_visualizer.common.wording import quoted
 from gd_visualizer.data.reading.cells import Cells
@@ -92,7 +92,9 @@ def _plan(grid: Grid, schema: Schema | None) -> tuple[Layout, Extraction, dict[i
         return layout, Extraction(1, len(grid.names)), _places(schema, dict(enumerate(grid.names)))
     head, reading = Head(grid.head, grid.reading.gaps), grid.reading
     if schema and reading.header_row is None:
-        grid.reading = replace(reading, header_row=_line_naming([*schema.units], head))
+        namings = (names for names in ([*schema.units], schema.original_names) if names)
+        line = next(filter(None, (_line_naming(names, head) for names in namings)), None)
+        grid.reading = replace(reading, header_row=line)
     layout = find_layout(grid, head, keeps_units=schema is not None)
     is_body, names = head.lines >= layout.first_line, layout.names
     filled = np.nonzero(head.filled[is_body])[1]
@@ -149,17 +151,41 @@ def _keep_the_table(
 
 
 def _places(schema: Schema | None, header: dict[int, str]) -> dict[int, str]:
-    """Where the model's columns are. A lone “AREA” stands in for a wanted “area”."""
-    wanted, names = [*schema.units] if schema else [], distinct_names([*header.values()])[0]
-    places, spare = dict(zip(names, header, strict=True)), set(names) - set(wanted)
+    """Where the model's columns are: all under its own names, or all under their original ones."""
+    if schema is None:
+        return {}
+    wanted, originals = [*schema.units], schema.original_names
+    names = dict(zip(distinct_names([*header.values()])[0], header, strict=True))
+    found = _found(wanted, names)
+    if originals and not any(header.values()):
+        found = _found(originals, names)
+        if None not in found and len(header) not in schema.widths:
+            raise InputError(Text.UNNAMED_COLUMNS(names=_listed(wanted)))
+    elif originals:
+        # Under a header, “column 1” may be any column that lacks a name.
+        former = _found(originals, {name: at for name, at in names.items() if header[at]})
+        for name, original, at, former_at in zip(wanted, originals, found, former, strict=True):
+            if None not in (at, former_at) and at != former_at:
+                raise InputError(Text.BOTH_NAMES(name=quoted(name), original=quoted(original)))
+        found = former if None in found and None not in former else found
+    places = {at: name for at, name in zip(found, wanted, strict=True) if at is not None}
+    if missing := [name for at, name in zip(found, wanted, strict=True) if at is None]:
+        raise InputError(Text.MISSING_COLUMNS(missing=_listed(missing), present=_listed(names)))
+    return places
+
+
+def _found(wanted: Sequence[str], names: dict[str, int]) -> list[int | None]:
+    """Each wanted name's place, if it has one. A lone “AREA” stands in for a wanted “area”."""
+    places, spare = dict(names), set(names) - set(wanted)
     for name in (name for name in wanted if name not in places):
         alike = [other for other in (*spare, *wanted) if other.casefold() == name.casefold()]
         if len(alike) == 2 and alike[0] in spare:
             places[name] = places[alike[0]]
-    if missing := [quoted(name) for name in wanted if name not in places]:
-        present = listed(map(quoted, names), most=6)
-        raise InputError(Text.MISSING_COLUMNS(missing=listed(missing, most=6), present=present))
-    return {places[name]: name for name in wanted}
+    return [places.get(name) for name in wanted]
+
+
+def _listed(names: Iterable[str]) -> Note:
+    return listed(map(quoted, names), most=6)
 
 
 def _typed(

@@ -1,7 +1,7 @@
 """Where the data comes from, and which columns are learned from."""
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QListWidgetItem, QMenu
 
 from gd_visualizer.common.limits import MAX_DEGREE
@@ -10,6 +10,7 @@ from gd_visualizer.common.wording import parse_count, parse_number
 from gd_visualizer.data.roles import with_feature, with_target
 from gd_visualizer.data.table import NumberColumn, Table
 from gd_visualizer.gui.actions import Actions
+from gd_visualizer.gui.dialogs.rename import RenameDialog
 from gd_visualizer.gui.panels.controls import Controls, Fold, wrapping_form
 from gd_visualizer.gui.panels.features import NAME, FeatureList
 from gd_visualizer.gui.state.session import Session
@@ -44,13 +45,23 @@ class DataPanel(QFrame):
         tip = gettext("See the table, and correct how it was read.")
         self.view = button(gettext("View table"), tip, actions.view_data.trigger, "link")
         self._lesson = label(style="muted", wrap=True)
-        self.target = described(Choice(), gettext("Target"), gettext("The column to predict."))
+        self.target = described(
+            Choice(), gettext("Target"), gettext("The column to predict. Right-click to rename it.")
+        )
         self.target.on_chosen(self._choose_target)
         self.features = FeatureList()
         self.features.itemChanged.connect(self._toggle_feature)
         self.features.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.features.customContextMenuRequested.connect(self._offer_shortcuts)
-        self._shortcuts = QMenu(self)
+        self.target.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.target.customContextMenuRequested.connect(self._offer_for_target)
+        self.shortcuts = QMenu(self)
+        for widget, name in (
+            (self.target, lambda: self.target.value),
+            (self.features, lambda: self.features.currentIndex().data(NAME)),
+        ):
+            key = QShortcut(QKeySequence("F2"), widget, context=Qt.ShortcutContext.WidgetShortcut)
+            key.activated.connect(lambda name=name: self._rename(name()))
 
         examples = button(
             gettext("Examples"), gettext("Small problems that each teach one thing."), str
@@ -155,7 +166,7 @@ class DataPanel(QFrame):
         keys = {name: name for name in names}
         if NO_GROUP in keys:  # a column called "none" can only go by its position
             keys[NO_GROUP] = str(table.names.index(NO_GROUP) + 1)
-        if chosen is not None and chosen != NO_GROUP:  # which may be a position too
+        if chosen is not None and chosen != NO_GROUP:  # or a position, or an original name
             keys[table.column(chosen).name] = chosen
         self.group.set_options([*_GROUPINGS, *keys.items()])
 
@@ -188,8 +199,18 @@ class DataPanel(QFrame):
     def _offer_shortcuts(self, position: QPoint) -> None:
         if item := self.features.itemAt(position):
             name = item.data(NAME)
-            self._shortcuts.clear()
-            only = QAction(gettext("Use only this feature"), self._shortcuts)
+            self._offer_renaming(name, self.features.viewport().mapToGlobal(position))
+            only = self.shortcuts.addAction(gettext("Use only this feature"))
             only.triggered.connect(lambda: self._use_features((name,)))
-            self._shortcuts.addAction(only)
-            self._shortcuts.popup(self.features.viewport().mapToGlobal(position))
+
+    def _offer_for_target(self, position: QPoint) -> None:
+        self._offer_renaming(self.target.value, self.target.mapToGlobal(position))
+
+    def _offer_renaming(self, name: str, position: QPoint) -> None:
+        self.shortcuts.clear()
+        self.shortcuts.addAction(gettext("Rename…")).triggered.connect(lambda: self._rename(name))
+        self.shortcuts.popup(position)
+
+    def _rename(self, name: str | None) -> None:
+        if name:
+            RenameDialog(self, self._session, name).open()

@@ -21,7 +21,9 @@ class FeatureList(QListWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        tip = gettext("The columns to predict it from. Right-click one for more.")
+        tip = gettext(
+            "The columns to predict it from. Right-click one to rename it, or to use it alone."
+        )
         described(self, gettext("Features"), tip)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setUniformItemSizes(True)

@@ -7,6 +7,7 @@ from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Progress, part_of
 from gd_visualizer.data.edits import edited
+from gd_visualizer.data.renaming import renamed
 from gd_visualizer.data.roles import assign_roles
 from gd_visualizer.data.table import Table
 from gd_visualizer.gui.state.request import Request
@@ -56,12 +57,17 @@ def load(
 def data_for(
     request: Request, table: Table, previous: RunSnapshot | None, progress: Progress
 ) -> DataSnapshot:
-    if previous and previous.request.dataset_key == request.dataset_key:
+    asked = previous.request if previous and previous.request.names == request.names else None
+    if previous and asked and asked.dataset_key == request.dataset_key:
         return previous.data
     old = previous.data if previous else None
     earlier = old.dataset if old else None
     settings = _with_fixed_roles(table, request.settings) if request.edits else request.settings
-    dataset = prepare(edited(table, request.edits), settings, progress, earlier)
+    if earlier and asked and (asked.table_key, asked.edits) == (request.table_key, request.edits):
+        shown = earlier.table  # the very same columns, so that their summary is used again
+    else:
+        shown = renamed(edited(table, request.edits), request.names)
+    dataset = prepare(shown, settings, progress, earlier)
     return snapshot_data(table, dataset, old, part_of(progress, 1, 1))
 
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from gd_visualizer.data.edits import Edit
+from gd_visualizer.data.renaming import Names
 from gd_visualizer.data.sources import Source
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.model.project import Setup
-from gd_visualizer.settings import AUTO, Auto, DescentSettings, ReadSettings, Settings
+from gd_visualizer.settings import AUTO, NO_GROUP, Auto, DescentSettings, ReadSettings, Settings
 
 
 @dataclass(frozen=True)
@@ -18,12 +19,23 @@ class Request:
     edits: tuple[Edit, ...] = ()
     # The session numbers each opening of data, and requests derived from it keep the number.
     opening: int = field(default=0, compare=False)
+    # Only for show: the settings and the edits go by the columns' original names.
+    names: Names = field(default=(), compare=False)
 
     @classmethod
     def of(cls, source: Source, setup: Setup, lesson: str = "") -> Self:
-        return cls(
-            source, Settings(design=setup.design, descent=setup.descent), lesson, setup.edits
-        )
+        settings = Settings(design=setup.design, descent=setup.descent)
+        return cls(source, settings, lesson, setup.edits, names=setup.names)
+
+    def original_name(self, name: str) -> str:
+        return next((original for original, new in self.names if new == name), name)
+
+    def with_edits(self, edits: tuple[Edit, ...]) -> "Request":
+        def as_in_file(edit: Edit) -> Edit:
+            values = edit.values and tuple((self.original_name(n), v) for n, v in edit.values)
+            return replace(edit, values=values)
+
+        return replace(self, edits=tuple(map(as_in_file, edits)) if self.names else edits)
 
     def with_reading(self, reading: ReadSettings) -> "Request":
         return replace(self, settings=replace(self.settings, reading=reading))
@@ -35,7 +47,7 @@ class Request:
     @property
     def setup(self) -> Setup:
         """What a project keeps. It holds the table after reading, so it has no reading settings."""
-        return Setup(self.settings.design, self.settings.descent, self.edits)
+        return Setup(self.settings.design, self.settings.descent, self.edits, self.names)
 
     @property
     def table_key(self) -> object:
@@ -58,6 +70,7 @@ class Request:
     def afresh(self, settings: Settings) -> "Request":
         """The request for a new run with `settings`, which were derived from this one's."""
         old, descent = self.settings, settings.descent
+        settings = self._by_original_names(settings) if self.names else settings
         if descent.alpha == old.descent.alpha:
             descent = replace(descent, alpha=latest_alpha(descent))
         descent = replace(descent, alpha_changes=(), horizon=None)
@@ -66,6 +79,24 @@ class Request:
         if before != after:
             descent = replace(descent, initial=None)
         return replace(self, settings=replace(settings, descent=descent))
+
+    def _by_original_names(self, settings: Settings) -> Settings:
+        reading, design, original = settings.reading, settings.design, self.original_name
+        categories, numbers, features, ignore = (
+            tuple(map(original, keys or ()))
+            for keys in (reading.categories, reading.numbers, design.features, design.ignore)
+        )
+        design = replace(
+            design,
+            target=design.target and original(design.target),
+            features=design.features and features,
+            ignore=ignore,
+            group=design.group
+            if design.group in (None, NO_GROUP)
+            else original(design.group or ""),
+        )
+        reading = replace(reading, categories=categories, numbers=numbers)
+        return replace(settings, reading=reading, design=design)
 
 
 def latest_alpha(descent: DescentSettings) -> float | Auto:

@@ -53,7 +53,7 @@ class RunEntry:
         is_whole = run.outlook and frame.iteration == run.last
         return cls(
             run.request,
-            dataset.roles.target.name,
+            dataset.roles.target.original_name,
             dataset.table.texts,
             summary_of(run.request, run.plan),
             np.append(run.trace.iterations[before], frame.iteration),
@@ -95,7 +95,7 @@ class RunEntry:
         """Costs can share an axis only if they are for the same table and target."""
         ours, theirs = self.request, run.request
         is_same_table = ours.rows_key == theirs.rows_key and ours.edits == theirs.edits
-        return is_same_table and self.target == run.data.dataset.roles.target.name
+        return is_same_table and self.target == run.data.dataset.roles.target.original_name
 
     @property
     def last(self) -> int:

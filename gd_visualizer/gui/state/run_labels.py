@@ -7,7 +7,7 @@ from gd_visualizer.common.messages import for_window, gettext, ngettext
 from gd_visualizer.common.wording import number, shortened
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.gui.state.request import Request
-from gd_visualizer.settings import AUTO, DesignSettings
+from gd_visualizer.settings import ADAM_BETAS, AUTO, DesignSettings
 
 _SCHEDULE_NAMES = {
     "constant": gettext("constant α"),
@@ -71,7 +71,7 @@ def _traits(request: Request, plan: Plan) -> list[_Trait]:
         (scaling, not descent.standardize),
         (batch.format(size=plan.batch_size), plan.batch_size),
         (gettext("degree {degree}").format(degree=design.degree), design.degree > 1),
-        (_features(design), design.features or design.ignore),
+        (_features(design, dict(request.names)), design.features or design.ignore),
         (gettext("from {start}").format(start=start_text), any(plan.initial)),
         (_SCHEDULE_NAMES.get(plan.schedule, plan.schedule), plan.schedule != "constant"),
         (f"l2 {number(descent.l2)}", descent.l2),
@@ -84,12 +84,14 @@ def _traits(request: Request, plan: Plan) -> list[_Trait]:
             "β " + (gettext("auto") if descent.momentum == AUTO else number(plan.beta, 3)),
             descent.momentum != AUTO,
         ),
+        (f"β₁ {descent.beta1}", plan.optimizer.betas and descent.beta1 != ADAM_BETAS[0]),
+        (f"β₂ {descent.beta2}", plan.optimizer.betas and descent.beta2 != ADAM_BETAS[1]),
     )
     return [_Trait(*trait) for trait in traits]
 
 
-def _features(design: DesignSettings) -> str:
-    names = design.features or design.ignore
+def _features(design: DesignSettings, new_names: dict[str, str]) -> str:
+    names = [new_names.get(name, name) for name in design.features or design.ignore]
     if not names:
         return gettext("all features")
     text = " + ".join(shortened(name, 12) for name in names)

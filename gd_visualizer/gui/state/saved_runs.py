@@ -32,6 +32,7 @@ class SavedRuns:
         self._comparer = session.add_worker()
         self._comparer.produced.connect(lambda command: command())
         session.data_changed.connect(self._comparer.cancel)
+        session.data_changed.connect(self._follow_names)
         session.state_changed.connect(self._keep_ended_run)
         session.run_changed.connect(self._load_rivals)
         session.data_changed.connect(self._release_other_data)
@@ -159,6 +160,17 @@ class SavedRuns:
         self._load_rivals()
         # Copies, because the loader reads them on its own thread.
         self._session.set_line_up(partial(line_up, [replace(run) for run in self.runs]))
+
+    def _follow_names(self) -> None:
+        """A column has one name in all the runs on its table."""
+        assert self._session.frame
+        shown = self._session.frame.run.request
+        if stale := [run for run in self.runs_on(shown) if run.request.names != shown.names]:
+            for run in stale:
+                run.request, run.snapshot = replace(run.request, names=shown.names), None
+                run.summary = summary_of(run.request, run.plan) if run.plan else run.summary
+            self._loading = []
+            self.changed.emit()
 
     def _release_other_data(self) -> None:
         assert self._session.frame

@@ -12,6 +12,7 @@ from gd_visualizer.common.file_names import readable
 from gd_visualizer.common.limits import MAX_ITERATIONS
 from gd_visualizer.common.messages import Note, for_window
 from gd_visualizer.data.edits import Edit
+from gd_visualizer.data.renaming import with_name
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.state import playback
 from gd_visualizer.gui.state.events import Announcement, Command, Event, Severity, Worker, logged
@@ -187,7 +188,15 @@ class Session:
     def edit(self, edits: tuple[Edit, ...]) -> None:
         """Use these hand-made changes to the table, and show where the run then ends."""
         if self.request:
-            self._ask(replace(self.request, edits=edits), MAX_ITERATIONS)
+            self._ask(self.request.with_edits(edits), MAX_ITERATIONS)
+
+    def rename(self, key: str, name: str) -> None:
+        """Rename a column, and keep the run where it is. Raises `InputError` for a bad name."""
+        if self.request and self.frame and not self.is_opening:
+            names = with_name(self.request.names, self.frame.run.data.unedited, key, name)
+            at = self._resume_at if self.is_busy else self._goal
+            intent = Play() if self.phase is Phase.RUNNING else self.intent
+            self._ask(replace(self.request, names=names), at, intent)
 
     def cancel(self) -> None:
         """Give up the pending work, and go back to what is on screen."""

@@ -61,8 +61,12 @@ class ColumnTable(TableModel):
         if column == REMARK:
             why = self._roles.left_out.get(cells.name) if self._roles else None
             left_out = [gettext("Left out: {why}.").format(why=for_window(why()))] if why else []
-            return " ".join([*left_out, *map(for_window, cells.notes)])
-        return cells.name if column == NAME else ""
+            was = gettext("Renamed from “{name}”.").format(name=cells.renamed_from)
+            notes = [was] * bool(cells.renamed_from) + left_out
+            return " ".join([*notes, *map(for_window, cells.notes)])
+        if column == NAME:
+            return f"{cells.name} ▾" if self._roles else cells.name
+        return ""
 
     def is_number(self, column: int) -> bool:
         return column == GAPS

@@ -12,9 +12,17 @@ from gd_visualizer.common.messages import Note, for_window, gettext, ngettext
 from gd_visualizer.data.roles import with_feature, with_target
 from gd_visualizer.data.sources import MadeSource
 from gd_visualizer.data.table import Table
-from gd_visualizer.gui.dialogs.data_view.columns import ROLE, SHAPE, TYPE, ColumnTable, Histograms
+from gd_visualizer.gui.dialogs.data_view.columns import (
+    NAME,
+    ROLE,
+    SHAPE,
+    TYPE,
+    ColumnTable,
+    Histograms,
+)
 from gd_visualizer.gui.dialogs.data_view.reading import ReadingControls
 from gd_visualizer.gui.dialogs.data_view.rows import RowTable
+from gd_visualizer.gui.dialogs.rename import RenameDialog
 from gd_visualizer.gui.state.loading import Failure
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.session import Session
@@ -44,7 +52,9 @@ class DataView(QDialog):
         self.reading = ReadingControls()
         self.columns, self.rows = ColumnTable(theme), RowTable(theme)
         self.column_view = table_view(
-            self.columns, gettext("Columns"), gettext("Click a role or a type to change it.")
+            self.columns,
+            gettext("Columns"),
+            gettext("Click a name, a role or a type to change it."),
         )
         self.column_view.setItemDelegateForColumn(SHAPE, Histograms(self.columns, theme))
         self.column_view.horizontalHeader().setStretchLastSection(True)
@@ -151,19 +161,26 @@ class DataView(QDialog):
         if key in _RENAMING:
             reading = replace(reading, categories=(), numbers=())
             design = replace(design, target=None, features=None, ignore=(), group=None)
-            self._request = replace(self._request, edits=())
+            self._request = replace(self._request, edits=(), names=())
         self._ask(reading=reading, design=design)
 
     def _offer_choices(self, index: QModelIndex) -> None:
-        if index.column() not in (ROLE, TYPE) or self.menu.isVisible():
+        if index.column() not in (NAME, ROLE, TYPE) or self.menu.isVisible():
             return
         name = self.columns.columns[index.row()].name
-        choices = self._roles_for(name) if index.column() == ROLE else self._types_for(name)
+        offers = {NAME: self._names_for, ROLE: self._roles_for, TYPE: self._types_for}
+        if not (choices := offers[index.column()](name)):
+            return
         self.menu.clear()
         for text, choose in choices.items():
             self.menu.addAction(text).triggered.connect(lambda _=False, choose=choose: choose())
         corner = self.column_view.visualRect(index).bottomLeft()
         self.menu.popup(self.column_view.viewport().mapToGlobal(corner))
+
+    def _names_for(self, name: str) -> dict[str, Callable[[], None]]:
+        if not self._dataset:  # the table is not in the window yet
+            return {}
+        return {gettext("Rename…"): lambda: RenameDialog(self, self._session, name).open()}
 
     def _roles_for(self, name: str) -> dict[str, Callable[[], None]]:
         assert self._request
