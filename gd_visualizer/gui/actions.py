@@ -133,8 +133,7 @@ class Actions(QObject):
             help_, gettext("&About GD Visualizer"), "F1", gettext("How it works, in brief.")
         )
 
-        # Shortcuts must work in a presentation too, where the menu bar is hidden.
-        window.addActions([a for a in window.findChildren(QAction) if not a.shortcut().isEmpty()])
+        self.menus = window.menuBar().actions()
         session.state_changed.connect(self._show_state)
         theme.changed.connect(self._show_state)
         self._show_state()
@@ -152,7 +151,6 @@ class Actions(QObject):
         self.present.setCheckable(True)
 
     def _add_layouts(self, menu: QMenu) -> None:
-        self.layout_menu = menu
         self.layout_chosen: Event[[str]] = Event()
         self.arrangement_chosen: Event[[str]] = Event()
         for position, (key, (text, _)) in enumerate(READY_LAYOUTS.items(), 1):

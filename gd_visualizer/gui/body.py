@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtGui import QAction, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from gd_visualizer.gui.actions import Actions
@@ -30,7 +30,7 @@ class Body(QWidget):
         self._transport, self._theme = workspace.transport, theme
         self._is_narrow = self._was_crowded_out = False
         self._state_before = Qt.WindowState.WindowNoState
-        widths = {sides["settings"]: 245, workspace: 600, sides["model"]: 300}
+        widths = {sides["settings"]: 245, workspace: 600, sides["model"]: 290}
         columns = splitter("main-columns", Qt.Orientation.Horizontal, widths)
         columns.setStretchFactor(1, 1)
         self._bar = card(bar_layout := column(self._transport, status, spacing=2))
@@ -48,6 +48,8 @@ class Body(QWidget):
         window.menuBar().setCornerWidget(self._corner)
         for key, action in actions.side_panels.items():
             action.toggled.connect(partial(self._fold, key))
+        # Shortcuts must work in a presentation too, where the menu bar is hidden.
+        window.addActions([a for a in window.findChildren(QAction) if not a.shortcut().isEmpty()])
         self._escape = QShortcut(QKeySequence(Qt.Key.Key_Escape), self, enabled=False)
         self._escape.activated.connect(actions.present.trigger)
         actions.present.toggled.connect(self._present)

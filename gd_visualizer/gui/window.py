@@ -49,6 +49,8 @@ from gd_visualizer.model import project
 from gd_visualizer.model.files import is_model_file
 from gd_visualizer.settings import Settings
 
+_SETTINGS_WIDTH = 242  # the least that its controls and a scroll bar need
+
 
 class Window(QMainWindow):
     def __init__(self, preferences: Preferences, recovery_folder: Path | None = None) -> None:
@@ -116,7 +118,7 @@ class Window(QMainWindow):
         settings.setWidget(holding(column((self.data, 1), self.descent, spacing=GAP), "page"))
         settings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         settings.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        settings.setMinimumWidth(self.data.minimumSizeHint().width() + 12)
+        settings.setMinimumWidth(_SETTINGS_WIDTH)
         sides = {"settings": settings, "model": self.model}
         self.body = Body(self, self.commands, self.workspace, sides, self.status, self.theme)
         self.workspace.transport.borrow_for_presenting(self.descent.alpha, self.descent.slider)

@@ -47,7 +47,6 @@ class Workspace(QWidget):
 
     def __init__(self, context: ViewContext, actions: Actions) -> None:
         super().__init__()
-        self.setObjectName("panes")
         self._context, self._session, self._actions = context, context.session, actions
         self.transport = Transport(context.session, context.theme, actions)
         self._built: list[PaneFrame] = []
@@ -55,6 +54,7 @@ class Workspace(QWidget):
         self._enlarged: PaneFrame | None = None
         self._splitters = [QSplitter(childrenCollapsible=False, handleWidth=GAP) for _ in range(3)]
         self._outer, *self._groups = self._splitters
+        self._outer.setObjectName("panes")
         for group in self._groups:
             self._outer.addWidget(group)
         for position, each in enumerate(self._splitters):

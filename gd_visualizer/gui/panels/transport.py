@@ -1,7 +1,7 @@
 """Run, pause, step, stop and reset; the timeline; the speed."""
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from gd_visualizer.common.messages import gettext
 from gd_visualizer.gui.actions import RUN_TEXTS, Actions
@@ -18,6 +18,7 @@ from gd_visualizer.gui.widgets.basics import (
     label,
     row,
 )
+from gd_visualizer.gui.widgets.field import auto_hint
 from gd_visualizer.gui.widgets.slider import Slider
 
 
@@ -42,19 +43,22 @@ class Transport(QFrame):
         )
         self.speed.on_chosen(session.set_speed)
         buttons = row(self.run, self.back, self.step, self.stop, self.reset, spacing=4)
-        tip = gettext("Choose the panes and their views.")
-        layouts = button(gettext("Layout"), tip, lambda: None, "quiet")
-        layouts.setMenu(actions.layout_menu)
+        tip = gettext("Layouts, examples, races and every other command.")
+        menus = button(gettext("Menu"), tip, lambda: None, "quiet")
+        menus.setMenu(QMenu(self))
+        menus.menu().addActions(actions.menus)
         leave = button_for(actions.present, "quiet", text=gettext("Leave"))
-        self._extras = holding(row(layouts, leave, spacing=0))
-        self._alpha_row = row(label("α"))
+        self._extras = holding(row(menus, leave, spacing=0))
+        self._field_row = row()
+        self._field = holding(self._field_row)
+        self._alpha_row = row(label("α"), self._field)
         self._alpha_row.setContentsMargins(GAP, 0, 2 * GAP, 0)
         self._alpha = holding(self._alpha_row)
         self._borrowed: list[
             tuple[QWidget, QWidget]
         ] = []  # each with the stand-in that it swaps with
         timeline = row((self.timeline, 1), self.position, self.speed)
-        self.setLayout(row((self._alpha, 1), buttons, (timeline, 3), self._extras))
+        self.setLayout(row((self._alpha, 2), buttons, (timeline, 3), self._extras))
         self._extras.hide()
         self._alpha.hide()
         self._make_room()
@@ -64,8 +68,8 @@ class Transport(QFrame):
 
     def borrow_for_presenting(self, field: QWidget, slider: QWidget) -> None:
         """α's own controls move here during a presentation, so that there is only one set."""
-        for control, stretch in ((field, 0), (slider, 1)):
-            self._alpha_row.addWidget(stand_in := QWidget(), stretch)
+        for control, layout in ((field, self._field_row), (slider, self._alpha_row)):
+            layout.addWidget(stand_in := QWidget(), 1)
             self._borrowed.append((control, stand_in))
 
     def set_presenting(self, is_presenting: bool) -> None:
@@ -84,6 +88,7 @@ class Transport(QFrame):
             self._session.frame.run.race_last if self._session.frame else 0,
             self.fontMetrics(),
         )
+        self._field.setFixedWidth(metrics.horizontalAdvance(auto_hint(0.00888)) + 4)
         widest = max(metrics.horizontalAdvance(text) for text, _ in RUN_TEXTS.values())
         self.run.setFixedWidth(round(1.15 * widest) + 44)  # its text is bold
         # A fixed size spares the window a new layout at every frame.

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QFontDatabase, QGuiApplication, QImage, QPixmap
 from PySide6.QtWidgets import QCheckBox, QDialog, QListWidget, QListWidgetItem, QPlainTextEdit
 
@@ -99,6 +99,7 @@ class ExportDialog(QDialog):
         )
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.picture = label()
+        self.picture.setMinimumSize(320, 200)
         self.picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.origin = label(style="muted", wrap=True)
         self.confirm = button(
@@ -116,7 +117,7 @@ class ExportDialog(QDialog):
         )
         layout.setContentsMargins(12, 12, 12, 12)
         self.setLayout(layout)
-        self.resize(900, 500)
+        self.resize(self.screen().availableSize().boundedTo(QSize(900, 500)))
 
         self._later = QTimer(self, singleShot=True, interval=100)
         for signal in (
@@ -181,8 +182,14 @@ class ExportDialog(QDialog):
         self.origin.setText(gettext("From {origin}.").format(origin=self._footer))
         if is_figure:
             image = figures.image_of(places, self._footer, self.size_choice.value)
-            image = image.scaledToWidth(1200, Qt.TransformationMode.SmoothTransformation)
-            image.setDevicePixelRatio(image.width() / 600)
+            ratio = self.devicePixelRatioF()
+            room = self.size() - QSize(self.outputs.width() + 36, 110)
+            image = image.scaled(
+                room * ratio,
+                Qt.AspectRatioMode.KeepAspectRatio,
+                Qt.TransformationMode.SmoothTransformation,
+            )
+            image.setDevicePixelRatio(ratio)
             self.picture.setPixmap(QPixmap.fromImage(image))
             if all(view.is_blank for view, _ in places):
                 text = gettext("There is nothing in “{plot}” to save yet.")

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDialog, QWidget
 
@@ -132,7 +133,7 @@ class PredictDialog(QDialog):
         )
         layout.setContentsMargins(12, 12, 12, 12)
         self.setLayout(layout)
-        self.resize(960, 560)
+        self.resize(self.screen().availableSize().boundedTo(QSize(960, 560)))
         self._worker = session.add_worker()
         self._worker.produced.connect(self._show_prediction)
         progress = gettext("Predicting… {done:.0%}")
