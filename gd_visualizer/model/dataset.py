@@ -114,10 +114,14 @@ def prepare(
         summary = summary.select(kept, training.names)
     notes = [*learned.split.notes, *splits.gap_notes(roles.features, learned.split.training)]
 
-    validation = None
+    validation = held_summary = None
     if (held := learned.split.validation) is not None:
         notes += splits.unseen_level_notes(held, table, variables)
-        validation = Design(table, variables, roles.target.values, held)
+        if previous and training is previous.training:
+            validation, held_summary = previous.validation, previous.validation_summary
+        else:
+            validation = Design(table, variables, roles.target.values, held)
+            held_summary = summarize(validation, progress)
     return Dataset(
         table,
         roles,
@@ -125,7 +129,7 @@ def prepare(
         training,
         Problem(summary, descent),
         validation,
-        None if validation is None else summarize(validation, progress),
+        held_summary,
         tuple(find_suspect_marks((roles.target, *roles.features))),
         tuple(notes),
         learned,

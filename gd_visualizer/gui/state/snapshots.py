@@ -260,11 +260,17 @@ def snapshot_data(
         drawn = previous.drawn  # gathering scattered rows is most of a toggle's time
     else:
         drawn = draw_sample(table, dataset.training)
-    training = drawn.seen_by(problem, dataset.cached_positions)
-    training = include_extremes(training, table, dataset.training, problem, progress)
-    if dataset.validation:
-        held = draw_sample(table, dataset.validation, MOST_POINTS // 4).seen_by(problem)
-        held = include_extremes(held, table, dataset.validation, problem, progress)
+    is_same_rows = previous and previous.dataset.training is dataset.training
+    if previous and is_same_rows and previous.dataset.problem.options[:2] == problem.options[:2]:
+        training, held = previous.training, previous.validation  # a penalty's slider reads no row
+    else:
+        scaling = DescentSettings(standardize=problem.standardize, intercept=problem.intercept)
+        plain = problem.variant(scaling)  # the extreme rows are those of the fit with no penalty
+        training = drawn.seen_by(problem, dataset.cached_positions)
+        training = include_extremes(training, table, dataset.training, plain, progress)
+        if dataset.validation:
+            held = draw_sample(table, dataset.validation, MOST_POINTS // 4).seen_by(problem)
+            held = include_extremes(held, table, dataset.validation, plain, progress)
     true = np.concatenate([sample.target for sample in (training, held) if sample])
     heights = np.append(training.target, training.predict(problem.optimum))
     low, high = float(heights.min()), float(heights.max())

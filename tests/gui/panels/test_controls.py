@@ -104,3 +104,19 @@ def test_generate_makes_the_curve_that_it_previews(user, shape, weights, curve):
     x, y = (column.values for column in user.frame.dataset.table.columns)
     assert_allclose(y, curve(x))
     assert_allclose(dialog.preview.points, [x, y])
+
+
+def test_a_penalty_reads_no_row_again_and_still_moves_the_points(user, sales):
+    user.open(sales)
+    user.session.change("design", validation=0.2)
+    user.settle()
+    before = user.frame.run.data
+    user.session.change("descent", l2=1.0)
+    user.run_to_end()
+    data, model = user.frame.run.data, user.frame.fit.model
+    assert data.training is before.training
+    assert data.dataset.validation_summary is before.dataset.validation_summary
+    area, age, _ = (column.values for column in data.unedited.columns)
+    expected = model.intercept + np.dot([*model.coefficients.values()], [area, age])
+    for rows, predictions in user.frame.samples:
+        assert_allclose(predictions, expected[rows.table_rows])
