@@ -150,7 +150,7 @@ class ModelPanel(QFrame):
         self.shown_column.set_options(
             (title, at) for at, title in enumerate(self.coefficients.headers) if at
         )
-        self.shown_column.setCurrentIndex(chosen if 0 < chosen < self.shown_column.count() else 1)
+        self.shown_column.setCurrentIndex(chosen if 0 < chosen < self.shown_column.count() else 0)
         self._measure_columns()
 
     def changeEvent(self, event: QEvent) -> None:

@@ -75,7 +75,7 @@ class Scaling(QWidget):
         header = self.table.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        text = gettext("σ divides by m ({rows:,} rows), not by m − 1.")
+        text = gettext("σ divides by m ({rows:,} rows), not by m\u00a0−\u00a01.")
         if not dataset.problem.intercept:
             text = gettext("With no intercept, x is only divided by √(Σx²/m), with m = {rows:,}.")
         self.caption.setText(text.format(rows=dataset.training.rows))

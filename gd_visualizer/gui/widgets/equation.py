@@ -23,21 +23,32 @@ class Equation(QLabel):
 
     def show_terms(self, target: str, names: Sequence[str], theta: Sequence[float]) -> None:
         self._model = target, names, theta
-        metrics = self.fontMetrics()
-        intercept = "−" * (theta[0] < 0) + number(abs(theta[0]))
-        lines = [f"{shortened(target, _NAME_LETTERS)} = {intercept}"]
+        metrics, width = self.fontMetrics(), self.width()
+
+        def fitted(name: str, beside: str) -> str:
+            """A name gives way to the numbers on its line."""
+            room = width - metrics.horizontalAdvance(beside) - 1
+            name = shortened(" ".join(name.split()), _NAME_LETTERS)
+            return metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+
+        def more(left: int) -> str:
+            text = ngettext("{count:,} more", "{count:,} more", left).format(count=left)
+            return f" + {text}" if left else ""
+
+        intercept = " = " + "−" * (theta[0] < 0) + number(abs(theta[0]))
+        lines = [fitted(target, intercept) + intercept]
         for shown, (name, weight) in enumerate(zip(names, theta[1:], strict=True)):
-            term = f" {'−' if weight < 0 else '+'} {number(abs(weight))}·"
-            term += shortened(" ".join(name.split()), _NAME_LETTERS)
-            left = len(names) - shown
-            rest = " + " + ngettext("{count:,} more", "{count:,} more", left).format(count=left)
-            needs_rest = len(lines) == _LINES and shown < len(names) - 1
-            if metrics.horizontalAdvance(lines[-1] + term + rest * needs_rest) <= self.width():
+            factor = f" {'−' if weight < 0 else '+'} {number(abs(weight))}·"
+            term, rest = factor + fitted(name, factor), more(len(names) - shown - 1)
+            if metrics.horizontalAdvance(lines[-1] + term + rest * (len(lines) == _LINES)) <= width:
                 lines[-1] += term
-            elif len(lines) < _LINES:
+            elif len(lines) < _LINES - 1 or (
+                len(lines) < _LINES and metrics.horizontalAdvance(term + rest) <= width
+            ):
                 lines.append(term)
             else:
-                lines[-1] += rest
+                lines += [""] * (_LINES - len(lines))
+                lines[-1] += more(len(names) - shown)
                 break
         self.setText("\n".join(lines))
         self.setFixedHeight(_LINES * self._line_height)  # what is below holds still

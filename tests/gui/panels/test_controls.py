@@ -71,7 +71,7 @@ def test_the_scaling_is_shown_and_copied(user, sales):
     assert [row[0] for row in rows] == ["area", "(area − mean)^2"]
     expected = [(x.mean(), x.std(ddof=0)) for x in (area, (area - area.mean()) ** 2)]
     assert_allclose(np.array(rows)[:, 1:].astype(float), expected)
-    assert "m (30 rows), not by m − 1" in scaling.caption.text()
+    assert "m (30 rows), not by m − 1" in " ".join(scaling.caption.text().split())
 
 
 def test_a_narrow_model_panel_leaves_out_whole_columns_and_offers_them(user):
@@ -79,6 +79,7 @@ def test_a_narrow_model_panel_leaves_out_whole_columns_and_offers_them(user):
     user.click(user.window.descent.standardize, QPoint(8, 8))
     panel.setFixedWidth(230)
     user.settle()
+    assert not panel.table.isColumnHidden(1)
     for at, title in enumerate(panel.coefficients.headers[1:], 1):
         user.choose(panel.shown_column, title)
         assert not panel.table.isColumnHidden(at)
@@ -120,3 +121,13 @@ def test_a_penalty_reads_no_row_again_and_still_moves_the_points(user, sales):
     expected = model.intercept + np.dot([*model.coefficients.values()], [area, age])
     for rows, predictions in user.frame.samples:
         assert_allclose(predictions, expected[rows.table_rows])
+
+
+@pytest.mark.parametrize("width", [150, 210, 320])
+def test_no_line_of_the_equation_is_cut(user, width):
+    equation = user.window.model.equation
+    equation.setFixedWidth(width)
+    names = [f"a rather long name {at}" for at in range(30)]
+    equation.show_terms("the long name of a target", names, [-1.2345e-10] * 31)
+    assert max(map(equation.fontMetrics().horizontalAdvance, equation.text().split("\n"))) <= width
+    assert equation.text().endswith(f"+ {30 - equation.text().count('·')} more")
