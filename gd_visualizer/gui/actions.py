@@ -115,6 +115,12 @@ class Actions(QObject):
         self.back = add_action(
             run, gettext("Step &back"), "Ctrl+[", gettext("Go back one step."), session.step_back
         )
+        tip = gettext("With mini-batches, go on to the end of the epoch.")
+        forward = partial(self._step, is_whole_epoch=True)
+        self.next_epoch = add_action(run, gettext("&Next epoch"), "Ctrl+PgDown", tip, forward)
+        tip = gettext("With mini-batches, go back to the start of the epoch.")
+        back = partial(session.step_back, is_whole_epoch=True)
+        self.previous_epoch = add_action(run, gettext("Pre&vious epoch"), "Ctrl+PgUp", tip, back)
         self.stop = add_action(
             run, gettext("&Stop"), "Ctrl+.", gettext("End the run here."), session.stop
         )
@@ -174,9 +180,9 @@ class Actions(QObject):
         elif self.commit_typing():
             self._session.play()
 
-    def _step(self) -> None:
+    def _step(self, *, is_whole_epoch: bool = False) -> None:
         if self.commit_typing():
-            self._session.step()
+            self._session.step(is_whole_epoch=is_whole_epoch)
 
     @property
     def _would_zero_start(self) -> bool:
@@ -196,7 +202,7 @@ class Actions(QObject):
 
     def _show_state(self) -> None:
         session, colours, phase = self._session, self._theme.colours, self._session.phase
-        text, tip = RUN_TEXTS[phase if session.can_advance else Phase.READY]
+        text, tip = RUN_TEXTS[Phase.READY if session.would_replay else phase]
         self.run.setText(text)
         self.run.setStatusTip(tip)
         self.run.setIcon(
@@ -205,6 +211,8 @@ class Actions(QObject):
             )
         )
         has_begun = phase is not Phase.READY and not session.is_busy
+        self.next_epoch.setEnabled(session.can_advance)
+        self.previous_epoch.setEnabled(has_begun)
         self.run.setEnabled(session.request is not None)
         tip = gettext("Go back to iteration 0.")
         if self._would_zero_start:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from gd_visualizer.common.messages import gettext
 from gd_visualizer.gui.actions import RUN_TEXTS, Actions
-from gd_visualizer.gui.state.clock import SPEEDS, iteration_at, share_of
+from gd_visualizer.gui.state.clock import SPEEDS, moment_at, share_of
 from gd_visualizer.gui.state.session import Session
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import (
@@ -84,23 +84,24 @@ class Transport(QFrame):
             self._make_room()
 
     def _make_room(self) -> None:
-        last, metrics = (
-            self._session.frame.run.race_last if self._session.frame else 0,
-            self.fontMetrics(),
-        )
+        frame, metrics = self._session.frame, self.fontMetrics()
+        last, count = (frame.run.race_last, frame.run.race_per_epoch) if frame else (0, 1)
+        longest = _within_epoch(last, count, count) if count > 1 else f"{last:,} / {last:,}"
         self._field.setFixedWidth(metrics.horizontalAdvance(auto_hint(0.00888)) + 4)
         widest = max(metrics.horizontalAdvance(text) for text, _ in RUN_TEXTS.values())
         self.run.setFixedWidth(round(1.15 * widest) + 44)  # its text is bold
         # A fixed size spares the window a new layout at every frame.
-        self.position.setFixedSize(
-            metrics.horizontalAdvance(f"{last:,} / {last:,} "), metrics.height()
-        )
+        self.position.setFixedSize(metrics.horizontalAdvance(f"{longest} "), metrics.height())
 
     def _show_frame(self) -> None:
         assert self._session.frame
-        at, last = self._session.frame.clock, self._session.frame.run.race_last
-        self.timeline.show_share(share_of(at, last))
-        self.position.setText(f"{at:,} / {last:,}")
+        frame, last = self._session.frame, self._session.frame.run.race_last
+        self.timeline.show_share(share_of(frame.clock, last, frame.run.race_per_epoch))
+        if within := next((each for each in frame.race if each.updates), None):
+            text = _within_epoch(within.iteration, within.updates, within.run.per_epoch)
+        else:
+            text = f"{int(frame.clock):,} / {last:,}"
+        self.position.setText(text)
 
     def _show_state(self) -> None:
         self.speed.show_value(self._session.speed)
@@ -109,11 +110,14 @@ class Transport(QFrame):
 
     def _scrub(self, share: float) -> None:
         if frame := self._session.frame:
-            iteration = iteration_at(share, frame.run.race_last)
-            if iteration == frame.clock and not self.timeline.isSliderDown():
-                # An arrow key always moves, even where a notch is less than an iteration.
-                iteration += 1 if share > share_of(iteration, frame.run.race_last) else -1
-            self._session.seek(iteration)
+            run, length = frame.run, (frame.run.race_last, frame.run.race_per_epoch)
+            moment = run.on_path(moment_at(share, *length))
+            is_later = share > share_of(frame.clock, *length)
+            if not self.timeline.isSliderDown() and run.on_path(frame.clock) == moment:
+                # An arrow key always moves, even where a notch is less than a step.
+                is_late = frame.clock > run.early_epochs
+                moment = run.stepped(frame.clock, 1 if is_later else -1, is_whole_epoch=is_late)
+            self._session.seek(moment)
 
 
 def _swap(one: QWidget, other: QWidget) -> None:
@@ -123,3 +127,8 @@ def _swap(one: QWidget, other: QWidget) -> None:
         if parent and (layout := parent.layout()):
             layout.replaceWidget(old, new)
     spare.deleteLater()
+
+
+def _within_epoch(iteration: int, updates: int, per_epoch: int) -> str:
+    text = gettext("epoch {epoch:,}, update {update:,} of {count:,}")
+    return text.format(epoch=iteration + 1, update=updates, count=per_epoch)

@@ -32,7 +32,7 @@ class Failure:
 def load(
     request: Request,
     previous: RunSnapshot | None,
-    iteration: int,
+    moment: float,
     progress: Progress,
     line_up: LineUp = lambda run: run,
 ) -> Iterator[Frame | Failure]:
@@ -51,7 +51,7 @@ def load(
         yield Failure(request, InputError(text), None)
     else:
         run = line_up(run)
-        yield run.frame_at(min(iteration, run.race_reached), judged=iteration > 0)
+        yield run.frame_at(min(moment, run.race_reached), judged=moment > 0)
 
 
 def data_for(

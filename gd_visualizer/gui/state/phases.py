@@ -52,12 +52,12 @@ class Play:
 
 @dataclass(frozen=True)
 class Step:
-    pass
+    is_whole_epoch: bool = False
 
 
 @dataclass(frozen=True)
 class Seek:
-    iteration: int
+    moment: float
 
 
 Intent = Play | Step | Seek

@@ -1,4 +1,4 @@
-"""The jobs that move a run: play it, show one iteration, and extend its forecast."""
+"""The jobs that move a run: play it, show one moment, and extend its forecast."""
 
 import time
 from collections.abc import Iterator
@@ -12,29 +12,31 @@ _PLAYING_SECONDS = 0.004  # of stepping between frames
 _LOOKING_SECONDS = 3.0
 
 
-def play(run: RunSnapshot, start: int, speed: float, progress: Progress) -> Iterator[Frame]:
-    """The job that shows the run from iteration `start` to its end."""
+def play(run: RunSnapshot, start: float, speed: float, progress: Progress) -> Iterator[Frame]:
+    """The job that shows the run from the moment `start` to its end."""
     shown, clock = start, Clock(start, speed)
     while True:
         run = run.grown(_PLAYING_SECONDS, progress)
-        iteration = clock.tick(run.race_last, run.race_reached)
-        if run.outlook and iteration >= run.race_last:
+        moment = run.on_path(clock.tick(run.race_last, run.race_reached, run.race_per_epoch))
+        if run.outlook and moment >= run.race_last:
             break
-        if iteration > shown:
-            yield run.frame_at(shown := iteration, judged=False)
+        if moment > shown:
+            yield run.frame_at(shown := moment, judged=False)
         elif run.outlook:
             progress(shown / run.race_last)  # lets a pause through
             time.sleep(0.004)
     yield run.frame_at(run.race_last)
 
 
-def show(run: RunSnapshot, iteration: int, progress: Progress) -> Iterator[Frame]:
-    """The job that shows one iteration, or the last one if the run ends before it."""
-    while run.reached < iteration and not run.outlook:
+def show(run: RunSnapshot, moment: float, progress: Progress) -> Iterator[Frame]:
+    """The job that shows one moment, or the last one if the run ends before it."""
+    while run.race_reached < moment and not run.outlook:
         run = run.grown(_PLAYING_SECONDS, progress)
-        if run.reached < iteration and not run.outlook:
-            yield run.frame_at(run.reached, judged=False)
-    yield (frame := run.frame_at(min(iteration, run.race_reached)))
+        if run.race_reached < moment and not run.outlook:
+            yield run.frame_at(run.race_reached, judged=False)
+    moment = min(moment, run.race_reached)
+    run.approach(moment, progress)
+    yield (frame := run.frame_at(moment))
     yield from look_ahead(frame, progress)
 
 

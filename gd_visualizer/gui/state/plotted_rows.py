@@ -53,10 +53,10 @@ def draw_sample(table: Table, design: Design, most: int = _MOST_ROWS) -> Plotted
     rows = np.arange(min(design.rows, size))
     if design.rows > size:
         rows = np.sort(np.random.default_rng(0).choice(design.rows, size, False, shuffle=False))
-    return _gather(table, design, rows)
+    return gather(table, design, rows)
 
 
-def _gather(table: Table, design: Design, rows: Indices) -> PlottedRows:
+def gather(table: Table, design: Design, rows: Indices) -> PlottedRows:
     features, target = design.block(rows)
     table_rows, lines = np.asarray(design.in_table(rows)), table.lines
     lines = (
@@ -76,7 +76,7 @@ def include_extremes(
     rows = _extreme_rows(design, problem, progress)
     table_rows = np.asarray(design.in_table(rows))
     is_drawn = np.isin(table_rows, sample.table_rows, kind="table")
-    new = _gather(table, design, rows[~is_drawn]).seen_by(problem)
+    new = gather(table, design, rows[~is_drawn]).seen_by(problem)
     ordinary = np.flatnonzero(~np.isin(sample.table_rows, table_rows, kind="table"))
     places = ordinary[np.linspace(0, len(ordinary) - 1, len(new.target), dtype=np.intp)]
     # `seen_by` has copied the features. The rest is shared with other snapshots.

@@ -21,6 +21,7 @@ class Request:
     opening: int = field(default=0, compare=False)
     # Only for show: the settings and the edits go by the columns' original names.
     names: Names = field(default=(), compare=False)
+    until_overflow: bool = field(default=False, compare=False)  # the run goes on past a blow-up
 
     @classmethod
     def of(cls, source: Source, setup: Setup, lesson: str = "") -> Self:
@@ -78,7 +79,7 @@ class Request:
         before, after = ((s.reading, s.design, s.descent.standardize) for s in (old, settings))
         if before != after:
             descent = replace(descent, initial=None)
-        return replace(self, settings=replace(settings, descent=descent))
+        return replace(self, settings=replace(settings, descent=descent), until_overflow=False)
 
     def _by_original_names(self, settings: Settings) -> Settings:
         reading, design, original = settings.reading, settings.design, self.original_name

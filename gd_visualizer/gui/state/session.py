@@ -1,11 +1,14 @@
 """The one owner of the window's state. Panels and plots read it and ask it for changes."""
 
 import itertools
+import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
+
+import numpy as np
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.file_names import readable
@@ -53,11 +56,11 @@ class Session:
         self.guard_reading: Callable[[Command], object] = lambda read: read()
         self._line_up: LineUp = lambda run: run
         self._pending: Request | None = None
-        self._resume_at = 0
+        self._resume_at = 0.0
         self.intent: Intent | None = None  # how the run moves once the pending work is done
         self._follow_ups = FollowUps()
         self._openings = itertools.count(1)
-        self._goal = 0  # the iteration last asked for, which the frame may not have reached yet
+        self._goal = 0.0  # the moment last asked for, which the frame may not have reached yet
         self._alpha_changed_at = 0.0
         self._make_worker, self._workers = make_worker, list[Worker]()
         self._loader, self._runner = self.add_worker(), self.add_worker()
@@ -103,11 +106,20 @@ class Session:
         return None if self.frame.status is Status.DIVERGED else self.frame.fit
 
     @property
+    def would_replay(self) -> bool:
+        """Whether Run starts again. A diverged run goes on only once Step has taken it further."""
+        run = self.frame.run if self.frame and self._is_at_end else None
+        return not self.can_advance or bool(run and run.is_unstable and not run.plan.until_overflow)
+
+    @property
     def can_advance(self) -> bool:
         """Whether there are iterations to show, or to add."""
         if not (self.frame and self._is_at_end):
             return self.request is not None
-        return self.frame.iteration < MAX_ITERATIONS and not self.frame.run.is_unstable
+        run = self.frame.run
+        # An adaptive optimizer's steps are bounded, so there is no overflow to go on to.
+        is_lost = run.plan.optimizer.is_adaptive or np.isnan(self.frame.theta).any()
+        return self.frame.iteration < MAX_ITERATIONS and not (run.is_unstable and is_lost)
 
     # Data and settings
 
@@ -172,8 +184,11 @@ class Session:
     def set_alpha(self, alpha: float | Auto) -> None:
         """In mid-run, the run goes on with the new α. Otherwise a new run is set up."""
         at, descent = self._resume_at if self.is_busy else self._goal, self.settings.descent
-        is_waiting = self.frame and self.frame.clock > self.frame.iteration  # for its rivals
-        is_mid_run = self.phase in (Phase.RUNNING, Phase.PAUSED) and at > 0 and not is_waiting
+        # It may be waiting for its rivals, or have gone on past a blow-up.
+        is_over = self.frame and (
+            self.frame.clock > self.frame.run.last or self.frame.run.plan.until_overflow
+        )
+        is_mid_run = self.phase in (Phase.RUNNING, Phase.PAUSED) and at > 0 and not is_over
         if not (is_mid_run and self.frame and self.request and alpha != AUTO and alpha > 0):
             self.change("descent", alpha=alpha, alpha_changes=())
             return
@@ -183,12 +198,13 @@ class Session:
         run = self.frame.run
         descent = pinned(descent, run.plan, max(run.last, run.plan.iterations))
         intent = Play() if self.phase is Phase.RUNNING else self.intent
-        self._ask(self.request.with_descent(with_alpha_from(descent, at, alpha)), at, intent)
+        descent = with_alpha_from(descent, math.ceil(at), alpha)  # an epoch has one α
+        self._ask(self.request.with_descent(descent), at, intent)
 
     def edit(self, edits: tuple[Edit, ...]) -> None:
         """Use these hand-made changes to the table, and show where the run then ends."""
         if self.request:
-            self._ask(self.request.with_edits(edits), MAX_ITERATIONS)
+            self._ask(replace(self.request.with_edits(edits), until_overflow=False), MAX_ITERATIONS)
 
     def rename(self, key: str, name: str) -> None:
         """Rename a column, and keep the run where it is. Raises `InputError` for a bad name."""
@@ -219,22 +235,22 @@ class Session:
         """The only place where the phase changes."""
         self.phase = after(self.phase, transition)
 
-    def _ask(self, request: Request, iteration: int = 0, intent: Intent | None = None) -> None:
+    def _ask(self, request: Request, moment: float = 0, intent: Intent | None = None) -> None:
         self._hold()
-        self.request, self._resume_at, self.intent = request, iteration, intent
+        self.request, self._resume_at, self.intent = request, moment, intent
         self.announced.emit(None)
         # Work under way is left to finish, so that a drag redraws steadily instead of starving.
         if self._pending is None:
             self._pending = request
-            self._load(request, iteration)
+            self._load(request, moment)
         self.state_changed.emit()
 
-    def _load(self, request: Request, iteration: int) -> None:
+    def _load(self, request: Request, moment: float) -> None:
         previous = self.frame.run if self.frame else None
 
         def submit() -> None:
             if self._pending is request:  # else it was given up while the guard worked
-                job = partial(load, request, previous, iteration, line_up=self._line_up)
+                job = partial(load, request, previous, moment, line_up=self._line_up)
                 self._loader.submit(job)
 
         if previous and previous.request.table_key == request.table_key:
@@ -267,10 +283,10 @@ class Session:
         match intent:
             case Play():
                 self.play()
-            case Step():
-                self.step()
-            case Seek(iteration):
-                self.seek(iteration)
+            case Step(is_whole_epoch):
+                self.step(is_whole_epoch=is_whole_epoch)
+            case Seek(moment):
+                self.seek(moment)
             case None if self._resume_at > frame.clock:
                 self.seek(self._resume_at)
             case None if self._runner.is_idle:  # else a follow-up has moved the run
@@ -296,7 +312,7 @@ class Session:
 
     def play(self) -> None:
         """Run, resume, or continue for as many iterations again; if it cannot go on, replay."""
-        if not self.can_advance:
+        if self.would_replay:
             self.seek(0)
         if frame := self._frame_to_advance(Play(), is_doubled=True):
             self._take(Transition.PLAY)
@@ -304,15 +320,16 @@ class Session:
             self._runner.submit(partial(playback.play, run, self._goal, self.speed))
             self.state_changed.emit()
 
-    def step(self) -> None:
-        if self._frame_to_advance(Step(), is_doubled=False):
-            self.seek(self._goal + 1)
+    def step(self, *, is_whole_epoch: bool = False) -> None:
+        if frame := self._frame_to_advance(Step(is_whole_epoch), is_doubled=False):
+            self.seek(frame.run.stepped(self._goal, 1, is_whole_epoch=is_whole_epoch))
 
-    def step_back(self) -> None:
-        self.seek(self._goal - 1)
+    def step_back(self, *, is_whole_epoch: bool = False) -> None:
+        if self.frame:
+            self.seek(self.frame.run.stepped(self._goal, -1, is_whole_epoch=is_whole_epoch))
 
-    def seek(self, iteration: int) -> None:
-        self._show(max(iteration, 0), Transition.SEEK)
+    def seek(self, moment: float) -> None:
+        self._show(max(moment, 0), Transition.SEEK)
 
     def pause(self) -> None:
         if self.phase is Phase.RUNNING:
@@ -323,7 +340,7 @@ class Session:
             self._show(min(self._goal, self.frame.run.race_reached), Transition.STOP)
 
     def reset(self) -> None:
-        if self.request and self.settings.descent.alpha_changes:
+        if self.request and (self.settings.descent.alpha_changes or self.request.until_overflow):
             self._ask(self.request.afresh(self.settings))
         else:
             self._show(0, Transition.RESET)
@@ -345,18 +362,23 @@ class Session:
             self._goal = min(self._goal, self.frame.run.race_last)
             return self.frame
         end = self.frame.iteration  # its own, from which a longer rival plays again
-        count = min(end + max(end * is_doubled, 1), MAX_ITERATIONS)
-        longer = pinned(self.settings.descent, self.frame.run.plan, count)
-        self._ask(self.request.with_descent(longer), end, retry)
+        run, count = self.frame.run, min(end + max(end * is_doubled, 1), MAX_ITERATIONS)
+        if is_doubled and run.overflow:  # one press goes all the way
+            count = max(run.overflow.nan_at, end + 1)
+        longer = replace(self.request, until_overflow=run.is_unstable)
+        # A run that ended at its blow-up may have iterations to spare.
+        if not run.is_unstable or run.plan.until_overflow or end >= run.plan.iterations:
+            longer = longer.with_descent(pinned(self.settings.descent, run.plan, count))
+        self._ask(longer, end, retry)
         return None
 
-    def _show(self, iteration: int, transition: Transition | None = None) -> None:
+    def _show(self, moment: float, transition: Transition | None = None) -> None:
         self.intent = None
         if self.frame and not self.is_busy:
-            self._goal = iteration
+            self._goal = moment
             if transition:
                 self._take(transition)
-            self._runner.submit(partial(playback.show, self._line_up(self.frame.run), iteration))
+            self._runner.submit(partial(playback.show, self._line_up(self.frame.run), moment))
             self.state_changed.emit()
 
     def _on_frame(self, frame: Frame) -> None:

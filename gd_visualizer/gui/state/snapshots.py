@@ -4,6 +4,7 @@ Workers make them, and nothing changes them afterwards. The engine's run does ch
 stepped, so it stays inside this module, behind a lock that refuses the GUI thread.
 """
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -14,18 +15,21 @@ from typing import Self
 
 import numpy as np
 
-from gd_visualizer.common.types import Floats, Progress, no_progress
+from gd_visualizer.common.types import Floats, Indices, Progress, no_progress
 from gd_visualizer.data.table import Table
+from gd_visualizer.engine.closed_form.overflow import Overflow
 from gd_visualizer.engine.descent.plan import Plan
-from gd_visualizer.engine.diagnosis.verdict import Verdict
+from gd_visualizer.engine.diagnosis.verdict import Verdict, judge
 from gd_visualizer.engine.objective.problem import Metrics, Problem
 from gd_visualizer.engine.runs.run import Run, Status, Trajectory
 from gd_visualizer.engine.runs.start import start_run
+from gd_visualizer.engine.runs.updates import Update, Updates, moment_after, split_moment
 from gd_visualizer.gui.state.plotted_rows import (
     MOST_POINTS,
     PlottedRows,
     Span,
     draw_sample,
+    gather,
     include_extremes,
     padded,
     widened,
@@ -37,6 +41,7 @@ from gd_visualizer.settings import DescentSettings
 
 _SLICE_SECONDS = 0.004
 _HEAD_START_SECONDS = 0.012  # a short run then arrives whole, and its forecast does not flicker
+_MOST_BATCH_ROWS = 100  # that are listed
 
 Sweep = Callable[[Run, DescentSettings], list[DescentSettings]]
 
@@ -59,6 +64,16 @@ class DataSnapshot:
 class _LiveRun:
     def __init__(self, run: Run) -> None:
         self._run, self._lock = run, threading.Lock()
+        self.updates = Updates(run)  # to be used only under the lock, as the run is
+
+    @property
+    def is_complete(self) -> bool:
+        return self._run.is_complete and self.updates.is_complete
+
+    @property
+    def extent(self) -> tuple[int, float, bool]:
+        """How much has been computed, which tells whether a snapshot is out of date."""
+        return self._run.reached, self.updates.reached, self.is_complete
 
     @contextmanager
     def locked(self) -> Iterator[Run]:
@@ -67,14 +82,16 @@ class _LiveRun:
         with self._lock:
             yield self._run
 
-    def advance(self, seconds: float, progress: Progress) -> tuple[int, bool]:
-        """Returns how many iterations there are now, and whether that is all."""
+    def advance(self, seconds: float, progress: Progress) -> tuple[int, float, bool]:
+        """Take steps and record the early updates for so long, and return the new extent."""
         deadline = time.monotonic() + seconds
         while True:
             with self.locked() as run:
-                if run.is_complete or time.monotonic() >= deadline:
-                    return run.reached, run.is_complete
-                run.advance(_SLICE_SECONDS)
+                if self.is_complete or time.monotonic() >= deadline:
+                    return self.extent
+                seconds = _SLICE_SECONDS if self.updates.is_complete else _SLICE_SECONDS / 2
+                run.advance(seconds)
+                self.updates.advance(seconds)
                 done = run.reached / max(run.last, 1)
             progress(done)  # waits for the window, and so must not hold the lock
 
@@ -95,7 +112,12 @@ class RunSnapshot:
     validation_costs: Floats | None
     outlook: Verdict | None  # how the run ends, once that is known
     ending: Floats  # the θ that views should suit: the last, if that is known and not diverged
+    path: Trajectory  # the trace, with the updates of the early epochs at fractional iterations
+    per_epoch: int  # updates
+    early_epochs: int
+    overflow: Overflow | None
     _live: _LiveRun
+    _extent: tuple[int, float, bool]
     colour: str = ""
     label: str = ""  # what tells it from the other runs
     rivals: tuple["RunSnapshot", ...] = ()  # the runs that it races, each computed to its end
@@ -109,34 +131,47 @@ class RunSnapshot:
         if previous:
             with previous._live.locked() as run:  # its cancelled job may be finishing a slice
                 earlier = run
-        live = _LiveRun(start_run(dataset.problem, descent, dataset.training, progress, earlier))
+        problem, rows, goes_on = dataset.problem, dataset.training, request.until_overflow
+        run = start_run(problem, descent, rows, progress, earlier, until_overflow=goes_on)
+        live = _LiveRun(run)
         live.advance(_HEAD_START_SECONDS, lambda _: progress(1.0))
         return _snapshot_run(request, data, live)
 
     def grown(self, seconds: float, progress: Progress) -> "RunSnapshot":
         """The run after up to `seconds` more of stepping."""
-        if self._live.advance(seconds, progress) == (self.reached, bool(self.outlook)):
+        if self._live.advance(seconds, progress) == self._extent:
             return self
         run = _snapshot_run(self.request, self.data, self._live)
         return replace(run, colour=self.colour, label=self.label, rivals=self.rivals)
 
-    def frame_at(self, clock: int, *, judged: bool = True) -> "Frame":
-        """This run and its rivals at iteration `clock`. One that ends before it waits there."""
-        rivals = tuple(rival._frame_at(clock, (), judged=False) for rival in self.rivals)
-        frame = self._frame_at(clock, rivals, judged=judged)
+    def approach(self, moment: float, progress: Progress) -> None:
+        """Replay what `frame_at` needs deep in a long epoch, in turns with the window."""
+        for run in (self, *self.rivals):
+            while moment < run.last:
+                with run._live.locked():
+                    if run._live.updates.approach(moment, _SLICE_SECONDS):
+                        break
+                progress(0.0)
+
+    def frame_at(self, clock: float, *, judged: bool = True) -> "Frame":
+        """This run and its rivals at the moment `clock`. One that ends before it waits there."""
+        rivals = tuple(rival._frame_at(clock, is_rival=True) for rival in self.rivals)
+        frame = replace(self._frame_at(clock, judged=judged), rivals=rivals)
         _ = frame.predictions  # work them out here, and not on the GUI thread
         return frame
 
-    def _frame_at(self, clock: int, rivals: tuple["Frame", ...], *, judged: bool) -> "Frame":
+    def _frame_at(self, clock: float, *, judged: bool = False, is_rival: bool = False) -> "Frame":
         dataset, descent = self.data.dataset, self.request.settings.descent
-        iteration = min(clock, self.reached)
+        moment = min(clock, float(self.path.iterations[-1]))
+        iteration, updates = split_moment(moment, self.per_epoch)
+        is_needed = updates or (not is_rival and (self.problem.l1 or not self.is_plain))
         with self._live.locked() as run:
-            fit = Fit(dataset, descent, run, iteration)
-            theta, status, verdict = fit.theta, fit.status, fit.verdict if judged else None
-            is_needed = iteration < self.reached and (self.problem.l1 or not self.is_plain)
-            next_theta = run.theta_at(iteration + 1) if is_needed else None
+            update = self._live.updates.at(moment) if is_needed else None
+            theta = update.theta if update else run.theta_at(iteration)
+            status, held = run.status_of(theta), dataset.validation_summary
+            verdict = judge(run, iteration, descent, held, theta) if judged else None
         metrics = self.problem.metrics(theta), dataset.validation_metrics(theta)
-        return Frame(self, iteration, theta, next_theta, status, *metrics, verdict, rivals)
+        return Frame(self, iteration, updates, theta, update, status, *metrics, verdict)
 
     def alternatives(self, sweep: Sweep) -> list[DescentSettings]:
         """The settings that a sweep compares."""
@@ -162,9 +197,30 @@ class RunSnapshot:
         return max(run.last for run in (self, *self.rivals))
 
     @property
-    def race_reached(self) -> int:
-        """The last iteration at which every run can be shown."""
-        return self.race_last if self.outlook else self.reached
+    def race_reached(self) -> float:
+        """The last moment at which every run can be shown."""
+        return self.race_last if self.outlook else float(self.path.iterations[-1])
+
+    @property
+    def race_per_epoch(self) -> int:
+        """The most updates that any run takes in an epoch, which sets the pace."""
+        return max(run.per_epoch for run in (self, *self.rivals))
+
+    def on_path(self, moment: float) -> float:
+        """The latest moment up to this one that is on some run's path, or is a whole iteration."""
+        paths = [run.path.iterations for run in (self, *self.rivals) if moment < run.early_epochs]
+        points = (float(path[np.searchsorted(path, moment, "right") - 1]) for path in paths)
+        return max([math.floor(moment), *points])
+
+    def stepped(self, moment: float, count: int, *, is_whole_epoch: bool = False) -> float:
+        """The moment that is one of this run's updates later, or earlier if `count` is −1."""
+        per_epoch = (
+            1
+            if is_whole_epoch or moment + count / 2 / self.per_epoch > self.last
+            else self.per_epoch
+        )
+        is_between = count < 0 and moment_after(moment, 0, per_epoch) < moment
+        return moment_after(moment, 0 if is_between else count, per_epoch)
 
     @property
     def predicted_span(self) -> Span:
@@ -176,8 +232,9 @@ class RunSnapshot:
 class Frame:
     run: RunSnapshot
     iteration: int
+    updates: int  # of the next epoch, that are done
     theta: Floats
-    next_theta: Floats | None  # only where it is not simply θ − α∇J
+    _update: Update | None  # None where it is simply θ − α∇J, and perhaps for a rival
     status: Status
     metrics: Metrics
     validation_metrics: Metrics | None
@@ -189,9 +246,42 @@ class Frame:
         return self, *self.rivals
 
     @property
-    def clock(self) -> int:
-        """The race's iteration, which goes on after this run has ended."""
-        return max(frame.iteration for frame in self.race)
+    def moment(self) -> float:
+        """The iteration, plus the share of the next epoch that is done."""
+        return self.iteration + self.updates / self.run.per_epoch
+
+    @property
+    def clock(self) -> float:
+        """The race's moment, which goes on after this run has ended."""
+        return max(frame.moment for frame in self.race)
+
+    @property
+    def next_theta(self) -> Floats | None:
+        return self._update.next_theta if self._update else None
+
+    @property
+    def velocity(self) -> Floats | None:
+        """What momentum adds to −α × gradient in the next step."""
+        return self._update.velocity if self._update else None
+
+    @property
+    def batch_gradient(self) -> Floats | None:
+        """The gradient on the batch of the next update."""
+        return self._update.batch_gradient if self._update else None
+
+    @cached_property
+    def batch_rows(self) -> Indices | None:
+        """The positions in the table of the rows of the next update."""
+        rows = self._update.batch_rows if self._update else None
+        return None if rows is None else np.asarray(self.dataset.training.in_table(rows))
+
+    @cached_property
+    def batch_sample(self) -> PlottedRows | None:
+        """The first of those rows, as descent sees them."""
+        if not self._update or (rows := self._update.batch_rows) is None:
+            return None
+        sample = gather(self.dataset.table, self.dataset.training, rows[:_MOST_BATCH_ROWS])
+        return sample.seen_by(self.run.problem)
 
     @cached_property
     def predictions(self) -> tuple[Floats, ...]:
@@ -211,7 +301,8 @@ class Frame:
     def fit(self) -> Fit:
         """For exports and predictions. It knows only this frame, so any thread may use it."""
         descent = self.run.request.settings.descent
-        return _RecordedFit(self.dataset, descent, _RecordedRun(self), self.iteration, frame=self)
+        run, updates = _RecordedRun(self), self.updates
+        return _RecordedFit(self.dataset, descent, run, self.iteration, updates=updates, frame=self)
 
     @property
     def is_final(self) -> bool:
@@ -285,10 +376,15 @@ def _snapshot_run(request: Request, data: DataSnapshot, live: _LiveRun) -> RunSn
     problem, held = data.dataset.problem, data.dataset.validation_summary
     with live.locked() as run:
         final = Fit(data.dataset, request.settings.descent, run, run.last)
-        trace, outlook = run.trajectory(), final.verdict if run.is_complete else None
+        trace, outlook = run.trajectory(), final.verdict if live.is_complete else None
         ending = final.theta if outlook and not run.is_unstable else problem.optimum
         facts = run.plan, run.alpha_limit, run.is_unstable, run.last, trace
+        overflow = run.overflow if run.is_unstable else None
+        steps = live.updates.path(), run.updates_per_epoch, live.updates.early_epochs, overflow
+        extent = live.extent
     is_penalized = held and (problem.l1 or problem.l2)
     training = problem.costs(trace.thetas, problem.summary) if is_penalized else None
     validation = problem.costs(trace.thetas, held) if held else None
-    return RunSnapshot(request, data, *facts, training, validation, outlook, ending, live)
+    return RunSnapshot(
+        request, data, *facts, training, validation, outlook, ending, *steps, live, extent
+    )

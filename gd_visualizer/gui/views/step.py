@@ -21,32 +21,25 @@ from gd_visualizer.gui.widgets.table_model import TableModel, table_view
 from gd_visualizer.gui.widgets.throttle import Throttle
 
 
-class UpdateTable(TableModel):
-    def __init__(self) -> None:
-        super().__init__()
-        self.headers = (
-            "",
-            gettext("θ now"),
-            "dj_db, dj_dw",
-            gettext("α × gradient"),
-            gettext("next θ"),
-        )
-        self._terms: list[str] = []
+class NumberTable(TableModel):
+    """A column of names, and then columns of numbers."""
 
-    def show_update(self, terms: list[str], numbers: Floats) -> None:
-        self._numbers = numbers
-        if terms == self._terms:
-            self.dataChanged.emit(self.index(0, 1), self.index(self.rows - 1, len(numbers)))
+    def show_columns(self, title: str, names: list[str], columns: list[tuple[str, Floats]]) -> None:
+        headers = [title, *(header for header, _ in columns)]
+        self._numbers = np.array([values for _, values in columns])
+        if (headers, len(names)) == (self.headers, self.rows):
+            self._terms = names
+            self.dataChanged.emit(self.index(0, 0), self.index(self.rows - 1, len(columns)))
         else:
             self.beginResetModel()
-            self._terms, self.rows = terms, len(terms)
+            self.headers, self._terms, self.rows = headers, names, len(names)
             self.endResetModel()
 
     def text(self, row: int, column: int) -> str:
         if not column:
             return self._terms[row]
         value = self._numbers[column - 1, row]
-        return number(value, 7, grouped=False) if np.isfinite(value) else "–"
+        return number(value, 7, grouped=False) if np.isfinite(value) else str(value)
 
     def tip(self, row: int, column: int) -> str:
         return str(self._numbers[column - 1, row]) if column else self._terms[row]
@@ -55,9 +48,7 @@ class UpdateTable(TableModel):
 class StepView(View):
     id = "step"
     title = gettext("Step")
-    explanation = gettext(
-        "This iteration's update in numbers. Type a starting point to check your own."
-    )
+    explanation = gettext("The next update in numbers. Type a starting point to check your own.")
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
@@ -70,10 +61,13 @@ class StepView(View):
         for field in (self.b, self.w):
             field.refused.connect(self.session.complain)
         self.caption = Line("muted")
-        self.update_table = UpdateTable()
+        self.update_table = NumberTable()
         self.table = table_view(self.update_table, gettext("Update"), self.explanation, bare=True)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.batch_caption, self.batch_table = Line("muted"), NumberTable()
+        tip = gettext("The rows that the next update learns from, as descent sees them.")
+        self.batch = table_view(self.batch_table, gettext("Batch"), tip, bare=True)
         tip = gettext(
             "Time one gradient by nested loops, by NumPy and by the summary, on a sample of rows."
         )
@@ -81,7 +75,8 @@ class StepView(View):
         self.outcome = label(style="muted", wrap=True)
         start = row(label(gettext("Start at b")), (self.b, 1), label("w"), (self.w, 3))
         timing = row(self.timing, (self.outcome, 1))
-        self.setLayout(column(start, self.caption, (self.table, 1), timing, spacing=4))
+        tables = self.caption, (self.table, 1), self.batch_caption, (self.batch, 1)
+        self.setLayout(column(start, *tables, timing, spacing=4))
 
         self._worker = self.session.add_worker()
         self._worker.produced.connect(self._show_timing)
@@ -125,21 +120,60 @@ class StepView(View):
         if not (frame := self.session.frame) or not self.isVisible():
             return
         run, theta, at = frame.run, frame.theta, frame.iteration
-        problem, plan = run.problem, run.plan
-        gradient, alpha = problem.gradient(theta), plan.alpha_at(at)
-        twist = _twist(frame)
-        following = np.full_like(theta, np.nan) if twist else theta - alpha * gradient
-        following = following if frame.next_theta is None else frame.next_theta
-        numbers = np.array([theta, gradient, alpha * gradient, following])
-        self.update_table.show_update(["b", *(f"w  {name}" for name in problem.names)], numbers)
-        rule = twist or gettext("θ ← θ − α × gradient")
+        problem, alpha = run.problem, run.plan.alpha_at(at)
+        gradient = problem.gradient(theta)
+        columns = [(gettext("θ now"), theta), ("dj_db, dj_dw", gradient)]
+        if frame.batch_gradient is not None:
+            columns[1] = gettext("full gradient"), gradient
+            columns.append((gettext("batch gradient"), gradient := frame.batch_gradient))
+        columns.append((gettext("α × gradient"), alpha * gradient))
+        if frame.velocity is not None:
+            columns.append((gettext("momentum"), frame.velocity))
+        following = theta - alpha * gradient if frame.next_theta is None else frame.next_theta
+        columns.append((gettext("next θ"), following))
+        self.update_table.show_columns("", ["b", *(f"w  {n}" for n in problem.names)], columns)
+        position = (
+            gettext("Epoch {epoch:,}, update {update:,}")
+            if frame.updates
+            else gettext("Iteration {at:,}")
+        )
+        position = position.format(at=at, epoch=at + 1, update=frame.updates)
         if problem.standardize:
-            text = gettext("Iteration {at:,}, standardized: J = {cost}, α = {alpha}. {rule}")
+            text = gettext("{position}, standardized: J = {cost}, α = {alpha}. {rule}")
         else:
-            text = gettext("Iteration {at:,}: J = {cost}, α = {alpha}. {rule}")
-        cost = number(frame.metrics.cost, 7)
-        self.caption.setText(text.format(at=at, cost=cost, alpha=number(alpha, 6), rule=rule))
+            text = gettext("{position}: J = {cost}, α = {alpha}. {rule}")
+        cost = frame.metrics.cost
+        self.caption.setText(
+            text.format(
+                position=position,
+                cost=number(cost, 7) if np.isfinite(cost) else cost,
+                alpha=number(alpha, 6),
+                rule=_rule(frame),
+            )
+        )
         self.caption.setToolTip(tooltip(self.caption.text()))
+        self._show_batch(frame)
+
+    def _show_batch(self, frame: Frame) -> None:
+        sample = frame.batch_sample
+        for widget in (self.batch_caption, self.batch):
+            widget.setVisible(sample is not None)
+        if sample is None or frame.batch_rows is None:
+            return
+        count, predictions = len(frame.batch_rows), sample.predict(frame.theta)
+        text = ngettext(
+            "The next batch is {count:,} row.", "The next batch is {count:,} rows.", count
+        )
+        if count > len(predictions):
+            text = gettext("These are the first {shown} of the next batch's {count:,} rows.")
+        self.batch_caption.setText(text.format(count=count, shown=len(predictions)))
+        columns = [
+            (gettext("true"), sample.target),
+            (gettext("predicted"), predictions),
+            (gettext("error"), predictions - sample.target),
+            *zip(frame.run.problem.names, sample.features.T, strict=True),
+        ]
+        self.batch_table.show_columns(gettext("line"), [*map(str, sample.lines)], columns)
 
     def _time_gradient(self) -> None:
         if frame := self.session.frame:
@@ -168,12 +202,15 @@ def _time(sample: PlottedRows, theta: Floats, progress: Progress) -> Iterator[Gr
     yield time_gradients(sample.features, sample.target, theta)
 
 
-def _twist(frame: Frame) -> str:
-    """Why the next θ is not simply θ − α × gradient, if it is not."""
-    run = frame.run
-    if run.plan.batch_size:
-        return gettext("The next θ is a whole epoch on.")
-    if run.plan.optimizer.name != "gd":
-        name = for_window(run.plan.optimizer.label)
+def _rule(frame: Frame) -> str:
+    """How the table's columns give the next θ."""
+    plan = frame.run.plan
+    if plan.optimizer.is_adaptive:
+        name = for_window(plan.optimizer.label)
         return gettext("{optimizer} reshapes the step.").format(optimizer=name)
-    return gettext("l1 then pulls w toward 0.") if run.problem.l1 else ""
+    gradient = gettext("batch gradient") if plan.batch_size else gettext("gradient")
+    rule = gettext("θ ← θ − α × {gradient} + momentum") if plan.beta else "θ ← θ − α × {gradient}"
+    rule = rule.format(gradient=gradient)
+    if frame.run.problem.l1:
+        return gettext("{rule}, and then l1 pulls w toward 0.").format(rule=rule)
+    return rule

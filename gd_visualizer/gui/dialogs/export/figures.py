@@ -1,6 +1,7 @@
 """Panes as PNG, SVG and animated GIF, at a size that suits a slide whatever the window's."""
 
 import io
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from gd_visualizer.common.types import Progress
 from gd_visualizer.common.wording import number
 from gd_visualizer.gui.panels.status import STATUS_WORDS
 from gd_visualizer.gui.plots.painting import font, paint_key, translucent
-from gd_visualizer.gui.state.clock import iteration_at
+from gd_visualizer.gui.state.clock import moment_at, share_of
 from gd_visualizer.gui.state.events import Command
 from gd_visualizer.gui.state.snapshots import Frame
 from gd_visualizer.gui.views.base import View
@@ -48,8 +49,15 @@ _FRAME_MS, _LAST_FRAME_MS = 90, 1800
 
 def provenance(frame: Frame, name: str) -> str:
     """Which data, run and iteration a figure shows."""
-    step = gettext("iteration {iteration:,}, {status}").format(
-        iteration=frame.iteration, status=STATUS_WORDS[frame.status]
+    text = gettext("iteration {iteration:,}, {status}")
+    if frame.updates:
+        text = gettext("epoch {epoch:,}, update {update:,} of {count:,}, {status}")
+    step = text.format(
+        iteration=frame.iteration,
+        epoch=frame.iteration + 1,
+        update=frame.updates,
+        count=frame.run.per_epoch,
+        status=STATUS_WORDS[frame.status],
     )
     parts = [frame.dataset.table.name, name, step]
     if held := frame.validation_metrics:
@@ -109,9 +117,11 @@ def record(
         images.append(image_of(places, provenance(frame, name), size))
 
     last = end.clock or end.run.race_reached
-    iterations = sorted({iteration_at(index / _FRAMES, last) for index in range(_FRAMES + 1)})
-    for iteration in iterations:
-        yield partial(draw, end.run.frame_at(iteration, judged=False))
+    length = math.ceil(last), end.run.race_per_epoch
+    whole = share_of(last, *length)
+    moments = {end.run.on_path(moment_at(whole * at / _FRAMES, *length)) for at in range(_FRAMES)}
+    for moment in sorted({*moments, last}):
+        yield partial(draw, end.run.frame_at(moment, judged=False))
     yield from (view.redraw for view, _ in places)
     yield partial(done, images)
 
