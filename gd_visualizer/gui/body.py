@@ -12,7 +12,8 @@ from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import GAP, button_for, card, column, holding, row, splitter
 from gd_visualizer.gui.workspace import Workspace
 
-_NARROW = 1000  # a window of fewer pixels than this has room for one side panel at a time
+_NARROW = 1150  # a window of fewer pixels than this has room for one side panel at a time
+_BAR_WIDTH = 1100  # that the bar needs for each 100% of text size
 
 
 class Body(QWidget):
@@ -57,7 +58,7 @@ class Body(QWidget):
 
     def _scale_bar(self) -> None:
         """The bar's text grows with the plots', for as long as the bar has room."""
-        scale = min(self._theme.scale, max(self.width() // (_NARROW // 4) / 4 - 0.25, 1))
+        scale = min(self._theme.scale, max(round(self.width() / _BAR_WIDTH, 1), 1))
         style = f"* {{ font-size: {Theme.point_size() * scale / self._theme.scale}pt; }}"
         if style != self._bar.styleSheet():
             self._bar.setStyleSheet(style)

@@ -39,7 +39,7 @@ class Transport(QFrame):
         self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         speeds = ((text, speed) for speed, text in SPEEDS.items())
         self.speed = described(
-            Choice(speeds, 3), gettext("Speed"), gettext("How fast the run is shown.")
+            Choice(speeds, 4), gettext("Speed"), gettext("How fast the run is shown.")
         )
         self.speed.on_chosen(session.set_speed)
         buttons = row(self.run, self.back, self.step, self.stop, self.reset, spacing=4)
