@@ -250,3 +250,26 @@ def test_every_pane_moves_in_an_animation_of_slide_size(user, tmp_path, size):
         first, *_, last = (np.asarray(f.convert("L")) for f in ImageSequence.Iterator(animation))
     for half in np.array_split((first != last)[: size[1] * 9 // 10], 2):
         assert all(quarter.sum() > 50 for quarter in np.array_split(half, 2, axis=1))
+
+
+def test_an_animation_draws_its_own_frame_in_the_step_view(user):
+    step, start = user.window.workspace.show_view("step"), user.frame
+    user.run_to_end()
+    step.draw(start)
+    assert float(step.update_table.text(0, 1)) == 0
+
+
+def test_the_timeline_names_single_updates_and_fits_a_small_presentation(user):
+    window, transport = user.window, user.window.workspace.transport
+    user.session.change("descent", batch_size=1)
+    user.settle()
+    user.press("F11")
+    lay_out(user, 819, 614)
+    for _ in range(3):
+        user.press("Ctrl+]")
+    user.press("Ctrl+[")
+    assert transport.position.text() == "epoch 1, update 2 of 100"
+    user.slide(transport.timeline, 0.1)
+    assert (user.frame.iteration, user.frame.updates > 2) == (0, True)
+    assert transport.position.width() >= transport.position.sizeHint().width()
+    assert window.body.minimumSizeHint().width() <= 819

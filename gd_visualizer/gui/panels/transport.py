@@ -77,7 +77,8 @@ class Transport(QFrame):
             _swap(control, stand_in)
         self._alpha.setVisible(is_presenting)
         self._extras.setVisible(is_presenting)
-        self.stop.setVisible(not is_presenting)
+        for part in (self.stop, self.speed):
+            part.setVisible(not is_presenting)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:

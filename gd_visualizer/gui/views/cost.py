@@ -130,7 +130,8 @@ class CostPlot(HistoryPlot):
         is_in_view = not self.log_y.isChecked() or level > low - max(3, high - low)
         low = min(low, level) if is_in_view else low
         bottom, top = padded(low, high)
-        self.set_home(self.x_span(run.race_last), (bottom - 0.08 * (top - bottom), top))
+        room = min(max(0.08, 1.5 * self.fontMetrics().height() / (self.view.height() or 1)), 0.3)
+        self.set_home(self.x_span(run.race_last), (bottom - room * (top - bottom), top))
 
         self._optimum.setPos(level if is_in_view else padded(low, high, 0.03)[0])
         self._optimum.setPen(pen(self.colours.good) if is_in_view else pg.mkPen(None))

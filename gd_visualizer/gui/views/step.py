@@ -115,10 +115,14 @@ class StepView(View):
             self.b.show_value(b or None, "0")
             self.w.show_value(", ".join(map(spelled, w)) if any(w) else None, gettext("all 0"))
 
-    @np.errstate(all="ignore")
     def _show_frame(self) -> None:
-        if not (frame := self.session.frame) or not self.isVisible():
-            return
+        if self.isVisible():
+            self.redraw()
+
+    @np.errstate(all="ignore")
+    def draw(self, frame: Frame) -> None:
+        widest = self.fontMetrics().horizontalAdvance("-8.888888e-88") + 12
+        self.table.horizontalHeader().setMinimumSectionSize(widest)  # a narrow pane scrolls
         run, theta, at = frame.run, frame.theta, frame.iteration
         problem, alpha = run.problem, run.plan.alpha_at(at)
         gradient = problem.gradient(theta)
