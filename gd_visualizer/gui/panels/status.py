@@ -32,7 +32,9 @@ class StatusBar(QFrame):
         self._light = label("●")
         self.sentence = label(wrap=True)
         self.remedy = button(
-            gettext("Remedy"), gettext("Change the settings to mend this, and run."), self._mend
+            gettext("Remedy"),
+            gettext("Change only the settings that this names, and run."),
+            self._mend,
         )
         self.progress = QProgressBar(textVisible=False, maximum=1000)
         self.progress.setFixedWidth(220)

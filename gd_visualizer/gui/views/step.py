@@ -35,6 +35,13 @@ class NumberTable(TableModel):
             self.headers, self._terms, self.rows = headers, names, len(names)
             self.endResetModel()
 
+    def show_narrowest(self, names: list[str], columns: list[tuple[str, Floats]]) -> None:
+        """A few parameters go side by side instead, so that they fit a small pane."""
+        if len(names) < len(columns):
+            headers, numbers = zip(*columns, strict=True)
+            names, columns = [*headers], [*zip(names, np.transpose(numbers), strict=True)]
+        self.show_columns("", names, columns)
+
     def text(self, row: int, column: int) -> str:
         if not column:
             return self._terms[row]
@@ -60,23 +67,24 @@ class StepView(View):
         self.w.committed.connect(lambda w: self._start_at(self._initial[0], w))
         for field in (self.b, self.w):
             field.refused.connect(self.session.complain)
-        self.caption = Line("muted")
+        self.caption, self.rule = Line("muted"), Line()
         self.update_table = NumberTable()
         self.table = table_view(self.update_table, gettext("Update"), self.explanation, bare=True)
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.batch_caption, self.batch_table = Line("muted"), NumberTable()
         tip = gettext("The rows that the next update learns from, as descent sees them.")
         self.batch = table_view(self.batch_table, gettext("Batch"), tip, bare=True)
+        for table in (self.table, self.batch):
+            table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+            table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         tip = gettext(
             "Time one gradient by nested loops, by NumPy and by the summary, on a sample of rows."
         )
-        self.timing = button(gettext("Time the gradient"), tip, self._time_gradient)
+        self.timing = button(gettext("Timing"), tip, self._time_gradient)
         self.outcome = label(style="muted", wrap=True)
-        start = row(label(gettext("Start at b")), (self.b, 1), label("w"), (self.w, 3))
-        timing = row(self.timing, (self.outcome, 1))
-        tables = self.caption, (self.table, 1), self.batch_caption, (self.batch, 1)
-        self.setLayout(column(start, *tables, timing, spacing=4))
+        start = row(label(gettext("Start at b")), (self.b, 1), label("w"), (self.w, 2), self.timing)
+        self.outcome.hide()
+        tables = self.caption, self.rule, (self.table, 2), self.batch_caption, (self.batch, 1)
+        self.setLayout(column(start, *tables, self.outcome, spacing=4))
 
         self._worker = self.session.add_worker()
         self._worker.produced.connect(self._show_timing)
@@ -135,7 +143,7 @@ class StepView(View):
             columns.append((gettext("momentum"), frame.velocity))
         following = theta - alpha * gradient if frame.next_theta is None else frame.next_theta
         columns.append((gettext("next θ"), following))
-        self.update_table.show_columns("", ["b", *(f"w  {n}" for n in problem.names)], columns)
+        self.update_table.show_narrowest(["b", *(f"w  {n}" for n in problem.names)], columns)
         position = (
             gettext("Epoch {epoch:,}, update {update:,}")
             if frame.updates
@@ -143,20 +151,23 @@ class StepView(View):
         )
         position = position.format(at=at, epoch=at + 1, update=frame.updates)
         if problem.standardize:
-            text = gettext("{position}, standardized: J = {cost}, α = {alpha}. {rule}")
+            text = gettext("{position}, standardized: J = {cost}, α = {alpha}")
         else:
-            text = gettext("{position}: J = {cost}, α = {alpha}. {rule}")
+            text = gettext("{position}: J = {cost}, α = {alpha}")
         cost = frame.metrics.cost
         self.caption.setText(
             text.format(
                 position=position,
                 cost=number(cost, 7) if np.isfinite(cost) else cost,
                 alpha=number(alpha, 6),
-                rule=_rule(frame),
             )
         )
         self.caption.setToolTip(tooltip(self.caption.text()))
+        self.rule.setText(_rule(frame))
         self._show_batch(frame)
+        for table in (self.table, self.batch):  # they scroll rather than cut a number
+            width = self.fontMetrics().horizontalAdvance("-0.000000e-000")
+            table.horizontalHeader().setMinimumSectionSize(width + 4)
 
     def _show_batch(self, frame: Frame) -> None:
         sample = frame.batch_sample
@@ -187,6 +198,7 @@ class StepView(View):
     def _forget_timing(self) -> None:
         self._worker.cancel()
         self.outcome.clear()
+        self.outcome.hide()
 
     def _show_timing(self, timing: GradientTiming) -> None:
         loops, numpy, summary = (number(each * 1e6, 3) for each in timing.seconds)
@@ -199,6 +211,7 @@ class StepView(View):
             text = gettext("{times} They agree: within {difference}.")
         else:
             text = gettext("{times} They disagree: within {difference}.")
+        self.outcome.show()
         self.outcome.setText(text.format(times=times, difference=number(timing.disagreement, 1)))
 
 

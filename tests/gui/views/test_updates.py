@@ -27,10 +27,12 @@ def test_the_timeline_and_the_step_view_follow_single_updates(user, sales):
     update, batch = step.update_table, step.batch_table
     lines = np.random.default_rng([0, 1]).permutation(30)[12:16] + 2
     assert column(batch, "line").tolist() == lines.tolist()
-    gradient = column(update, "batch gradient")
+    rows = np.transpose([column(update, header) for header in update.headers[1:]])
+    numbers = {update.text(at, 0): row for at, row in enumerate(rows)}
+    gradient = numbers["batch gradient"]
     assert gradient[1] == pytest.approx(np.mean(column(batch, "error") * column(batch, "area")))
-    expected = column(update, "θ now") - 0.01 * gradient + column(update, "momentum")
-    assert column(update, "next θ") == pytest.approx(expected)
+    expected = numbers["θ now"] - 0.01 * gradient + numbers["momentum"]
+    assert numbers["next θ"] == pytest.approx(expected)
     user.slide(transport.timeline, 0.1)
     assert transport.position.text() == "epoch 1, update 3 of 8"
 

@@ -212,7 +212,7 @@ class ExportDialog(QDialog):
                 gettext("Nothing is learned yet."),
             )
             advice = gettext("Run to convergence, or export the exact solution instead.")
-            raise InputError(sentences(diverged if self._frame.iteration else unrun, advice))
+            raise InputError(sentences(diverged if self._frame.moment else unrun, advice))
         if output.kind is Kind.HISTORY:
             return cost_history(self._fit).decode("utf-8-sig")
         if output.kind is Kind.CLIPBOARD:
@@ -281,6 +281,9 @@ class ExportDialog(QDialog):
             text = gettext("{deed}.")
         elif self.exact.isChecked():
             text = gettext("{deed}: the exact solution.")
+        elif self._fit.updates:
+            tone, steps = "warning", steps + 1
+            text = gettext("{deed}, from the middle of epoch {count:,}.")
         elif self._fit.status is Status.CONVERGED:
             text = ngettext(
                 "{deed}, from a run of {count:,} iteration that converged.",
