@@ -114,9 +114,9 @@ class Theme(QObject):
     @property
     def style_sheet(self) -> str:
         template = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
-        return template.substitute(
-            asdict(self.colours), size=self.point_size(), resources=RESOURCES.as_posix()
-        )
+        usual = self.point_size() / self.scale  # the system's, which the side panels keep
+        sizes = {"size": self.point_size(), "small": 0.9 * usual, "large": 1.15 * usual}
+        return template.substitute(asdict(self.colours), **sizes, resources=RESOURCES.as_posix())
 
 
 def _palette(colours: Colours) -> QPalette:

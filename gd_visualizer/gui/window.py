@@ -118,7 +118,7 @@ class Window(QMainWindow):
         settings.setWidget(holding(column((self.data, 1), self.descent, spacing=GAP), "page"))
         settings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         settings.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        settings.setMinimumWidth(_SETTINGS_WIDTH)
+        settings.setMinimumWidth(max(_SETTINGS_WIDTH, self.data.minimumSizeHint().width() + 10))
         sides = {"settings": settings, "model": self.model}
         self.body = Body(self, self.commands, self.workspace, sides, self.status, self.theme)
         self.workspace.transport.borrow_for_presenting(self.descent.alpha, self.descent.slider)

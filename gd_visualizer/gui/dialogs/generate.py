@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from gd_visualizer.common.errors import InputError
@@ -141,7 +142,8 @@ class GenerateDialog(QDialog):
         )
         layout.setContentsMargins(16, 14, 16, 14)
         self.setLayout(layout)
-        self.resize(780, 460)
+        line = self.fontMetrics().height()
+        self.resize(QSize(55 * line, 32 * line).boundedTo(self.screen().availableSize() * 0.9))
         self._choose_shape("line")
 
     def _add_field(self, key: str, theme: Theme) -> None:
@@ -149,6 +151,7 @@ class GenerateDialog(QDialog):
         default = getattr(GeneratorSettings(), key)
         field = described(QLineEdit("" if default is None else spelled(default)), name, tip)
         self.fields[key], parts = field, row((field, 2))
+        field.setMinimumWidth(self.fontMetrics().horizontalAdvance("8888888") + 16)
         field.textChanged.connect(self._show_preview)
         if scale := _SCALES.get(key):
             slider = described(Slider(theme), gettext("{name} slider").format(name=name), tip)

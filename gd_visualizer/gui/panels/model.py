@@ -86,7 +86,8 @@ class CoefficientTable(TableModel):
             return self._terms[:100]
         is_true = self._order[section] == _TRUE
         values = self._columns[_TRUE if is_true else _EXACT]
-        return [*map(number, values[:100]), number(values.min()), *["-0.008888"] * (not is_true)]
+        moves = self._order[section] in (_LEARNED, _STANDARD)
+        return [*map(number, values[:100]), number(values.min()), *["-0.008888"] * moves]
 
     def text(self, row: int, column: int) -> str:
         return number(self._columns[self._order[column]][row]) if column else self._terms[row]
@@ -176,9 +177,10 @@ class ModelPanel(QFrame):
         least = min(widths[0], _NAME_LETTERS * self.table.fontMetrics().averageCharWidth())
         shown: list[int] = []
         for section in dict.fromkeys([self.shown_column.value, *range(1, len(widths))]):
-            if not shown or room - widths[section] >= least:
-                shown.append(section)
-                room -= widths[section]
+            if shown and room - widths[section] < least:
+                break
+            shown.append(section)
+            room -= widths[section]
         for section, width in enumerate([room, *widths[1:]]):
             self.table.setColumnHidden(section, bool(section) and section not in shown)
             self.table.setColumnWidth(section, width)
