@@ -66,7 +66,7 @@ class Request:
         return self.table_key, self.edits, self.settings.design, bowl
 
     def with_descent(self, descent: DescentSettings) -> "Request":
-        return replace(self, settings=replace(self.settings, descent=descent))
+        return replace(self, settings=replace(self.settings, descent=descent), until_overflow=False)
 
     def afresh(self, settings: Settings) -> "Request":
         """The request for a new run with `settings`, which were derived from this one's."""

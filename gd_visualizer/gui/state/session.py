@@ -365,11 +365,11 @@ class Session:
         run, count = self.frame.run, min(end + max(end * is_doubled, 1), MAX_ITERATIONS)
         if is_doubled and run.overflow:  # one press goes all the way
             count = max(run.overflow.nan_at, end + 1)
-        longer = replace(self.request, until_overflow=run.is_unstable)
+        longer = self.request
         # A run that ended at its blow-up may have iterations to spare.
         if not run.is_unstable or run.plan.until_overflow or end >= run.plan.iterations:
             longer = longer.with_descent(pinned(self.settings.descent, run.plan, count))
-        self._ask(longer, end, retry)
+        self._ask(replace(longer, until_overflow=run.is_unstable), end, retry)
         return None
 
     def _show(self, moment: float, transition: Transition | None = None) -> None:

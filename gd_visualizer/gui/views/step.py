@@ -129,8 +129,6 @@ class StepView(View):
 
     @np.errstate(all="ignore")
     def draw(self, frame: Frame) -> None:
-        widest = self.fontMetrics().horizontalAdvance("-8.888888e-88") + 12
-        self.table.horizontalHeader().setMinimumSectionSize(widest)  # a narrow pane scrolls
         run, theta, at = frame.run, frame.theta, frame.iteration
         problem, alpha = run.problem, run.plan.alpha_at(at)
         gradient = problem.gradient(theta)

@@ -92,3 +92,10 @@ def test_a_diverged_run_goes_on_until_nan_and_never_has_a_model(harness, descent
     assert np.isnan(frame.theta).any()
     assert (session.phase, frame.verdict.sentence) == (Phase.ENDED, end.verdict.sentence)
     assert moved(harness, session.reset).run.last == end.iteration
+
+
+def test_the_run_after_one_that_was_stepped_on_ends_at_its_blow_up(harness):
+    session = harness.open(alpha=3.0, iterations=500)
+    end = moved(harness, session.play)
+    assert moved(harness, session.step).run.last > 100
+    assert moved(harness, session.run_with, session.settings.descent).iteration == end.iteration
