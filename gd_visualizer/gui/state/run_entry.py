@@ -49,14 +49,14 @@ class RunEntry:
     def of(cls, frame: Frame) -> Self:
         """The run as far as `frame`."""
         run, dataset, held = frame.run, frame.dataset, frame.validation_metrics
-        before = run.trace.iterations < frame.iteration
+        before = run.trace.iterations < frame.moment
         is_whole = run.outlook and frame.iteration == run.last
         return cls(
             run.request,
             dataset.roles.target.original_name,
             dataset.table.texts,
             summary_of(run.request, run.plan),
-            np.append(run.trace.iterations[before], frame.iteration),
+            np.append(run.trace.iterations[before], frame.moment),
             np.append(run.trace.costs[before], frame.metrics.cost),
             frame.status,
             run.colour,

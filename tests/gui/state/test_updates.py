@@ -99,3 +99,13 @@ def test_the_run_after_one_that_was_stepped_on_ends_at_its_blow_up(harness):
     end = moved(harness, session.play)
     assert moved(harness, session.step).run.last > 100
     assert moved(harness, session.run_with, session.settings.descent).iteration == end.iteration
+
+
+def test_a_run_stopped_within_an_epoch_is_listed_with_its_cost_at_that_moment(harness):
+    session = harness.open(batch_size=1)
+    saved = SavedRuns(session)
+    moved(harness, session.seek, 2 + 1 / 3)
+    frame = moved(harness, session.stop)
+    (entry,) = saved.runs
+    assert entry.iterations.tolist() == [0, 1, 2, 2 + 1 / 3]
+    assert_allclose(entry.costs, [*frame.run.trace.costs[:3], frame.metrics.cost])
