@@ -17,6 +17,7 @@ from gd_visualizer.gui.views.fit import FitPlot
 from gd_visualizer.gui.views.landscape import LandscapePlot
 from gd_visualizer.gui.views.predicted import PredictedPlot
 from gd_visualizer.gui.views.residuals import ResidualsPlot
+from gd_visualizer.gui.views.slope import SlopePlot
 from gd_visualizer.gui.views.step import StepView
 from gd_visualizer.gui.views.sweep import SweepPlot
 from gd_visualizer.gui.views.weights import WeightsPlot
@@ -27,6 +28,7 @@ VIEWS: tuple[type[View], ...] = (
     CostPlot,
     PredictedPlot,
     LandscapePlot,
+    SlopePlot,
     FitPlot,
     AlphaMapPlot,
     SweepPlot,

@@ -1,21 +1,28 @@
 """The cost on a plane through the optimum, for contour plots and surfaces."""
 
+import math
+
 import numpy as np
 
 from gd_visualizer.common.types import Floats
 from gd_visualizer.engine.objective.problem import Problem
 
-_ANGLES = np.linspace(0, 2 * np.pi, 97)
-_LONGEST = 30.0  # in view sizes: a valley with no end is cut off here, far out of sight
+_SQUARE = np.array([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0]])
+_BANDS = 12
+_LONGEST = 8.0  # in half-sizes of the box: a contour is cut off here, far out of sight
 
 
 class Plane:
-    """Coordinates are θ's components along two orthonormal directions."""
+    """Coordinates are θ's components along two orthonormal directions.
+
+    A box on the plane is given as its `centre` and its `reach`, which is half its size each way.
+    """
 
     def __init__(self, problem: Problem, directions: Floats) -> None:
         self._problem, self.directions = problem, directions
         self.optimum = self.coordinates(problem.optimum)
-        self._columns = problem.matrix @ directions.T
+        self.least_cost = problem.optimum_cost
+        self._factor = np.linalg.qr(problem.matrix @ directions.T)[1]
         self._slope = directions @ problem.gradient(problem.optimum)
 
     @classmethod
@@ -42,7 +49,7 @@ class Plane:
     def heights(self, points: Floats) -> Floats:
         """J − J* at points of the plane, of shape (…, 2)."""
         problem, offsets = self._problem, points - self.optimum
-        heights = 0.5 * np.square(offsets @ np.linalg.qr(self._columns)[1].T).sum(axis=-1)
+        heights = 0.5 * np.square(offsets @ self._factor.T).sum(axis=-1)
         if problem.l1:
             involved = np.flatnonzero(self.directions[:, 1:].any(axis=0)) + 1
             best = problem.optimum[involved]
@@ -50,21 +57,108 @@ class Plane:
             heights += offsets @ self._slope + problem.l1 * sizes.sum(axis=-1)
         return np.asarray(np.maximum(heights, 0.0))
 
-    def contours(self, levels: Floats, view_size: Floats) -> Floats:
-        """A closed ring for each height, of shape (levels, points, 2).
+    def legible_stretch(self, reach: Floats) -> Floats:
+        """How much to magnify each axis: not at all, unless the moves along one would be lost.
 
-        Without l1 they are ellipses. With it, each point is drawn in along its ray.
+        A valley that has to be widened is still left several times as long as it is wide.
         """
-        scaled = self._columns * view_size
-        curvatures, axes = np.linalg.eigh(scaled.T @ scaled)
-        twice = 2 * levels[:, None]
-        radii = np.sqrt(twice / np.maximum(curvatures, twice / _LONGEST**2))
-        circle = np.column_stack((np.cos(_ANGLES), np.sin(_ANGLES)))
-        rays = (radii[:, None] * circle) @ axes.T * view_size
-        reach = np.ones((*rays.shape[:2], 1))
-        if self._problem.l1:
-            reach /= 2
-            for halving in range(2, 16):
-                is_low = self.heights(self.optimum + reach * rays) < levels[:, None]
-                reach += np.where(is_low, 1, -1)[..., None] / 2**halving
-        return np.asarray(self.optimum + reach * rays)
+        steepness, stretch = np.linalg.norm(self._factor, axis=0), np.ones(2)
+        steep = int(np.argmax(steepness))
+        narrowness = steepness[steep] / max(steepness[1 - steep], 1e-12 * steepness[steep], 1e-300)
+        if (wanted := min(reach[1 - steep] / reach[steep], narrowness / 5)) >= 10:
+            stretch[steep] = round_below(wanted)
+        return stretch
+
+    def lowest_on_edge(self, centre: Floats, reach: Floats) -> Floats:
+        ends = centre + _SQUARE * reach
+        firsts, lasts, sides = ends[:-1], ends[1:], np.arange(4)
+        for _ in range(4):  # the cost is convex, so the search can close in on each side
+            points = np.linspace(firsts, lasts, 33)
+            heights = self.heights(points)
+            best = heights.argmin(axis=0)
+            firsts, lasts = (points[np.clip(best + shift, 0, 32), sides] for shift in (-1, 1))
+        return np.asarray(points.reshape(-1, 2)[heights.argmin()])
+
+    def contours(self, centre: Floats, reach: Floats) -> tuple[Floats, Floats]:
+        """Rising heights that span a box, and a ring for each, of shape (heights, points, 2)."""
+        edge = self.lowest_on_edge(centre, reach)
+        is_inside = (np.abs(self.optimum - centre) <= reach).all()
+        origin = self.optimum if is_inside else edge
+        low, rim = self.heights(np.array([origin, edge]))
+        levels = self.levels(low, self.heights(centre + _SQUARE * reach).max(), rim)
+        rays = self.rays(reach, 16)
+        rings = self.crossings(origin, _LONGEST * rays[None], levels)
+        for _ in range(3):  # aiming between neighbours puts the points where the ring needs them
+            rays = (rings + np.roll(rings, -1, axis=1)) / 2 - origin
+            rays /= np.maximum(np.abs(rays / reach).max(axis=-1, keepdims=True), 1e-300)
+            between = self.crossings(origin, _LONGEST * rays, levels)
+            rings = np.stack((rings, between), axis=2).reshape(len(levels), 2 * rays.shape[1], 2)
+        return levels, rings
+
+    def levels(self, low: float, high: float, rim: float) -> Floats:
+        """Heights at which J is a round number, and a bowl's rings are about evenly spaced.
+
+        More are added at the bottom, to get below `rim`, so that a long valley has a closed ring.
+        """
+        first, last = math.sqrt(low), math.sqrt(high)
+        if not 1e-14 * last < last - first < math.inf:
+            return np.empty(0)
+        step = 2 ** (round(2 * math.log2((last - first) / _BANDS)) / 2)
+        roots = step * np.arange(first // step + 1, last / step)
+        if not low:
+            inner = step / 2.0 ** np.arange(4, 0, -1)
+            roots = np.append(inner[inner > 0.3 * math.sqrt(rim)], roots)
+        gaps = 2 * roots * np.minimum(step, roots / 2)
+        units = 10 ** np.floor(np.log10(np.maximum(gaps / 4, 1e-300)))
+        rounded = np.round((self.least_cost + roots**2) / units) * units - self.least_cost
+        levels = np.where(np.abs(rounded - roots**2) <= units, rounded, roots**2)
+        return np.asarray(levels[levels > low])
+
+    def rays(self, reach: Floats, count: int) -> Floats:
+        """Offsets to a box's edge, in order: `count` even ones, and as many that suit the bowl."""
+        turns = np.linspace(0, 2 * np.pi, count, endpoint=False)
+        circle = np.column_stack((np.cos(turns), np.sin(turns)))
+        _, sizes, axes = np.linalg.svd(self._factor * reach)
+        radii = 1 / np.maximum(sizes / (sizes[0] or 1.0), 1e-9)
+        rays = np.vstack((circle, (circle * radii) @ axes))
+        rays = rays[np.argsort(np.arctan2(rays[:, 1], rays[:, 0]))]
+        return np.asarray(rays / np.abs(rays).max(axis=1, keepdims=True) * reach)
+
+    @np.errstate(all="ignore")
+    def crossings(self, origin: Floats, rays: Floats, levels: Floats) -> Floats:
+        """Where each ray from `origin` rises through each height; or its end, if it never does."""
+        along, base = rays @ self._factor.T, self._factor @ (origin - self.optimum)
+        square, slope = np.vecdot(along, along), along @ base
+        room = 2 * levels[:, None] - base @ base
+        root = np.sqrt(slope**2 + square * room)
+        shares = np.fmin(np.where(slope < 0, (root - slope) / square, room / (root + slope)), 1)
+        if self._problem.l1:  # it only adds to the height, so the crossing is nearer
+            step = shares = shares / 2
+            for _ in range(13):
+                is_low = self.heights(origin + shares[..., None] * rays) < levels[:, None]
+                shares = shares + np.where(is_low, 1, -1) * (step := step / 2)
+        return np.asarray(origin + shares[..., None] * rays)
+
+
+def round_below(value: float) -> float:
+    """The largest of 1, 2 and 5 times a power of ten that is at most `value`."""
+    unit = 10.0 ** math.floor(math.log10(value))
+    return unit * (5 if value >= 5 * unit else 2 if value >= 2 * unit else 1)
+
+
+@np.errstate(all="ignore")
+def with_lasso(problem: Problem, theta: Floats, gradient: Floats) -> Floats:
+    """The slope of all of J, given that of its smooth part. At a kink it is the gentlest one."""
+    kinked = -np.clip(gradient, -problem.l1, problem.l1)
+    penalty = np.where(theta == 0, kinked, problem.l1 * np.sign(theta))
+    return np.asarray(gradient + np.append(0.0, penalty[1:]))
+
+
+@np.errstate(all="ignore")
+def converted(thetas: Floats, source: Problem, target: Problem) -> Floats:
+    """The θ that predict for `target` what `thetas` do for `source`, which has the same terms."""
+    if source is target:
+        return thetas
+    weights = thetas[..., 1:] / source.scales
+    level = thetas[..., 0] + weights @ (target.centres - source.centres)
+    return np.concatenate((level[..., None], weights * target.scales), axis=-1)

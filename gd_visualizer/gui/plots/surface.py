@@ -1,169 +1,185 @@
-"""The cost as a surface that turns. A small mesh is projected here, so OpenGL is not needed."""
+"""The cost as a shaded surface over a floor of contours. It is projected here, without OpenGL."""
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QPen,
-    QPixmap,
-    QPolygonF,
-    QResizeEvent,
-)
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter, QPen
 
-from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Floats
-from gd_visualizer.common.wording import shortened
+from gd_visualizer.common.wording import number, shortened
 from gd_visualizer.engine.objective.landscape import Plane
-from gd_visualizer.gui.plots.painting import pen
-from gd_visualizer.gui.theme import Theme
-from gd_visualizer.gui.widgets.basics import described
+from gd_visualizer.gui.plots.contours import fill_bands, shades
+from gd_visualizer.gui.plots.layer import Sketch
+from gd_visualizer.gui.plots.paths import Path, paint_line
 
-_CELLS = 18
-_TURNS = {
-    Qt.Key.Key_Left: (-12, 0),
-    Qt.Key.Key_Right: (12, 0),
-    Qt.Key.Key_Up: (0, -12),
-    Qt.Key.Key_Down: (0, 12),
-}
+_HEIGHT, _FLOOR = 0.68, -0.4
+_CORNERS = np.array([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]])
+_BANDS, _RAYS = 10, 56
 
 
-def _polygon(points: Floats) -> QPolygonF:
-    polygon: QPolygonF = create_qpolygonf(len(points))
-    ndarray_from_qpolygonf(polygon)[:] = points
-    return polygon
+class Camera:
+    """It looks at a space where the floor runs from −1 to 1 each way."""
+
+    def __init__(self) -> None:
+        self.bearing, self.tilt = 0.0, 0.74
+        self.is_turning = self._is_turned = False
+
+    def face(self, lengthwise: Floats, start: Floats) -> None:
+        """Until the user turns it, look nearly along the bowl, with the start at the back."""
+        if not self._is_turned:
+            along = math.atan2(*(lengthwise if lengthwise @ start >= 0 else -lengthwise))
+            side = round(along / (math.pi / 2)) * math.pi / 2
+            self.bearing = side + math.copysign(0.32, math.sin(math.atan2(*start) - side))
+
+    def turn(self, right: float, down: float) -> None:
+        self._is_turned = True
+        self.bearing += right / 100
+        self.tilt = min(max(self.tilt + down / 100, 0.05), math.pi / 2)
+
+    @property
+    def axes(self) -> Floats:
+        """Unit vectors to the right, up the screen, and toward the eye."""
+        right = np.array([math.cos(self.bearing), -math.sin(self.bearing), 0])
+        away, up = np.array([-right[1], right[0], 0]), np.array([0, 0, 1])
+        cos, sin = math.cos(self.tilt), math.sin(self.tilt)
+        return np.array([right, away * sin + up * cos, up * sin - away * cos])
+
+    def pixels(self, points: Floats, size: Floats) -> Floats:
+        cos, sin = math.cos(self.tilt), math.sin(self.tilt)
+        low, high = _FLOOR * cos - 1.36 * sin, _HEIGHT * cos + 1.15 * sin
+        zoom = min(size[0] / 3.1, 0.96 * size[1] / (high - low))
+        flat = points @ self.axes[:2].T - [0, (low + high) / 2]
+        return np.asarray(size / 2 + flat * [zoom, -zoom])
 
 
-class Surface(QWidget):
-    """In its own space the plane runs from −1 to 1 each way, and heights from 0 to 1."""
+class Surface:
+    """The bowl within a box around the optimum, cut off level a little above the start."""
 
-    def __init__(self, theme: Theme) -> None:
-        super().__init__()
-        tip = gettext("Drag, or use the arrow keys, to turn the surface.")
-        described(self, gettext("Cost surface"), tip)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._theme = theme
-        self._bearing, self._tilt = 0.6, 0.55
-        self._mesh: Floats | None = None
-        self._names: Sequence[str] = ()
-        self._backdrop: QPixmap | None = None
-        self._grip = QPointF()
-        theme.changed.connect(lambda: self._turn(0, 0))
-
-    def show_plane(
-        self, plane: Plane, reach: Floats, names: Sequence[str], forecast: Floats, colour: str
-    ) -> None:
-        self._plane, self._reach, self._colour = plane, reach, colour
-        grid = np.stack(np.meshgrid(*[np.linspace(-1, 1, _CELLS + 1)] * 2), axis=-1)
-        heights = plane.heights(plane.optimum + grid * reach)
-        self._top = float(heights.max()) or 1.0
-        mesh = np.dstack((grid, heights / self._top))
-        if names != self._names:  # begin with the start high up at the back, on the left
-            x, y = (forecast[0] - plane.optimum) / reach
-            self._bearing = math.atan2(x, y) + 0.9
-        if self._mesh is None or names != self._names or not np.allclose(mesh, self._mesh):
-            self._mesh, self._names, self._backdrop = mesh, names, None
-        self._forecast = self._path = self._lifted(forecast)
-
-    def show_path(self, points: Floats) -> None:
-        self._path = self._lifted(points)
-        self.update()
+    def __init__(self, plane: Plane, reach: Floats, start: Floats, camera: Camera) -> None:
+        self._plane, self.reach, self._camera = plane, reach, camera
+        sides = plane.heights(plane.optimum + np.vstack((np.diag(reach), -np.diag(reach))))
+        rim = float(plane.heights(lowest := plane.lowest_on_edge(plane.optimum, reach)))
+        self.top = float(max(rim, 1.2 * float(plane.heights(start)), 0.25 * sides.max())) or 1.0
+        camera.face((lowest - plane.optimum) / reach, (start - plane.optimum) / reach)
+        if self.top < 2 * rim:  # a nearly round bowl is shown whole
+            self.reach = reach * math.sqrt(self.top / rim)
 
     def _lifted(self, points: Floats) -> Floats:
-        """The path on the surface, up to where it leaves it."""
-        flat = (points - self._plane.optimum) / self._reach
-        is_outside = np.abs(flat).max(axis=1) > 1.001
-        count = max(int(np.argmax(is_outside)), 1) if is_outside.any() else len(flat)
-        return np.column_stack((flat, self._plane.heights(points) / self._top))[:count]
+        heights = self._plane.heights(points) * (_HEIGHT / self.top)
+        flat = (points - self._plane.optimum) / self.reach
+        return np.concatenate((flat, heights[..., None]), axis=-1)
 
-    def _projected(self, points: Floats) -> Floats:
-        """Screen x and y, and depth."""
-        cos, sin = math.cos(self._bearing), math.sin(self._bearing)
-        across, away = points[..., :2] @ [cos, -sin], points[..., :2] @ [sin, cos]
-        up = 1.4 * (points[..., 2] - 0.45) * math.cos(self._tilt) + away * math.sin(self._tilt)
-        height, width = self.height() / 2.9, min(self.width() / 3.2, self.height() / 1.9)
-        x, y = self.width() / 2 + across * width, self.height() / 2 - up * height
-        return np.stack((x, y, away), axis=-1)
+    def _is_in_sight(self, points: Floats) -> Any:
+        """The bowl is convex, so a line of sight is clear if it is above it where it leaves."""
+        eye = self._camera.axes[2]
+        exits = ((np.where(eye > 0, [1, 1, _HEIGHT], -1) - points) / eye)[..., np.abs(eye) > 1e-9]
+        ends = points + exits.min(axis=-1, keepdims=True) * eye
+        below = self._lifted(self._plane.optimum + ends[..., :2] * self.reach)
+        return below[..., 2] <= ends[..., 2] + 2e-3
 
-    def _turn(self, right: float, down: float) -> None:
-        self._bearing += right / 100
-        self._tilt = min(max(self._tilt + down / 100, 0.05), math.pi / 2)
-        self._backdrop = None
-        self.update()
+    def paint(self, sketch: Sketch, names: Sequence[str]) -> None:
+        plane, camera = self._plane, self._camera
+        self._paint_floor(sketch, names)
+        levels = self.top * np.linspace(0, 1, 2 * _BANDS + 1)[1:] ** 2
+        rings = plane.crossings(plane.optimum, plane.rays(self.reach, _RAYS)[None], levels)
+        rings = np.concatenate((np.broadcast_to(plane.optimum, rings[:1].shape), rings))
+        mesh = self._lifted(np.concatenate((rings, rings[:, :1]), axis=1))
+        quads = np.stack((mesh[:-1, :-1], mesh[1:, :-1], mesh[1:, 1:], mesh[:-1, 1:]), axis=2)
+        normals = np.cross(quads[:, :, 2] - quads[:, :, 0], quads[:, :, 3] - quads[:, :, 1])
+        areas = np.linalg.norm(normals, axis=-1)
+        right, up, eye = np.moveaxis(normals / areas[..., None] @ camera.axes.T, -1, 0)
+        light = np.sign(eye) * (0.45 * right + 0.55 * up + 0.7 * eye)
+        is_dark = QColor(sketch.colours.surface).lightnessF() < 0.5
+        brightness = (1.35 + 0.5 * light if is_dark else 0.85 + 0.16 * light)[..., None]
+        ramp = shades(sketch.colours, np.linspace(0, 1, 2 * _BANDS))[:, None]
+        fills = np.clip(ramp * brightness, 0, 1)
+        pixels, lines = camera.pixels(quads, sketch.size), camera.pixels(mesh, sketch.size)
+        is_level = mesh[1:, 1:, 2] > 0.99 * _HEIGHT * levels[:, None] / self.top
+        # Of a convex bowl, only the outside can hide anything, so it is painted last.
+        for side in (eye >= 0, eye < 0):
+            is_drawn = side & (areas > 1e-9)
+            self._paint_faces(sketch, pixels[is_drawn], fills[is_drawn])
+            sketch.set_pen(sketch.colours.text, 1, 0.22)
+            is_ring = is_drawn[1::2] & is_level[1::2]
+            sketch.segments(lines[2::2, :-1][is_ring], lines[2::2, 1:][is_ring])
+            sketch.set_pen(sketch.colours.muted, 1.3)
+            is_rim = self._is_in_sight(mesh[-1, 1:]) | (side[-1] & (eye[-1] >= 0))
+            sketch.segments(lines[-1, :-1][is_rim], lines[-1, 1:][is_rim])
+        self._paint_scale(sketch)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._grip = event.position()
+    def _paint_faces(self, sketch: Sketch, quads: Floats, fills: Floats) -> None:
+        painter, is_smooth = sketch.painter, not self._camera.is_turning
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_smooth)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for quad, shade in zip(quads, fills.tolist(), strict=True):
+            fill = QColor.fromRgbF(*shade)
+            if is_smooth:  # an outline closes the seams that smoothing leaves
+                painter.setPen(QPen(fill, 1))
+            sketch.fill(quad, fill)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        move, self._grip = event.position() - self._grip, event.position()
-        self._turn(move.x(), move.y())
+    def _on_floor(self, sketch: Sketch, flat: Floats) -> Floats:
+        level = np.full((*flat.shape[:-1], 1), _FLOOR)
+        return self._camera.pixels(np.concatenate((flat, level), axis=-1), sketch.size)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if turn := _TURNS.get(Qt.Key(event.key())):
-            self._turn(*turn)
-        else:
-            super().keyPressEvent(event)
+    def _paint_floor(self, sketch: Sketch, names: Sequence[str]) -> None:
+        plane, outline = self._plane, self._on_floor(sketch, _CORNERS)
+        levels = self.top * (np.arange(1, 1.5 * _BANDS) / _BANDS) ** 2
+        rings = plane.crossings(plane.optimum, plane.rays(self.reach, 2 * _RAYS)[None], levels)
+        fill_bands(sketch, outline, self._on_floor(sketch, (rings - plane.optimum) / self.reach))
+        sketch.set_pen(sketch.colours.faint)
+        sketch.segments(outline, np.roll(outline, 1, axis=0))
+        for name, side in zip(names, np.eye(2)[::-1], strict=True):
+            middle, *ends = self._on_floor(sketch, np.array([0 * side, side, -side]))
+            near, text = max(ends, key=lambda end: end[1]), shortened(name, 24)
+            outward = (near - middle) / (np.hypot(*(near - middle)) or 1.0)
+            place = near + np.sign(outward.round(1)) * sketch.text_size(text) * [0.5, 0.7]
+            sketch.text(place, text, sketch.colours.muted)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._backdrop = None
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            self.paint_on(painter, is_cached=True)
-
-    def paint_on(self, painter: QPainter, *, is_cached: bool) -> None:
-        if self._mesh is None:
+    def _paint_scale(self, sketch: Sketch) -> None:
+        """An upright axis for J, at the floor's leftmost corner."""
+        corner = _CORNERS[np.argmin(self._on_floor(sketch, _CORNERS)[:, 0])]
+        post = np.array([[*corner, height] for height in (_FLOOR, 0, _HEIGHT)])
+        pixels, least = self._camera.pixels(post, sketch.size), self._plane.least_cost
+        if pixels[1, 1] - pixels[2, 1] < 1.5 * sketch.text_size("J")[1]:
             return
-        if is_cached:
-            self._backdrop = self._backdrop or self._mesh_pixmap(self._mesh)
-            painter.drawPixmap(0, 0, self._backdrop)
-        else:
-            self._paint_mesh(painter, self._mesh)
-        path = self._projected(self._path)[:, :2]
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(pen(self._theme.colours.muted, dashed=True))
-        painter.drawPolyline(_polygon(self._projected(self._forecast)[:, :2]))
-        painter.setPen(QPen(QColor(self._colour), 2, c=Qt.PenCapStyle.RoundCap))
-        painter.drawLines([QPointF(*end) for end in np.repeat(path, 2, axis=0)[1:-1].tolist()])
-        painter.setBrush(QColor(self._colour))
-        painter.drawEllipse(QPointF(*path[-1]), 4, 4)
+        sketch.set_pen(sketch.colours.faint)
+        sketch.line(pixels)
+        sketch.segments(pixels[1:], pixels[1:] - [4, 0])
+        for pixel, cost in zip(pixels[1:], (least, least + self.top), strict=True):
+            text = f"J = {number(cost, 3, grouped=cost < 1e6)}"
+            half = sketch.text_size(text)[0] / 2
+            place = np.array([max(pixel[0] - half - 4, half), pixel[1]])
+            sketch.text(place, text, sketch.colours.muted)
 
-    def _mesh_pixmap(self, mesh: Floats) -> QPixmap:
-        pixmap = QPixmap(self.size() * self.devicePixelRatioF())
-        pixmap.setDevicePixelRatio(self.devicePixelRatioF())
-        pixmap.fill(QColor(self._theme.colours.surface))
-        with QPainter(pixmap) as painter:
-            self._paint_mesh(painter, mesh)
-        return pixmap
+    def paint_paths(self, sketch: Sketch, paths: list[Path]) -> None:
+        """What the near wall hides is faint, and what leaves the surface is left out."""
+        sketch.star(self._camera.pixels(np.zeros(3), sketch.size))
+        own, heads = paths[-1], []
+        sketch.dashes(self._traced(sketch, own.whole[:300])[0], sketch.colours.muted, 0.7)
+        for path in paths:
+            pixels, is_seen = self._traced(sketch, path.so_far)
+            if not is_seen.all():
+                sketch.set_pen(path.colour, 1, 0.55)
+                sketch.line(pixels)
+            paint_line(sketch, path, np.where(is_seen[:, None], pixels, np.nan))
+            heads.append(pixels[-1:])
+        sketch.dots(self._on_surface(sketch, self._lifted(own.steps)), own.colour, 2.8)
+        for path, head in zip(paths, heads, strict=True):
+            sketch.dots(head, path.colour, 7 if path is own else 5.5, ringed=True)
 
-    def _paint_mesh(self, painter: QPainter, mesh: Floats) -> None:
-        colours = self._theme.colours
-        flat = self._projected(mesh)
-        quads = np.stack((flat[:-1, :-1], flat[:-1, 1:], flat[1:, 1:], flat[1:, :-1]), axis=2)
-        quads, heights = quads.reshape(-1, 4, 3), mesh[:-1, :-1, 2].ravel()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(pen(colours.border))
-        floor = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]], dtype=float)
-        painter.drawPolygon(_polygon(self._projected(floor)[:, :2]))
-        edge, fill = QColor(colours.accent), QColor(colours.accent)
-        edge.setAlphaF(0.3)
-        painter.setPen(edge)
-        for at in np.argsort(-quads[..., 2].sum(axis=1)):  # from the back
-            fill.setAlphaF(0.04 + 0.26 * (1 - math.sqrt(heights[at])))
-            painter.setBrush(fill)
-            painter.drawPolygon(_polygon(quads[at, :, :2]))
-        painter.setPen(QColor(colours.muted))
-        painter.setFont(self.font())
-        for name, side in zip(self._names, np.array([[0, 1.3, 0], [1.3, 0, 0]]), strict=True):
-            x, y, _ = min(self._projected(np.array([side, -side])), key=lambda end: end[2])
-            box = QRectF(x - 90, y - 10, 180, 20)
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, shortened(name, 20))
-        painter.drawText(QPointF(4, 14), gettext("height: cost J"))
+    def _traced(self, sketch: Sketch, points: Floats) -> tuple[Floats, Any]:
+        """A path's pixels, and which are in sight. A step is divided, as part may be hidden."""
+        lengths = np.nan_to_num(np.abs(np.diff(points, axis=0) / self.reach).max(axis=1))
+        parts = np.clip(np.ceil(lengths / max(0.06, np.minimum(lengths, 2).sum() / 400)), 1, 40)
+        marks = np.append(0, np.cumsum(parts))
+        places = np.arange(marks[-1] + 1)
+        lifted = np.column_stack([np.interp(places, marks, c) for c in self._lifted(points).T])
+        return self._on_surface(sketch, lifted), self._is_in_sight(lifted)
+
+    def _on_surface(self, sketch: Sketch, lifted: Floats) -> Floats:
+        is_on = (np.abs(lifted) <= [1.001, 1.001, 1.001 * _HEIGHT]).all(axis=1, keepdims=True)
+        return np.where(is_on, self._camera.pixels(lifted, sketch.size), np.nan)

@@ -16,6 +16,7 @@ class _Adjustment:
     after: dict[str, Any]
     subject: object  # the data and units in which those values have a meaning
     edits: int  # how many edits of points came before it
+    drag: object
 
 
 class EditHistory:
@@ -63,17 +64,20 @@ class EditHistory:
         if self.edits and self.edits[-1].line == line:
             self._session.edit(self.edits[:-1])
 
-    def move_start(self, initial: tuple[float, ...] | None) -> None:
+    def move_start(self, initial: tuple[float, ...] | None, *, drag: object = None) -> None:
         """None is θ = 0."""
-        self.adjust(initial=initial)
+        self.adjust(initial=initial, drag=drag)
 
-    def adjust(self, **changes: Any) -> None:
-        """Change descent settings, as one step to undo."""
+    def adjust(self, *, drag: object = None, **changes: Any) -> None:
+        """Change descent settings, as one step to undo. Changes of the same `drag` share a step."""
         before = _values(self._session.settings.descent, changes)
         self._session.change("descent", **changes)
         if (after := _values(self._session.settings.descent, changes)) != before:
             self._undone.clear()
-            self._adjustments.append(_Adjustment(before, after, self._subject, len(self.edits)))
+            if drag and self._adjustments and self._adjustments[-1].drag is drag:
+                before = self._adjustments.pop().before
+            step = _Adjustment(before, after, self._subject, len(self.edits), drag)
+            self._adjustments.append(step)
             self._session.state_changed.emit()
 
     def undo(self) -> None:

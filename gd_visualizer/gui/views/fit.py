@@ -4,18 +4,24 @@ from typing import Any
 
 import numpy as np
 
-from gd_visualizer.common.messages import gettext
-from gd_visualizer.common.types import Floats
+from gd_visualizer.common.messages import gettext, ngettext
+from gd_visualizer.common.types import Floats, Indices
 from gd_visualizer.common.wording import number
 from gd_visualizer.data.table import NumberColumn
 from gd_visualizer.data.terms import NumericVariable, numeric
 from gd_visualizer.gui.plots.cloud import Clouds
+from gd_visualizer.gui.plots.layer import Layer, Sketch
+from gd_visualizer.gui.plots.legend import Legend
 from gd_visualizer.gui.plots.painting import pen
-from gd_visualizer.gui.plots.plot import Plot
+from gd_visualizer.gui.plots.paths import labels_of
+from gd_visualizer.gui.plots.plot import Plot, Pool
 from gd_visualizer.gui.plots.point_editor import PointEditor, Points
 from gd_visualizer.gui.state.plotted_rows import MOST_POINTS, PlottedRows, padded
-from gd_visualizer.gui.state.snapshots import DataSnapshot, Frame
+from gd_visualizer.gui.state.snapshots import DataSnapshot, Frame, RunSnapshot
 from gd_visualizer.gui.views.base import ViewContext
+
+_MOST_RESIDUALS = 300
+_TRAIL_LENGTH, _TRAIL_GAP = 10, 0.03  # curves, and the share of the view's height between them
 
 
 class FitPlot(Plot):
@@ -32,9 +38,18 @@ class FitPlot(Plot):
             "Your file is never changed. For tables of up to {limit:,} rows."
         ).format(limit=MOST_POINTS)
         self.drawing = self.add_switch("edit_points", gettext("Edit points"), tip, rescales=False)
+        tip = gettext("Join each training row to its prediction.")
+        self.residuals = self.add_switch(
+            "residuals", gettext("Residuals"), tip, checked=True, rescales=False
+        )
         self._editor = PointEditor(self, self.edit_history)
         self._clouds = Clouds(self)
-        self._exact, self._curve = self.add_curve(), self.add_curve(wide=True)
+        self._exact, self._curve = self.add_curve(), self.add_curve(wide=True, z=2)
+        self._rivals, self._legend = Pool(lambda: self.add_curve(wide=True)), Legend(self, (0, 0))
+        self._layers = (
+            Layer(self, self._paint_mechanics, -1),
+            Layer(self, self._paint_batch_and_notes, 1),
+        )
         self._chosen = ""
         self._feature: NumericVariable | None = None
         self._data: DataSnapshot | None = None
@@ -58,6 +73,7 @@ class FitPlot(Plot):
         if frame.run.data is not self._data:
             self._data = frame.run.data
             self._draw_data(frame.run.data, frame.run.request.source)
+        self._trail = self._trail_of(frame.run)
 
     def _draw_data(self, data: DataSnapshot, source: object) -> None:
         dataset, colours = data.dataset, self.colours
@@ -68,6 +84,7 @@ class FitPlot(Plot):
         self.canvas.setVisible(feature is not None)
         self.drawing.setEnabled(feature is not None and data.unedited.rows <= MOST_POINTS)
         self._editor.points = None
+        self.residuals.hide()
         if feature is None:
             return
         self._chosen, target = feature.column, dataset.roles.target.name
@@ -88,26 +105,92 @@ class FitPlot(Plot):
 
         self._clouds.style(data, colours.muted)
         self._rows = [(values, sample.target) for values, sample in zip(xs, samples, strict=True)]
-        self._grid = np.linspace(*self.home[0], 2 if feature.degree == 1 else 120)
-        exact = self._curve_of(data, feature, dataset.problem.optimum)
-        self._exact.setData(self._grid, exact, pen=pen(colours.good, dashed=True))
+        self._grid = np.linspace(*self.home[0], 200)
+        exact = self._curve_of(data, dataset.problem.optimum)
+        self._exact.setData(*exact.T, pen=pen(colours.good, dashed=True))
+        # With other features, a row's error is not its distance from this curve.
+        self._has_residuals = len(dataset.variables) == 1 and len(xs[0]) <= _MOST_RESIDUALS
+        self.residuals.setVisible(self._has_residuals)
+
+    def _own_feature(self, data: DataSnapshot) -> NumericVariable | None:
+        """The chosen feature as a run has it, which may be to another degree, or not at all."""
+        if not self._data or data.dataset.roles.target.name != self._data.dataset.roles.target.name:
+            return None
+        return next((v for v in numeric(data.dataset.variables) if v.column == self._chosen), None)
 
     @np.errstate(all="ignore")
-    def _curve_of(self, data: DataSnapshot, feature: NumericVariable, theta: Floats) -> Floats:
+    def _curve_of(self, data: DataSnapshot, theta: Floats) -> Floats:
+        """Points along the model's curve, of shape (k, 2)."""
+        feature = self._own_feature(data)
+        assert feature
         problem, terms = data.dataset.problem, data.dataset.training.terms
+        grid = self._grid[[0, -1]] if feature.degree == 1 else self._grid
         theta, means = problem.to_data_units(theta), problem.summary.means[:-1]
         own = [terms.index(term) for term in feature.terms]
         weights, own_means = theta[1:][own], means[own]
-        powers = np.empty((feature.degree, len(self._grid)))
-        feature.writer(NumberColumn("", self._grid))(slice(None), powers)
-        return self.drawable(theta[0] + theta[1:] @ means + (powers.T - own_means) @ weights)
+        powers = np.empty((feature.degree, len(grid)))
+        feature.writer(NumberColumn("", grid))(slice(None), powers)
+        heights = theta[0] + theta[1:] @ means + (powers.T - own_means) @ weights
+        if feature.degree == 1 and (heights != self.drawable(heights)).any():
+            # Clamping only the two ends of a steep line would tilt it.
+            grid, heights = self._grid, np.linspace(heights[0], heights[1], len(self._grid))
+        return np.column_stack((grid, self.drawable(heights)))
+
+    @np.errstate(all="ignore")
+    def _trail_of(self, run: RunSnapshot) -> Indices:
+        """The places in the path at which the curve has visibly moved on."""
+        thetas = run.problem.to_standard_units(run.path.thetas)
+        moves = np.nan_to_num(np.linalg.norm(np.diff(thetas, axis=0), axis=1), nan=np.inf)
+        shares = np.minimum(moves / np.ptp(self.home[1]) / _TRAIL_GAP, 1)
+        return np.flatnonzero(np.diff(np.append(0, np.cumsum(shares) + 1e-9) // 1, prepend=-1))
+
+    def _paint_mechanics(self, sketch: Sketch) -> None:
+        if not ((frame := self._drawn) and self._feature):
+            return
+        run, colour = frame.run, self.colour_of(frame.run)
+        passed = self._trail[run.path.iterations[self._trail] < frame.moment][-_TRAIL_LENGTH:]
+        for age, at in enumerate(passed[::-1]):
+            sketch.set_pen(colour, 1, 0.5 * (1 - age / _TRAIL_LENGTH))
+            sketch.line(sketch.pixels(self._curve_of(run.data, run.path.thetas[at])))
+        sketch.set_pen(self.colours.muted, 1, 0.45)
+        self._paint_residuals(sketch, *self._rows[0], frame.predictions[0])
+
+    def _paint_residuals(self, sketch: Sketch, x: Floats, y: Floats, predicted: Floats) -> None:
+        if self._has_residuals and self.residuals.isChecked():
+            sketch.segments(*(sketch.pixels(np.column_stack((x, end))) for end in (y, predicted)))
+
+    def _paint_batch_and_notes(self, sketch: Sketch) -> None:
+        if not ((frame := self._drawn) and self._feature):
+            return
+        if batch := frame.batch_sample:
+            x, y = _values(frame.run.data, batch, self._feature), batch.target
+            sketch.set_pen(self.colours.warning, 2)
+            self._paint_residuals(sketch, x, y, batch.predict(frame.theta))
+            lit = sketch.pixels(np.column_stack((x, y)))
+            sketch.dots(lit, self.colours.warning, 6 if len(lit) < 40 else 3.5)
+        notes = []
+        if frame.batch_rows is not None:
+            count = len(frame.batch_rows)
+            text = ngettext("Next batch: {count:,} row", "Next batch: {count:,} rows", count)
+            notes.append((text.format(count=count), self.colours.warning))
+        if absent := [each.run for each in frame.rivals if not self._own_feature(each.run.data)]:
+            text = gettext("Not drawn, lacking this feature: {runs}")
+            notes.append((text.format(runs=labels_of(absent)), self.colours.muted))
+        sketch.notes(notes)
 
     def draw_frame(self, frame: Frame) -> str:
         data = frame.run.data
         if self._feature is None:
             return gettext("There is no numeric feature to draw against.")
-        self._curve.setData(self._grid, self._curve_of(data, self._feature, frame.theta))
+        self._curve.setData(*self._curve_of(data, frame.theta).T)
+        rivals = [rival for rival in frame.rivals if self._own_feature(rival.run.data)]
+        for curve, rival in self._rivals.pair(rivals):
+            points = self._curve_of(rival.run.data, rival.theta)
+            curve.setData(*points.T, pen=pen(rival.run.colour, 2))
+        self._legend.show_runs([frame, *rivals])
         self._clouds.show(self._rows)
+        for layer in self._layers:
+            layer.update()
         if self._editor.points:
             self.hint = gettext("Click to add, drag to move, right-click to delete.")
             return ""

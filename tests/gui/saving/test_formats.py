@@ -61,7 +61,8 @@ def test_every_option_of_format_1_is_restored_and_saved_again(user, tmp_path):
     assert pane.view.title == "α map"
     assert pane.built["landscape"].up.currentText() == "b (intercept)"
     user.save(tmp_path / "new.gdv")
-    panes = COST, Pane("predicted", {"predicted": {}}), Pane("alpha_map", TABS)
+    views = TABS | {"fit": TABS["fit"] | {"residuals": True}}  # an option that format 1 lacks
+    panes = COST, Pane("predicted", {"predicted": {}}), Pane("alpha_map", views)
     layout = load_project(tmp_path / "new.gdv").state.layout
     assert (layout.panes, layout.speed, layout.arrangement) == (panes, 0.5, "two_over_one")
 

@@ -49,6 +49,6 @@ def test_the_surface_turns(user):
     plot = user.view("Landscape")
     assert "Slice" in plot.caption.text()
     user.click(plot.solid)
-    before = pixels_of(plot.surface)
-    QTest.keyClick(plot.surface, Qt.Key.Key_Right)
-    assert (pixels_of(plot.surface) != before).any(axis=-1).mean() > 0.03
+    before = pixels_of(plot.canvas)
+    QTest.keyClick(plot.canvas, Qt.Key.Key_Right)
+    assert (pixels_of(plot.canvas) != before).any(axis=-1).mean() > 0.03

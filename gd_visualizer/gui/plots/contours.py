@@ -1,0 +1,70 @@
+"""The cost as filled, labelled contours that cover the whole view."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+
+from gd_visualizer.common.types import Floats
+from gd_visualizer.common.wording import number
+from gd_visualizer.engine.objective.landscape import Plane
+from gd_visualizer.gui.plots.layer import Sketch, polygon
+from gd_visualizer.gui.plots.painting import translucent
+from gd_visualizer.gui.theme import Colours
+
+# From low to high. Lighter is lower in both, and both are quiet, so that any run's colour shows.
+_ON_LIGHT = ("#fffdf0", "#e2f3e4", "#bde0e4", "#a5c3e6", "#a3aedb")
+_ON_DARK = ("#3c6b6c", "#2d5465", "#253f59", "#202d48", "#1a1e33")
+
+
+def shades(colours: Colours, shares: Floats) -> Floats:
+    """Red, green and blue from 0 to 1, for heights from 0 to 1."""
+    ramp = _ON_DARK if QColor(colours.surface).lightnessF() < 0.5 else _ON_LIGHT
+    stops = np.array([list(bytes.fromhex(colour[1:])) for colour in ramp]) / 255
+    places = np.linspace(0, 1, len(ramp))
+    return np.stack([np.interp(shares, places, channel) for channel in stops.T], axis=-1)
+
+
+def fill_bands(sketch: Sketch, outline: Floats, rings: Floats) -> list[QColor]:
+    """Fill `outline` and the rings within it, all in pixels. Returns the colours, lowest first."""
+    ramp = shades(sketch.colours, np.linspace(0, 1, len(rings) + 1))
+    fills = [QColor.fromRgbF(*shade) for shade in ramp.tolist()]
+    painter = sketch.painter
+    painter.setPen(Qt.PenStyle.NoPen)
+    # Smoothing large shapes is slow, and the lines cover their edges.
+    painter.setRenderHint(painter.RenderHint.Antialiasing, False)
+    for shape, fill in zip([outline, *rings[::-1]], fills[::-1], strict=True):
+        sketch.fill(shape, fill)
+    painter.setRenderHint(painter.RenderHint.Antialiasing)
+    sketch.set_pen(sketch.colours.text, 1, 0.2)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for ring in rings:
+        painter.drawPolygon(polygon(ring))
+    return fills
+
+
+def paint_contours(sketch: Sketch, plane: Plane) -> None:
+    levels, rings = plane.contours(sketch.centre, sketch.reach)
+    outline = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * sketch.size
+    fills = fill_bands(sketch, outline, rings := sketch.pixels(rings))
+    costs = plane.least_cost + levels
+    gaps = np.diff(levels, prepend=0.0)
+    taken = [sketch.pixels(plane.optimum)]
+    for cost, gap, ring, fill in zip(costs, gaps, rings, fills, strict=False):
+        digits = math.ceil(math.log10(max(cost / max(gap, 1e-300), 1))) + 2
+        text = number(cost, min(max(digits, 3), 15), grouped=1e3 <= cost < 1e6)
+        if (place := _label_place(sketch, ring, sketch.text_size(text), taken)) is not None:
+            taken.append(place)
+            sketch.text(place, text, translucent(sketch.colours.text, 0.75), fill)
+
+
+def _label_place(sketch: Sketch, ring: Floats, size: Floats, taken: list[Floats]) -> Floats | None:
+    """The free place on a ring that is nearest to a line from the centre to the top left."""
+    points = np.linspace(ring, np.roll(ring, -1, axis=0), 4, endpoint=False).reshape(-1, 2)
+    is_free = ((points > size * 0.7) & (points < sketch.size - size * [0.7, 2.5])).all(axis=1)
+    is_free &= (np.abs(points[:, None] - taken) / size).max(axis=2).min(axis=1) > 1.2
+    if not is_free.any():
+        return None
+    across, down = (points[is_free] / sketch.size - 0.5).T
+    return np.asarray(points[is_free][np.argmin(np.abs(down - 0.6 * across) + 0.1 * across)])

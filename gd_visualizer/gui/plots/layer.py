@@ -1,0 +1,204 @@
+"""Painting on a plot in pixels, for pictures that are too many small parts to be items."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtWidgets import QGraphicsWidget
+
+from gd_visualizer.common.types import Floats
+from gd_visualizer.gui.plots.painting import font, pen, translucent
+from gd_visualizer.gui.plots.plot import Plot
+
+_FARTHEST = 1e13  # pixels; between two points beyond this, rounding would misplace the line
+
+
+class Layer(QGraphicsWidget):
+    """Lies under the plot's items if `z` is negative. A cached one is painted once for a view."""
+
+    def __init__(
+        self, plot: Plot, paint: Callable[["Sketch"], None], z: int, *, cached: bool = False
+    ) -> None:
+        super().__init__(plot.view)
+        self._plot, self._paint, self._is_cached = plot, paint, cached
+        self._subject: object = None
+        self.setZValue(z)
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        self.setExportMode(False)
+        plot.view.sigResized.connect(self._follow_size)
+        self._follow_size()
+
+    def _follow_size(self) -> None:
+        self.resize(self._plot.view.size())
+
+    def setExportMode(self, is_export: bool, options: object = None) -> None:
+        self._is_export, modes = is_export, self.CacheMode
+        is_cached = self._is_cached and not is_export
+        self.setCacheMode(modes.DeviceCoordinateCache if is_cached else modes.NoCache)
+
+    def depict(self, *subject: object) -> None:
+        """Paint again, if the subject, the view or the theme has changed."""
+        plot = self._plot
+        subject = (
+            *subject,
+            np.ravel(plot.view.viewRange()).tolist(),
+            plot.colours,
+            plot.theme.scale,
+        )
+        if subject != self._subject:
+            self._subject = subject
+            self.update()
+
+    def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
+        if min(self.size().width(), self.size().height()) > 1:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(font())
+            with np.errstate(all="ignore"):  # a diverged θ may overflow
+                self._paint(Sketch(self._plot, painter, self._is_export))
+
+
+def polygon(points: Floats) -> QPolygonF:
+    made: QPolygonF = create_qpolygonf(len(points))
+    ndarray_from_qpolygonf(made)[:] = points
+    return made
+
+
+def clipped(firsts: Floats, lasts: Floats, size: Floats) -> Floats:
+    """The parts of segments that are in or near a box from 0 to `size`, of shape (k, 2, 2)."""
+    ends = np.stack((firsts, lasts), axis=1)
+    is_out = ~((ends >= -20) & (ends <= size + 20)).all(axis=(1, 2))
+    if not is_out.any():
+        return ends
+    sizes = np.abs(ends).max(axis=2)
+    is_swapped = (sizes[:, 0] > sizes[:, 1])[:, None]
+    near, far = np.where(is_swapped, lasts, firsts), np.where(is_swapped, firsts, lasts)
+    shares = (np.array([[[-20, -20]], [size + 20]]) - near) / (far - near)
+    enters, leaves = shares.min(axis=0).max(axis=1), shares.max(axis=0).min(axis=1)
+    span = np.column_stack((np.maximum(enters, 0), np.minimum(leaves, 1)))
+    is_seen = (span[:, 0] < span[:, 1]) & (sizes.min(axis=1) < _FARTHEST)
+    return np.asarray((near[:, None] + span[..., None] * (far - near)[:, None])[is_seen])
+
+
+class Sketch:
+    """A painter for one plot. Places are in pixels, and sizes grow with the theme's scale."""
+
+    def __init__(self, plot: Plot, painter: QPainter, is_export: bool) -> None:
+        self.painter, self.colours, self.scale = painter, plot.colours, plot.theme.scale
+        self._is_export = is_export
+        self.size = np.array([plot.view.width(), plot.view.height()])
+        (left, right), (bottom, top) = plot.view.viewRange()
+        self.centre = np.array([left + right, bottom + top]) / 2
+        self.reach = np.array([right - left, top - bottom]) / 2
+        self.pixels_per_unit = self.size / (2 * self.reach) * [1, -1]
+
+    def pixels(self, points: Floats) -> Floats:
+        return np.asarray((points - self.centre) * self.pixels_per_unit + self.size / 2)
+
+    def holds(self, pixels: Floats, margin: float = 0.0) -> Any:
+        return ((pixels >= margin) & (pixels <= self.size - margin)).all(axis=-1)
+
+    def set_pen(self, colour: str, width: float = 1.0, opacity: float = 1.0) -> QPen:
+        made = QPen(translucent(colour, opacity), width * self.scale, c=Qt.PenCapStyle.RoundCap)
+        made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        if width <= 1 and not self._is_export:  # Qt draws hairlines much faster
+            made = pen(colour)
+            made.setColor(translucent(colour, opacity))
+        self.painter.setPen(made)
+        return made
+
+    def fill(self, pixels: Floats, colour: QColor) -> None:
+        self.painter.setBrush(colour)
+        self.painter.drawPolygon(polygon(pixels))
+
+    def segments(self, firsts: Floats, lasts: Floats) -> None:
+        ends = clipped(firsts, lasts, self.size).reshape(-1, 2)
+        if len(ends):
+            self.painter.drawLines([QPointF(x, y) for x, y in ends.tolist()])
+
+    def line(self, pixels: Floats) -> None:
+        # Qt strokes a wide path in quadratic time, and separate segments in linear time.
+        if self.painter.pen().widthF() <= 1 and self.holds(pixels).all():
+            self.painter.drawPolyline(polygon(pixels))
+        else:
+            self.segments(pixels[:-1], pixels[1:])
+
+    def dashes(self, pixels: Floats, colour: str, opacity: float = 1.0) -> None:
+        dashed = self.set_pen(colour, 1, opacity)
+        dashed.setDashPattern([4, 4])
+        self.painter.setPen(dashed)
+        ends = clipped(pixels[:-1], pixels[1:], self.size)
+        # Joined up again, or each short segment would begin with a dash and none have a gap.
+        gaps = np.flatnonzero((ends[1:, 0] != ends[:-1, 1]).any(axis=1)) + 1
+        for part in np.split(ends, gaps) if len(ends) else ():
+            self.painter.drawPolyline(polygon(np.vstack((part[:, 0], part[-1, 1]))))
+
+    def dots(self, pixels: Floats, colour: str, radius: float, *, ringed: bool = False) -> None:
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        if ringed:
+            self.set_pen(self.colours.surface, 1.5)
+        self.painter.setBrush(QColor(colour))
+        for x, y in pixels[self.holds(pixels)].tolist():
+            self.painter.drawEllipse(QPointF(x, y), radius * self.scale, radius * self.scale)
+
+    def marker(self, pixel: Floats, colour: str, radius: float, origin: Floats) -> None:
+        """A dot; or, if it is out of view, an arrowhead at the edge on the way from `origin`."""
+        origin = origin if self.holds(origin, 1) else self.size / 2
+        if self.holds(pixel):
+            self.dots(pixel[None], colour, radius, ringed=True)
+        elif np.isfinite(offset := pixel - origin).all():
+            offset /= np.max(offset / (np.where(offset > 0, self.size, 0) - origin))
+            self.arrowhead(origin + offset, offset, colour, 14)
+
+    def star(self, pixel: Floats) -> None:
+        if not self.holds(pixel):
+            self.marker(pixel, self.colours.good, 0, self.size / 2)
+            return
+        turns, radii = np.arange(10) * np.pi / 5, np.tile([[9.0], [4.0]], (5, 1)) * self.scale
+        self.set_pen(self.colours.surface)
+        points = np.column_stack((np.sin(turns), -np.cos(turns)))
+        self.fill(pixel + radii * points, QColor(self.colours.good))
+
+    def arrowhead(self, tip: Floats, direction: Floats, colour: str, length: float = 10) -> None:
+        x, y = direction / np.hypot(*direction) * length * self.scale
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        shape = np.array([[0, 0], [-1, 0.42], [-0.75, 0], [-1, -0.42]])
+        self.fill(tip + shape @ [[x, y], [-y, x]], QColor(colour))
+
+    def arrow(self, tail: Floats, offset: Floats, colour: str) -> None:
+        length = float(np.hypot(*offset))
+        if 3 < length < _FARTHEST:
+            head = min(11, length / self.scale)
+            self.set_pen(colour, 2)
+            self.line(np.array([tail, tail + offset * (1 - 0.7 * head * self.scale / length)]))
+            self.arrowhead(tail + offset, offset, colour, head)
+
+    def text_size(self, text: str) -> Floats:
+        metrics = self.painter.fontMetrics()
+        return np.array([metrics.horizontalAdvance(text) + 6.0, metrics.height()])
+
+    def text(
+        self, centre: Floats, text: str, colour: str | QColor, ground: QColor | None = None
+    ) -> None:
+        size = self.text_size(text)
+        self._write(QRectF(*(centre - size / 2), *size), text, colour, ground)
+
+    def notes(self, notes: Sequence[tuple[str, str]]) -> None:
+        """Texts and their colours, from the bottom right corner up. Long ones are wrapped."""
+        bottom, ground = self.size[1] - 4, translucent(self.colours.surface, 0.82)
+        metrics, wrap = self.painter.fontMetrics(), Qt.TextFlag.TextWordWrap
+        for text, colour in notes:
+            box = metrics.boundingRect(0, 0, int(self.size[0]) - 18, 0, wrap, text)
+            bottom -= box.height() + 1
+            left = self.size[0] - box.width() - 14
+            self._write(QRectF(left, bottom, box.width() + 10, box.height()), text, colour, ground)
+
+    def _write(self, box: QRectF, text: str, colour: str | QColor, ground: QColor | None) -> None:
+        if ground:
+            self.painter.setPen(Qt.PenStyle.NoPen)
+            self.painter.setBrush(ground)
+            self.painter.drawRoundedRect(box, 3, 3)
+        self.painter.setPen(QColor(colour))
+        self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)

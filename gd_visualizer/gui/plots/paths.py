@@ -1,0 +1,162 @@
+"""The paths of runs through the current run's parameters, for the views that draw θ."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from gd_visualizer.common.messages import gettext
+from gd_visualizer.common.types import Floats
+from gd_visualizer.common.wording import shortened
+from gd_visualizer.data.terms import numeric
+from gd_visualizer.engine.objective.landscape import converted
+from gd_visualizer.engine.objective.problem import Problem
+from gd_visualizer.gui.plots.layer import Sketch
+from gd_visualizer.gui.plots.plot import Plot
+from gd_visualizer.gui.plots.thinning import thinned_path
+from gd_visualizer.gui.state.snapshots import Frame, RunSnapshot
+
+INTERCEPT = "intercept"  # a parameter's id; a weight's is "weight:" and its feature's name
+_MOST_DOTS = 60
+
+
+def parameters_of(problem: Problem) -> dict[str, tuple[int, str]]:
+    """By id, each parameter's position in θ and its name in a list."""
+    weights = {f"weight:{name}": (at, name) for at, name in enumerate(problem.names, 1)}
+    return ({INTERCEPT: (0, gettext("b (intercept)"))} if problem.intercept else {}) | weights
+
+
+def axis_name(problem: Problem, at: int) -> str:
+    return gettext("w of {feature}").format(feature=problem.names[at - 1]) if at else "b"
+
+
+def _parameters_key(run: RunSnapshot) -> object:
+    centres = [each.centre for each in numeric(run.data.dataset.variables)]
+    return run.problem.names, centres, run.problem.intercept, run.data.dataset.roles.target.name
+
+
+def comparable(frame: Frame) -> list[Frame]:
+    """The frame itself, and the rivals that have the same parameters."""
+    key = _parameters_key(frame.run)
+    return [frame, *(rival for rival in frame.rivals if _parameters_key(rival.run) == key)]
+
+
+def labels_of(runs: list[RunSnapshot]) -> str:
+    return shortened(", ".join(run.label for run in runs), 60)
+
+
+def rival_notes(frame: Frame) -> list[str]:
+    """How the runs that do not share the current one's cost are shown, or why they are not."""
+    own, shown = frame.run.problem, [each.run for each in comparable(frame)]
+    cases = {
+        gettext("Not drawn, having other parameters: {runs}"): [
+            rival.run for rival in frame.rivals if not any(rival.run is run for run in shown)
+        ],
+        gettext("Converted from another scaling: {runs}"): [
+            run for run in shown if run.problem.standardize != own.standardize
+        ],
+        gettext("Descending another cost, with its own optimum: {runs}"): [
+            run for run in shown if _cost_key(run) != _cost_key(frame.run)
+        ],
+    }
+    return [text.format(runs=labels_of(runs)) for text, runs in cases.items() if runs]
+
+
+def _cost_key(run: RunSnapshot) -> object:
+    problem = run.problem  # a penalty depends on the weights' units
+    penalty = (problem.l1 or problem.l2) and (problem.l1, problem.l2, problem.standardize)
+    return penalty, problem.summary.rows, round(problem.target_mean, 9)
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    colour: str
+    whole: Floats  # to the end of what is known, thinned
+    so_far: Floats  # its last point is θ
+    steps: Floats  # the first single steps that have been taken
+    is_dense: bool  # so long or so jagged that it is clearer, and faster, as a thin line
+
+
+class Paths:
+    """Places each run on a plot once, and then cuts its path at each frame's moment."""
+
+    def __init__(self, plot: Plot) -> None:
+        self._plot = plot
+        self._placed: dict[RunSnapshot, Floats] = {}
+        self._thinned: dict[RunSnapshot, tuple[Floats, Floats, int, bool]] = {}
+        self._subject: object = None
+        self._box: object = None
+
+    def place(self, frame: Frame, subject: object, locate: Callable[[Floats], Floats]) -> None:
+        """`locate` gives the points of a stack of θ. It must stay the same for a `subject`."""
+        known = self._placed if subject == self._subject else {}
+        self._subject, self._locate, self._problem = subject, locate, frame.run.problem
+        runs = [each.run for each in comparable(frame)]
+        self._placed = {run: known[run] if run in known else self._points(run) for run in runs}
+        self._thinned = {r: t for r, t in self._thinned.items() if r in known and r in runs}
+
+    def clear(self) -> None:
+        self._placed, self._thinned, self._subject = {}, {}, None
+
+    def _points(self, run: RunSnapshot) -> Floats:
+        thetas = np.vstack((run.plan.start, run.path.thetas[1:]))  # even where α overflows
+        return self._locate(converted(thetas, run.problem, self._problem))
+
+    @property
+    def points(self) -> dict[RunSnapshot, Floats]:
+        return self._placed
+
+    @np.errstate(all="ignore")
+    def at(self, frame: Frame, centre: Floats, reach: Floats) -> list[Path]:
+        """The paths as they suit a box, with the current run's last."""
+        if (box := (*centre, *reach)) != self._box:
+            self._box, self._thinned = box, {}
+        paths = []
+        for each in (each for each in (*frame.rivals, frame) if each.run in self._placed):
+            run = each.run
+            if run not in self._thinned:
+                self._thinned[run] = self._thin(run, centre, reach)
+            moments, points, apart, is_dense = self._thinned[run]
+            head = self._locate(converted(each.theta[None], run.problem, self._problem))
+            so_far = np.vstack((points[: np.searchsorted(moments, each.moment)], head))
+            steps = self._placed[run][:apart][run.path.iterations[:apart] < each.moment]
+            paths.append(Path(self._plot.colour_of(run), points, so_far, steps, is_dense))
+        return paths
+
+    def _thin(
+        self, run: RunSnapshot, centre: Floats, reach: Floats
+    ) -> tuple[Floats, Floats, int, bool]:
+        points = self._placed[run]
+        shares = np.clip(np.nan_to_num((points - centre) / reach), -3, 3)
+        is_jagged = bool(run.plan.batch_size)
+        kept = thinned_path(shares, *((0.004, 2000) if is_jagged else (0.015, 300)))
+        # The first steps get a dot each, for as long as they stand apart.
+        is_apart = np.hypot(*np.diff(shares[:_MOST_DOTS], axis=0).T) > 0.025
+        apart = 1 + int(np.argmin(np.append(is_apart, False)))
+        length = np.hypot(*np.diff(shares[kept], axis=0).T).sum()
+        return run.path.iterations[kept], points[kept], apart, length > 16 or len(kept) > 320
+
+
+def paint_paths(sketch: Sketch, paths: list[Path]) -> None:
+    """The last is the current run's, which alone has its forecast and its single steps shown."""
+    own = paths[-1]
+    ahead = np.vstack((own.so_far[-1], own.whole[len(own.so_far) - 1 :]))
+    sketch.dashes(sketch.pixels(ahead[:300]), sketch.colours.muted, 0.45 if own.is_dense else 0.9)
+    for path in paths:
+        paint_line(sketch, path, sketch.pixels(path.so_far))
+    sketch.dots(sketch.pixels(own.steps), own.colour, 2.8)
+
+
+def paint_line(sketch: Sketch, path: Path, pixels: Floats) -> None:
+    if path.is_dense:
+        sketch.set_pen(path.colour)
+        sketch.line(pixels)
+        pixels = pixels[-4:]
+    sketch.set_pen(path.colour, 2)
+    sketch.line(pixels)
+
+
+def paint_heads(sketch: Sketch, paths: list[Path]) -> None:
+    for path in paths:
+        start, head = sketch.pixels(path.so_far[[0, -1]])
+        sketch.marker(head, path.colour, 7 if path is paths[-1] else 5.5, start)
