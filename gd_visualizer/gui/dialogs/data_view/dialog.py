@@ -118,6 +118,8 @@ class DataView(QDialog):
             bar.setValue(place)
         if request is None:
             return
+        widest = self.row_view.fontMetrics().horizontalAdvance(self.rows.longest_number + "88")
+        self.row_view.horizontalHeader().setDefaultSectionSize(max(widest + 8, 100))
         self.row_view.setColumnWidth(0, 72)
         self.row_view.setColumnWidth(1, 120)
         title = request.source.name

@@ -42,6 +42,13 @@ class RowTable(TableModel):
         self.rows = min(len(self._lines), _MOST_ROWS)
         self.endResetModel()
 
+    @property
+    def longest_number(self) -> str:
+        """Among the first rows and columns, which stand for the rest."""
+        numbers = [cells for cells in self._columns[:50] if isinstance(cells, NumberColumn)]
+        texts = (_cell_text(cells, row) for cells in numbers for row in range(min(self.rows, 20)))
+        return max(texts, key=len, default="")
+
     def text(self, row: int, column: int) -> str:
         if column < len(_LEADING):
             return self._use_of(row).text if column else f"{self._lines[row]:,}"
