@@ -10,6 +10,7 @@ from gd_visualizer.common.messages import gettext, ngettext
 from gd_visualizer.common.wording import number
 from gd_visualizer.engine.runs.run import Status
 from gd_visualizer.gui.panels.status import STATUS_WORDS
+from gd_visualizer.gui.plots.painting import translucent
 from gd_visualizer.gui.state.race import labelled
 from gd_visualizer.gui.state.run_entry import RunEntry
 from gd_visualizer.gui.state.saved_runs import SavedRuns
@@ -86,8 +87,8 @@ class RunList(QWidget):
             gettext("Delete"), gettext("Remove it from the list."), self._delete, "quiet"
         )
         self._buttons = (self.restore, self.rename, self.recolour, self.delete)
-        for each in self._buttons:  # they give up their padding in a narrow panel
-            each.setMinimumWidth(each.fontMetrics().horizontalAdvance(each.text()) + 2)
+        for each in self._buttons:  # so that all four fit a narrow panel
+            each.setStyleSheet("padding: 0 1px")
         for keys, command in (
             (Qt.Key.Key_Delete, self._delete),
             (Qt.Key.Key_F2, self._rename),
@@ -99,8 +100,7 @@ class RunList(QWidget):
         self._hint = label(
             gettext("Finished runs stay here, and race the next one."), "muted", wrap=True
         )
-        self.compare, buttons = CompareBar(saved_runs), row(*self._buttons, None, spacing=2)
-        self.compare.degrees.hide()
+        self.compare, buttons = CompareBar(saved_runs), row(*self._buttons, spacing=0)
         self.setLayout(column(self.compare, self._hint, (self.list, 1), buttons, spacing=4))
         self.setContentsMargins(0, 5, 0, 0)
         saved_runs.changed.connect(self._show_runs)
@@ -114,7 +114,6 @@ class RunList(QWidget):
         return next((run for run, item in self._items.items() if item is current), None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.compare.degrees.setVisible(self.width() > _ROOMY * self.fontMetrics().height())
         self._fit_columns()
 
     def _follow_labels(self) -> None:
@@ -133,7 +132,8 @@ class RunList(QWidget):
         newcomers = [run for run in runs if run not in self._items]
         here = self._saved_runs.listed_with(frame.run) if frame else []
         elsewhere = [run for run in runs if run not in here]
-        chosen = None if newcomers else self._chosen
+        own = next((run for run in here if frame and run.stands_for(frame.run)), None)
+        chosen = own if newcomers else self._chosen
         self._split = next((run.split for run in here if run.held_out_rmse is not None), None)
         self._labels = self._labels_now()
         self.list.setHeaderHidden(not here)
@@ -197,7 +197,7 @@ class RunList(QWidget):
         for section in (_TRAINING, _HELD_OUT):
             item.setTextAlignment(section, _RIGHT)
         swatch = QPixmap(12, 4)
-        swatch.fill(QColor(run.colour))
+        swatch.fill(translucent(run.colour, 1 if run.is_shown else 0.25))
         item.setIcon(0, QIcon(swatch))
         steps, data = int(run.iterations[-1]), run.request.source.name
         tip = ngettext(

@@ -91,11 +91,11 @@ class GrowingCurves:
 
     def plan(self, curves: Sequence[tuple[Floats, Floats, str]]) -> None:
         """Each has its iterations, its heights and its colour."""
-        self._points = [self._plot.thin(at, heights, buckets=80) for at, heights, _ in curves]
+        self.points = [self._plot.thin(at, heights, buckets=80) for at, heights, _ in curves]
         colours = [colour for *_, colour in curves]
         self._brushes = [pg.mkBrush(colour) for colour in colours]
         for (forecast, points), (curve, colour) in zip(
-            self._forecasts.pair(self._points), self._curves.pair(colours), strict=True
+            self._forecasts.pair(self.points), self._curves.pair(colours), strict=True
         ):
             faint = pen(colour)
             faint.setColor(translucent(colour, 0.45))
@@ -105,7 +105,7 @@ class GrowingCurves:
     def show(self, heads: Sequence[tuple[float, float]]) -> None:
         """The iteration and the height that each run has come to."""
         ends = []
-        for (curve, points), head in zip(self._curves.pair(self._points), heads, strict=True):
+        for (curve, points), head in zip(self._curves.pair(self.points), heads, strict=True):
             self._plot.draw_until(curve, points, *head)
             ends.append([values[-1] for values in curve.getData()])
         self._heads.setVisible(bool(ends))
@@ -113,4 +113,4 @@ class GrowingCurves:
             self._heads.setData(*np.array(ends).T, brush=self._brushes)
 
     def show_whole(self) -> None:
-        self.show([(points.iterations[-1], points.y[-1]) for points in self._points])
+        self.show([(points.iterations[-1], points.y[-1]) for points in self.points])

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
+from gd_visualizer.gui.plots.history import ThinnedCurve
 from gd_visualizer.gui.plots.painting import font, translucent
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.snapshots import Frame
 
 _MARGIN = 6
-_WIDEST = 0.45  # of the plot, for one label
+_WIDEST = 0.9  # of the plot
+_CORNERS = ((1, 0), (0, 0), (1, 1), (0, 1), (1, 0.5), (0.5, 0), (0.5, 1))
 
 
 class Legend(pg.GraphicsWidget):  # type: ignore[misc]
@@ -22,6 +25,8 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         super().__init__(plot.view)
         self._plot, self._corner = plot, corner
         self.entries: list[tuple[str, str]] = []  # each a label and a colour
+        self._notes: Sequence[str] = []
+        self._curves: Sequence[ThinnedCurve] = ()
         self.setZValue(1000)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
         self.setCacheMode(self.CacheMode.DeviceCoordinateCache)  # text is slow to draw
@@ -34,27 +39,55 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         entries = [(frame.run.label, frame.run.colour) for frame in frames]
         self.show_entries(entries if len(entries) > 1 else [])
 
-    def show_entries(self, entries: list[tuple[str, str]]) -> None:
-        if entries != self.entries:
-            self.entries = entries
+    def show_entries(self, entries: list[tuple[str, str]], notes: Sequence[str] = ()) -> None:
+        """A label may be cut short to fit, but not the note that follows it."""
+        notes = notes or [""] * len(entries)
+        if (entries, notes) != (self.entries, self._notes):
+            self.entries, self._notes = entries, notes
             self.setVisible(bool(entries))
             self._lay_out()
+
+    def keep_clear_of(self, curves: Sequence[ThinnedCurve]) -> None:
+        """Move to the corner that hides the least of them. Call this once the axes are set."""
+        self._curves = curves
+        self._lay_out()
+
+    def _box_in(self, corner: tuple[float, float], width: float, height: float) -> QRectF:
+        view = self._plot.view
+        x = _MARGIN + corner[0] * (view.width() - width - 2 * _MARGIN)
+        y = _MARGIN + corner[1] * (view.height() - height - 2 * _MARGIN)
+        return QRectF(round(x), round(y), width, height)
+
+    def _points_under(self, box: QRectF) -> int:
+        if not self._curves:
+            return 0
+        view = self._plot.view
+        (left, right), (bottom, top) = view.viewRange()
+        x = (np.concatenate([each.x for each in self._curves]) - left) / (right - left)
+        y = (top - np.concatenate([each.y for each in self._curves])) / (top - bottom)
+        across = np.abs(x * view.width() - box.center().x()) < box.width() / 2
+        return int(
+            np.sum(across & (np.abs(y * view.height() - box.center().y()) < box.height() / 2))
+        )
 
     def _lay_out(self) -> None:
         if not self.entries:
             return
         view, self._font = self._plot.view, font()
+        self._font.setPointSizeF(0.9 * self._font.pointSizeF())
         metrics = QFontMetricsF(self._font)
         self._line = line = metrics.height()
         self._rows = max(min(len(self.entries), int(0.8 * view.height() / line)), 1)
         columns = -(-len(self.entries) // self._rows)
-        room, elide = _WIDEST * view.width() / columns, Qt.TextElideMode.ElideRight
-        self._texts = [metrics.elidedText(text, elide, room) for text, _ in self.entries]
+        room = _WIDEST * view.width() / columns - 2 * line
+        self._texts = [
+            _fitted(text, room - metrics.horizontalAdvance(note), metrics) + note
+            for (text, _), note in zip(self.entries, self._notes, strict=True)
+        ]
         self._column = max(map(metrics.horizontalAdvance, self._texts)) + 2 * line
         width, height = columns * self._column, (self._rows + 0.5) * line
-        x = _MARGIN + self._corner[0] * (view.width() - width - 2 * _MARGIN)
-        y = _MARGIN + self._corner[1] * (view.height() - height - 2 * _MARGIN)
-        self.setGeometry(round(x), round(y), width, height)
+        boxes = [self._box_in(corner, width, height) for corner in (self._corner, *_CORNERS)]
+        self.setGeometry(min(boxes, key=self._points_under))
         self.update()
 
     def setExportMode(self, is_exporting: bool, options: Any = None) -> None:
@@ -65,7 +98,7 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         colours, line = self._plot.colours, self._line
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(translucent(colours.surface, 0.85))
+        painter.setBrush(translucent(colours.surface, 0.8))
         painter.drawRoundedRect(self.rect(), 4, 4)
         painter.setFont(self._font)
         painter.setPen(QColor(colours.text))
@@ -75,3 +108,10 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
             painter.fillRect(swatch, QColor(colour))
             box = QRectF(x + 1.6 * line, y, self._column, line)
             painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def _fitted(text: str, room: float, metrics: QFontMetricsF) -> str:
+    """Whole parts go first, because half a number would mislead."""
+    while metrics.horizontalAdvance(text) > room and ", " in text:
+        text = text.rpartition(", ")[0] + "…"
+    return metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)

@@ -19,10 +19,18 @@ def rivals_of(run: RunSnapshot, listed: Sequence[RunEntry]) -> list[RunEntry]:
 
 
 def free_colour(listed: Sequence[RunEntry], *reserved: str) -> str:
-    """The first that no run has; failing that, one that no ticked run has."""
+    """The first that no ticked run has."""
     ticked = [each.colour for each in listed if each.is_shown] + [*reserved]
-    taken = [each.colour for each in listed]
-    return min(SERIES, key=lambda colour: (ticked.count(colour), taken.count(colour)))
+    return min(SERIES, key=ticked.count)
+
+
+def _colour_of(run: RunSnapshot, listed: Sequence[RunEntry]) -> str:
+    """Its entry's, or else the one that it has, unless a rival took that while it was unticked."""
+    own = next((each for each in listed if each.stands_for(run)), None)
+    if own and own.is_shown:
+        return own.colour
+    colour, taken = own.colour if own else run.colour, [e.colour for e in listed if e.is_shown]
+    return colour if colour and colour not in taken else free_colour(listed)
 
 
 def labelled(run: RunSnapshot, listed: Sequence[RunEntry]) -> tuple[str, dict[RunEntry, str]]:
@@ -39,14 +47,13 @@ def labelled(run: RunSnapshot, listed: Sequence[RunEntry]) -> tuple[str, dict[Ru
 def line_up(listed: Sequence[RunEntry], run: RunSnapshot) -> RunSnapshot:
     """`run` with its colour, its label and the rivals that are loaded; itself, if it has them."""
     here = [each for each in listed if each.is_comparable_with(run)]
-    colour = next((each.colour for each in here if each.stands_for(run)), free_colour(here))
     label, labels = labelled(run, here)
     rivals = tuple(
         replace(each.snapshot, colour=each.colour, label=labels[each])
         for each in rivals_of(run, here)
         if each.snapshot
     )
-    new = replace(run, colour=colour, label=label, rivals=rivals)
+    new = replace(run, colour=_colour_of(run, here), label=label, rivals=rivals)
     return run if _looks(new) == _looks(run) else new
 
 

@@ -15,7 +15,7 @@ _SCHEDULE_NAMES = {
     "inverse-time": gettext("inverse-time"),
     "cosine": gettext("cosine"),
 }
-_ALPHA, _OPTIMIZER = 0, 1  # their places among the traits
+_ALPHA, _OPTIMIZER, _DEGREE = 0, 1, 4  # their places among the traits
 
 
 class _Trait(NamedTuple):
@@ -35,9 +35,13 @@ def labels_of(runs: Sequence[tuple[Request, Plan, int]]) -> list[str]:
     traits = [_traits(request, plan) for request, plan, _ in runs]
     columns = enumerate(zip(*traits, strict=True))
     differing = [at for at, column in columns if len({trait.text for trait in column}) > 1]
+    # What is being compared comes first, and is said of the defaults too.
+    has_optimizers = any(request.settings.descent.optimizer != AUTO for request, _, _ in runs)
+    leading = [at for at in (_DEGREE, _OPTIMIZER)[: 1 + has_optimizers] if at in differing]
+    rest = [at for at in differing if at not in (_DEGREE, _OPTIMIZER)]
 
     def label(own: list[_Trait]) -> str:
-        said = [at for at in differing if own[at].is_chosen or at == _OPTIMIZER]
+        said = leading + [at for at in rest if own[at].is_chosen]
         said = said or [at for at in differing if at != _ALPHA][:2]
         return ", ".join(own[at].text for at in said) or own[_ALPHA].text
 

@@ -87,7 +87,8 @@ class SavedRuns:
             is_redrawn = new.request.edits and old.request.edits and not old.name
             is_same = old.leads_to(new.request, new.plan, new.last)
             if is_same or (is_redrawn and old.request.settings == new.request.settings):
-                vars(old).update(vars(new), name=old.name, colour=old.colour, is_shown=old.is_shown)
+                new.colour = old.colour if is_redrawn else new.colour
+                vars(old).update(vars(new), name=old.name, is_shown=old.is_shown)
                 self.runs.remove(new := old)
                 break
         self.runs.insert(0, new)
@@ -104,7 +105,9 @@ class SavedRuns:
     def tick(self, run: RunEntry, is_shown: bool) -> None:
         """A run that joins the race gets another colour only if its own is in use there."""
         frame, colour = self._session.frame, run.colour
-        if is_shown and frame and not run.stands_for(frame.run):
+        if is_shown and frame and run.stands_for(frame.run):
+            colour = frame.run.colour
+        elif is_shown and frame:
             others = [each for each in self.listed_with(frame.run) if each is not run]
             if colour in ("", frame.run.colour, *(e.colour for e in others if e.is_shown)):
                 colour = free_colour(others, frame.run.colour)

@@ -90,10 +90,12 @@ class CostPlot(HistoryPlot):
         self._runs.show_runs(frame.race)
 
         self._thinned = [self.thin(run.trace.iterations, each) for each in heights]
+        self._runs.keep_clear_of(self._thinned + self._rivals.points)
         forecast = self._thinned[0]
         colour = self.colour_of(run)
         self._forecast.setData(forecast.x, forecast.y, pen=pen(colours.muted, dashed=True))
         self._live.setPen(pen(colour, 2))
+        self._live.setZValue(0.5 if run.rivals else 0)  # in a race, its colour must show
         self._head.set_colour(colour)
         self._curves, shades = [self._live], {}
         is_penalized = _TRAINING in histories

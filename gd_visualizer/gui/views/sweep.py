@@ -77,7 +77,7 @@ class SweepPlot(HistoryPlot):
         self.table.activated.connect(self._adopt)
         self.table.hide()
         self.body.addWidget(self.table)
-        self._curves, self._legend = GrowingCurves(self), Legend(self, (0, 1))
+        self._curves, self._legend = GrowingCurves(self), Legend(self)
         self.y_axis.set_log(True)
         self.label_axes(gettext("iteration"), gettext("J above the optimum"))
         self._preview: list[RunEntry] = []
@@ -122,7 +122,7 @@ class SweepPlot(HistoryPlot):
         run = frame.run
         self._keep_preview_for(None if self.saved_runs.overlays(frame) else run)
         if self._preview:
-            run = replace(line_up(self._preview, run), colour=run.colour)
+            run = line_up(self._preview, run)
         runs = [run, *run.rivals]
         heights = [np.log10(excess(each, each.trace.costs)) for each in runs]
         low, high = min(each.min() for each in heights), max(each[0] for each in heights) + 1
@@ -130,6 +130,7 @@ class SweepPlot(HistoryPlot):
         self._curves.plan(
             [(each.trace.iterations, y, each.colour) for each, y in zip(runs, heights, strict=True)]
         )
+        self._legend.keep_clear_of(self._curves.points)
         self.ranking.show_runs(ranked(runs))
         self._show_ranking()
 
@@ -145,16 +146,16 @@ class SweepPlot(HistoryPlot):
         self.table.setMaximumWidth(width)
         self.body.setStretchFactor(self.table, 100)
         self.table.setVisible(has_room)
-        self._legend.show_entries([] if has_room else self._entries)
+        notes = [f": {outcome}" for outcome in ranking.outcomes]
+        self._legend.show_entries(*(([], []) if has_room else (self._entries, notes)))
 
     @property
     def _entries(self) -> list[tuple[str, str]]:
-        rows = zip(self.ranking.runs, self.ranking.outcomes, strict=True)
-        return [(f"{run.label}: {outcome}", run.colour) for run, outcome in rows]
+        return [(run.label, run.colour) for run in self.ranking.runs]
 
     @property
     def legend(self) -> list[tuple[str, str]]:
-        return [] if self._legend.entries else [(e.label, e.colour) for e in self.ranking.runs]
+        return [] if self._legend.entries else self._entries
 
     def draw_frame(self, frame: Frame) -> str:
         self.hint = _HINT if self.table.isVisible() else ""

@@ -7,7 +7,7 @@ from gd_visualizer.common.messages import gettext, ngettext
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number, shortened
 from gd_visualizer.engine.objective.problem import Problem
-from gd_visualizer.gui.plots.history import HistoryPlot
+from gd_visualizer.gui.plots.history import HistoryPlot, ThinnedCurve
 from gd_visualizer.gui.plots.legend import Legend
 from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.plots.plot import Pool
@@ -34,7 +34,7 @@ class WeightsPlot(HistoryPlot):
         self._exact = Pool(self.add_curve)
         self._curves = Pool(lambda: self.add_curve(wide=True))
         self._labels = Pool(lambda: self.add(pg.TextItem(anchor=(0, 0.5))))
-        self._runs = Legend(self, (1, 1))
+        self._runs = Legend(self, (0, 0))
 
     def draw_run(self, frame: Frame) -> None:
         run, problem = frame.run, frame.run.problem
@@ -42,8 +42,8 @@ class WeightsPlot(HistoryPlot):
         sizes = np.abs(problem.to_standard_units(problem.optimum))
         sizes[0] = np.inf if with_intercept else -1.0
         race = _on_the_same_features(frame)
-        is_race = len(race) > 1
-        most = min(_MOST_IN_A_RACE if is_race else len(SERIES), len(sizes) - (not with_intercept))
+        is_race = bool(frame.rivals)
+        most = min(_MOST_IN_A_RACE if race[1:] else len(SERIES), len(sizes) - (not with_intercept))
         self._shown = shown = np.sort(np.argsort(-sizes, kind="stable")[:most])
         self._names = [("b", *problem.names)[at] for at in shown]
         traces = [_converted(e.run.trace.thetas, e.run.problem, problem)[:, shown] for e in race]
@@ -71,6 +71,8 @@ class WeightsPlot(HistoryPlot):
         for curve, at in self._curves.pair(range(len(pens))):
             curve.setPen(pens[at] if is_race else pen(named[at], 1.5))
         self._runs.show_runs(race)
+        names = ThinnedCurve(places, np.full(most, right + 0.1 * (right - left)), places)
+        self._runs.keep_clear_of(self._thinned + [names] * 100)  # a name outweighs a curve
         for line, at in self._exact.pair(range(most)):
             line.setData(np.array([left, right]), exact[[at, at]], pen=pen(named[at], dashed=True))
         for text, at in self._labels.pair(range(most)):
@@ -86,12 +88,12 @@ class WeightsPlot(HistoryPlot):
         ]
         for (curve, points), head in zip(self._curves.pair(self._thinned), heads, strict=True):
             self.draw_until(curve, points, *head)
-        parts = [self._describe(frame)]
+        parts = []
         if len(race) < len(frame.race):
-            parts.append(gettext("Runs on other features have other weights, and are left out."))
+            parts.append(gettext("Runs on other features are left out."))
         if any(each.run.problem.standardize != problem.standardize for each in race):
             parts.append(gettext("All are in this run's units."))
-        return " ".join(parts)
+        return " ".join([*parts, self._describe(frame)])
 
     def _describe(self, frame: Frame) -> str:
         total, shown = len(frame.theta) - 1, int(np.count_nonzero(self._shown))

@@ -2,13 +2,15 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from gd_visualizer.common.messages import gettext
 from gd_visualizer.gui.state.saved_runs import SavedRuns
 from gd_visualizer.gui.state.sweep import other_alphas, other_degrees, other_optimizers
 from gd_visualizer.gui.widgets.basics import button, label, row
 
+_GAP = 8
 _COMPARISONS = (  # each with its command, its button and its tip
     (
         other_optimizers,
@@ -42,7 +44,16 @@ class CompareBar(QWidget):
         super().__init__()
         buttons = []
         for comparison, name, text, tip in _COMPARISONS:
-            buttons.append(button(text, tip, partial(saved_runs.compare, comparison)))
+            buttons.append(button(text, tip, partial(saved_runs.compare, comparison), "link"))
             buttons[-1].setAccessibleName(name)
         self.optimizers, self.alphas, self.degrees = buttons
-        self.setLayout(row(label(gettext("Compare"), "muted"), *buttons, None, spacing=4))
+        self._parts = (label(gettext("Compare"), "muted"), *buttons)
+        self.setLayout(row(*self._parts, None, spacing=_GAP))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """What does not fit is left out whole. The Run menu has it all."""
+        room = self.width() + _GAP
+        for part in self._parts:
+            room -= part.sizeHint().width() + _GAP
+            part.setVisible(room >= 0 or part is self._parts[0])
