@@ -18,6 +18,7 @@ NAMES = (
     "exporting",
     "launch",
     "window",
+    "racing",
     "endurance",
 )
 

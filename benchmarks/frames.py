@@ -20,11 +20,11 @@ SIZE = 1280, 720
 
 
 @contextmanager
-def real_window() -> Iterator[Window]:
+def real_window(size: tuple[int, int] = SIZE) -> Iterator[Window]:
     application = QApplication.instance() or QApplication([])
     with tempfile.TemporaryDirectory() as folder:
         window = Window(Preferences(Path(folder, "preferences.ini")))
-        window.resize(*SIZE)
+        window.resize(*size)
         window.show()
         yield window
         window.close()

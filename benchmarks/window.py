@@ -75,7 +75,7 @@ def timings(window: Window) -> Iterator[Timing]:
     window.workspace.show_view("landscape")
     yield f"standardizing or toggling a feature, {shape}", answer(window, toggle), 5
     session.set_speed(math.inf)
-    for power in range(10):
+    for power in range(7):
         session.run_with(DescentSettings(alpha=1e-5 * 2**power, iterations=100_000))
         settle(window)
     session.set_speed(2)
@@ -85,7 +85,7 @@ def timings(window: Window) -> Iterator[Timing]:
         name: watch(window, replace(LONG_RUN.descent, optimizer=name)) for name in OPTIMIZERS
     }
     for group, runs in (("each tab", by_tab), ("each optimizer", by_rule)):
-        case = f"training, {shape}, ten runs overlaid, {group}"
+        case = f"training, {shape}, eight runs racing, {group}"
         yield worst(f"stall while {case}", {name: run[0] for name, run in runs.items()}, 2.5)
         yield worst(
             f"time per frame while {case}", {name: run[1] for name, run in runs.items()}, None
