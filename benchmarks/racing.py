@@ -29,7 +29,13 @@ def measure(rows: int = 1_000_000, features: int = 20) -> Iterator[Result]:
         for layout, (name, goal) in LAYOUTS.items():
             window.workspace.show_ready_layout(layout)
             case, (rate, stall) = f"six runs racing, {shape}, {name}", watch(window)
-            yield Result(f"time per frame, against {goal} a second, {case}", 1 / rate, 1 / goal, 1, is_ceiling=True)
+            yield Result(
+                f"time per frame, against {goal} a second, {case}",
+                1 / rate,
+                1 / goal,
+                1,
+                is_ceiling=True,
+            )
             yield Result(f"stall, {case}", stall, bare, 2.5, is_ceiling=True)
             for what, act in DRAGS.items():
                 seconds = answer(window, act)
@@ -57,7 +63,7 @@ def watch(window: Window) -> tuple[float, float]:
     settle(window)
     assert len(session.frame.race) == len(OPTIMIZERS)
     plots = [pane.view for pane in window.workspace.panes if isinstance(pane.view, Plot)]
-    paints = [Paints(plot.canvas.viewport()) for plot in plots]
+    paints = [Paints(p.canvas.viewport() if p.picture is p.canvas else p.picture) for p in plots]
     session.play()
     heartbeat = spin_until(lambda: session.is_settled, most_seconds=3)
     session.pause()

@@ -14,6 +14,7 @@ from gd_visualizer.gui.plots.painting import pen, translucent
 from gd_visualizer.gui.plots.plot import Plot, Pool
 from gd_visualizer.gui.plots.thinning import thinned
 from gd_visualizer.gui.state.plotted_rows import Span, padded
+from gd_visualizer.gui.state.snapshots import RunSnapshot
 from gd_visualizer.gui.views.base import ViewContext
 
 
@@ -32,7 +33,7 @@ class HistoryPlot(Plot):
         self.log_x = self.add_switch(
             "log_x", gettext("log x"), gettext("Stretch the early iterations.")
         )
-        self.x_axis.is_whole = True
+        self._first = 1.0  # the moment of the first update
         self._scaled_for: object = None
         self.session.data_changed.connect(self._choose_scale)
         self._choose_scale()
@@ -56,13 +57,18 @@ class HistoryPlot(Plot):
             self.log_x.setChecked(bool(has_dropped and iterations[-1] > 1000))
 
     def x_of(self, iterations: Floats | float) -> Floats:
-        # Iteration 0 has no logarithm, so it stands just left of 1.
+        # Iteration 0 has no logarithm, so it stands just left of the first update.
         steps = np.asarray(iterations, dtype=np.float64)
-        return np.log10(np.maximum(steps, 0.6)) if self.log_x.isChecked() else steps
+        return np.log10(np.maximum(steps, 0.6 * self._first)) if self.log_x.isChecked() else steps
 
-    def x_span(self, last: int) -> Span:
+    def x_span(self, run: RunSnapshot) -> Span:
+        self._first, last = 1 / run.race_per_epoch, run.race_last
+        self.x_axis.is_whole = self._first == 1
         self.x_axis.set_log(self.log_x.isChecked())
         return padded(float(self.x_of(0)), float(self.x_of(max(last, 1))), 0.07)
+
+    def name_axes(self, run: RunSnapshot, y: str) -> None:
+        self.label_axes(gettext("epoch") if run.race_per_epoch > 1 else gettext("iteration"), y)
 
     def thin(self, iterations: Floats, y: Floats, buckets: int = 150) -> ThinnedCurve:
         x, y = self.drawable(self.x_of(iterations), axis=0), self.drawable(y)

@@ -21,7 +21,7 @@ from gd_visualizer.model.project import RunRecord
 from gd_visualizer.settings import ReadSettings
 
 # They show on both backgrounds, and none is the optimum's green or the validation rows' orange.
-SERIES = ("#2f81e0", "#e0569f", "#9c9c10", "#9460e6", "#17b0d4", "#e04b3f", "#a3704f", "#848c99")
+SERIES = ("#2f81e0", "#e0569f", "#9c9c10", "#9460e6", "#10b4dc", "#e04b3f", "#a3704f", "#848c99")
 _RESERVED = {"#009e73": SERIES[4], "#d55e00": SERIES[5]}  # a project's runs may have these two
 
 _SAVED_AS_IS = set(RunRecord.__struct_fields__) - {"setup", "iterations", "costs"}

@@ -76,20 +76,18 @@ class CostPlot(HistoryPlot):
         run, colours = frame.run, self.colours
         self._floor = float(np.fmax(run.trace.costs[0] * _DEEPEST, 1 / _HUGE))
         self.y_axis.set_log(self.log_y.isChecked())
-        has_batches = any(each.run.plan.batch_size for each in frame.race)
-        self.label_axes(
-            gettext("epoch") if has_batches else gettext("iteration"), gettext("cost J")
-        )
-        histories = _histories(run)
+        self.name_axes(run, gettext("cost J"))
+        histories = _histories(run) | {_J: run.path.costs}  # only J is known at every update
+        moments = [run.path.iterations, run.trace.iterations, run.trace.iterations]
         heights = [self._y(costs) for costs in histories.values()]
-        rivals = [(e.trace.iterations, self._y(e.trace.costs), e.colour) for e in run.rivals]
+        rivals = [(e.path.iterations, self._y(e.path.costs), e.colour) for e in run.rivals]
         # A rival that blows up leaves by the top, and does not squash the others.
         held = [np.minimum(y, y[0]) for _, y, _ in rivals]
         self._frame_the_optimum(run, np.concatenate(heights + held))
         self._rivals.plan(rivals)
         self._runs.show_runs(frame.race)
 
-        self._thinned = [self.thin(run.trace.iterations, each) for each in heights]
+        self._thinned = [*map(self.thin, moments, heights)]
         self._runs.keep_clear_of(self._thinned + self._rivals.points)
         forecast = self._thinned[0]
         colour = self.colour_of(run)
@@ -133,7 +131,7 @@ class CostPlot(HistoryPlot):
         low = min(low, level) if is_in_view else low
         bottom, top = padded(low, high)
         room = min(max(0.08, 1.5 * self.fontMetrics().height() / (self.view.height() or 1)), 0.3)
-        self.set_home(self.x_span(run.race_last), (bottom - room * (top - bottom), top))
+        self.set_home(self.x_span(run), (bottom - room * (top - bottom), top))
 
         self._optimum.setPos(level if is_in_view else padded(low, high, 0.03)[0])
         self._optimum.setPen(pen(self.colours.good) if is_in_view else pg.mkPen(None))
@@ -156,9 +154,9 @@ class CostPlot(HistoryPlot):
         }
         costs = {which: now[which] for which in _histories(frame.run)}
         for curve, points, cost in zip(self._curves, self._thinned, costs.values(), strict=True):
-            self.draw_until(curve, points, frame.iteration, float(self._y(cost)))
+            self.draw_until(curve, points, frame.moment, float(self._y(cost)))
         self._head.show(*(values[-1:] for values in self._live.getData()))
-        self._rivals.show([(e.iteration, float(self._y(e.metrics.cost))) for e in frame.rivals])
+        self._rivals.show([(e.moment, float(self._y(e.metrics.cost))) for e in frame.rivals])
         if any(each.run.data is not frame.run.data for each in frame.rivals):
             self.hint = gettext("· Each curve is its run's own J.")
         return _describe(costs)

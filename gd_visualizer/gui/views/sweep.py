@@ -79,7 +79,6 @@ class SweepPlot(HistoryPlot):
         self.body.addWidget(self.table)
         self._curves, self._legend = GrowingCurves(self), Legend(self)
         self.y_axis.set_log(True)
-        self.label_axes(gettext("iteration"), gettext("J above the optimum"))
         self._preview: list[RunEntry] = []
         self._previewed: object = None
         self._worker = self.session.add_worker()
@@ -124,11 +123,12 @@ class SweepPlot(HistoryPlot):
         if self._preview:
             run = line_up(self._preview, run)
         runs = [run, *run.rivals]
-        heights = [np.log10(excess(each, each.trace.costs)) for each in runs]
+        heights = [np.log10(excess(each, each.path.costs)) for each in runs]
         low, high = min(each.min() for each in heights), max(each[0] for each in heights) + 1
-        self.set_home(self.x_span(run.race_last), padded(low, high))
+        self.set_home(self.x_span(run), padded(low, high))
+        self.name_axes(run, gettext("J above the optimum"))
         self._curves.plan(
-            [(each.trace.iterations, y, each.colour) for each, y in zip(runs, heights, strict=True)]
+            [(each.path.iterations, y, each.colour) for each, y in zip(runs, heights, strict=True)]
         )
         self._legend.keep_clear_of(self._curves.points)
         self.ranking.show_runs(ranked(runs))
@@ -163,8 +163,6 @@ class SweepPlot(HistoryPlot):
             self._curves.show_whole()
             return gettext("A preview of other values of α.")
         heights = [np.log10(excess(each.run, each.metrics.cost)) for each in frame.race]
-        self._curves.show(
-            [(e.iteration, float(y)) for e, y in zip(frame.race, heights, strict=True)]
-        )
+        self._curves.show([(e.moment, float(y)) for e, y in zip(frame.race, heights, strict=True)])
         is_shared = all(each.run.data is frame.run.data for each in frame.rivals)
         return "" if is_shared else gettext("Each run is measured from its own optimum.")

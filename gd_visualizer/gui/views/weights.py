@@ -46,22 +46,22 @@ class WeightsPlot(HistoryPlot):
         most = min(_MOST_IN_A_RACE if race[1:] else len(SERIES), len(sizes) - (not with_intercept))
         self._shown = shown = np.sort(np.argsort(-sizes, kind="stable")[:most])
         self._names = [("b", *problem.names)[at] for at in shown]
-        traces = [_converted(e.run.trace.thetas, e.run.problem, problem)[:, shown] for e in race]
+        traces = [_converted(e.run.path.thetas, e.run.problem, problem)[:, shown] for e in race]
         paths, exact = np.concatenate(traces), problem.optimum[shown]
 
         ends = np.append(exact, run.plan.start[shown])
         low, high = padded(ends.min(), ends.max(), 1.0)  # a swing may widen the view, within reason
         swings = np.clip(np.append(paths[np.isfinite(paths)], ends), low, high)
         (left, right), (bottom, top) = (
-            self.x_span(run.race_last),
+            self.x_span(run),
             padded(swings.min(), swings.max()),
         )
         self.set_home((left, right + _LABEL_ROOM * (right - left)), (bottom, top))
         name = gettext("standardized weight") if problem.standardize else gettext("weight")
-        self.label_axes(gettext("iteration"), name)
+        self.name_axes(run, name)
 
         self._thinned = [
-            self.thin(each.run.trace.iterations, path, buckets=50 if is_race else 80)
+            self.thin(each.run.path.iterations, path, buckets=50 if is_race else 80)
             for each, trace in zip(race, traces, strict=True)
             for path in trace.T
         ]
@@ -82,7 +82,7 @@ class WeightsPlot(HistoryPlot):
     def draw_frame(self, frame: Frame) -> str:
         race, problem = _on_the_same_features(frame), frame.run.problem
         heads = [
-            (each.iteration, weight)
+            (each.moment, weight)
             for each in race
             for weight in _converted(each.theta, each.run.problem, problem)[self._shown]
         ]
