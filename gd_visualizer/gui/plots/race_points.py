@@ -1,15 +1,15 @@
-"""What a race adds to a plot of rows: a few small points for each rival, and the legend."""
+"""What a plot of rows adds to the current run's points: its rivals', and its next batch."""
 
 from collections.abc import Callable
 
 import numpy as np
-import pyqtgraph as pg
 
-from gd_visualizer.common.messages import gettext
+from gd_visualizer.common.messages import gettext, ngettext
 from gd_visualizer.common.types import Floats
+from gd_visualizer.gui.plots.layer import Layer, Sketch
 from gd_visualizer.gui.plots.legend import Legend
-from gd_visualizer.gui.plots.painting import translucent
-from gd_visualizer.gui.plots.plot import Plot, Pool
+from gd_visualizer.gui.plots.plot import Plot
+from gd_visualizer.gui.state.plotted_rows import PlottedRows
 from gd_visualizer.gui.state.snapshots import Frame
 
 Placing = Callable[[Floats, Floats], tuple[Floats, Floats]]  # from true and predicted, to x and y
@@ -19,28 +19,40 @@ _MOST_POINTS = 600  # for all the rivals together; more would hide the current r
 
 class RacePoints:
     def __init__(self, plot: Plot, place: Placing) -> None:
-        self._plot, self._place = plot, place
-        self._legend = Legend(plot, (0, 0))
-        self._points = Pool(lambda: plot.add(pg.ScatterPlotItem(pen=None)))
+        self._place, self._legend = place, Legend(plot, (0, 0))
+        self._layers = Layer(plot, self._paint_rivals, -1), Layer(plot, self._paint_batch, 1)
+        self._rivals: list[tuple[Floats, str]] = []
+        self._batch, self._batch_size = np.empty((0, 2)), 0
         self.remark = ""
 
     def style(self, frame: Frame) -> None:
         self._legend.show_runs(frame.race)
-        self._rows = []
-        for points, rival in self._points.pair(frame.rivals):
-            rows = rival.run.data.training
-            self._rows.append(rows.every(-(-len(rows.target) * len(frame.rivals) // _MOST_POINTS)))
-            points.clear()
-            points.setZValue(-1)
-            points.setSize(6 if len(rows.target) < 20 else 4)
-            points.setBrush(translucent(rival.run.colour, 0.7))
+        samples = [rival.run.data.training for rival in frame.rivals]
+        self._rows = [e.every(len(e.target) * len(samples) // _MOST_POINTS + 1) for e in samples]
         is_alike = all(e.run.problem.names == frame.run.problem.names for e in frame.rivals)
         self.remark = "" if is_alike else gettext("Each run uses its own features.")
 
-    @np.errstate(all="ignore")
     def show(self, frame: Frame) -> None:
-        (left, right), (bottom, top) = self._plot.view.viewRange()
-        for (points, rival), rows in zip(self._points.pair(frame.rivals), self._rows, strict=True):
-            x, y = self._place(rows.target, rows.predict(rival.theta))
-            is_inside = (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
-            points.setData(x[is_inside], y[is_inside])
+        rivals, batch = zip(frame.rivals, self._rows, strict=True), frame.batch_sample
+        self._rivals = [(self._points(rows, each), each.run.colour) for each, rows in rivals]
+        self._batch = self._points(batch, frame) if batch else np.empty((0, 2))
+        self._batch_size = 0 if frame.batch_rows is None else len(frame.batch_rows)
+        for layer in self._layers:
+            layer.update()
+
+    @np.errstate(all="ignore")
+    def _points(self, rows: PlottedRows, frame: Frame) -> Floats:
+        return np.column_stack(self._place(rows.target, rows.predict(frame.theta)))
+
+    def _paint_rivals(self, sketch: Sketch) -> None:
+        for points, colour in self._rivals:
+            pixels = sketch.pixels(points)
+            sketch.set_pen(colour, 7 if len(points) < 20 else 4, opacity=0.7)
+            sketch.painter.drawPointsNp(*pixels[sketch.holds(pixels)].T.copy())
+
+    def _paint_batch(self, sketch: Sketch) -> None:
+        if count := self._batch_size:
+            colour = sketch.colours.warning
+            sketch.dots(sketch.pixels(self._batch), colour, 6 if count < 40 else 3.5, ringed=True)
+            text = ngettext("Next batch: {count:,} row", "Next batch: {count:,} rows", count)
+            sketch.notes([(text.format(count=count), colour)])

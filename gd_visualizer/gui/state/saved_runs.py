@@ -23,6 +23,7 @@ _MOST_TICKED = len(SERIES) - 1  # the next run then has a colour of its own
 class SavedRuns:
     def __init__(self, session: Session) -> None:
         self.changed: Event[[]] = Event()
+        self.preparing: Event[[bool]] = Event()  # whether a comparison's runs are being computed
         self._session = session
         self.runs: list[RunEntry] = []  # newest first
         self._last_seen: object = None
@@ -31,7 +32,8 @@ class SavedRuns:
         self._loader.produced.connect(self._on_loaded)
         self._comparer = session.add_worker()
         self._comparer.produced.connect(lambda command: command())
-        session.data_changed.connect(self._comparer.cancel)
+        self._comparer.failed.connect(lambda _: self.stop_preparing())
+        session.data_changed.connect(self.stop_preparing)
         session.data_changed.connect(self._follow_names)
         session.state_changed.connect(self._keep_ended_run)
         session.run_changed.connect(self._load_rivals)
@@ -122,16 +124,20 @@ class SavedRuns:
                     yield partial(self._session.complain, outcome.message)
                 else:
                     yield partial(self._enter, outcome, entered)
-            if entered:
-                yield self._start_race
+            yield self._start_race if entered else self.stop_preparing
 
         def start() -> None:
             if frame := self._session.frame:
                 self._session.reset()
                 self._comparer.submit(partial(job, frame.run))
+                self.preparing.emit(True)
 
         entered: list[RunEntry] = []
         self._session.when_ready(start)
+
+    def stop_preparing(self) -> None:
+        self._comparer.cancel()
+        self.preparing.emit(False)
 
     def _enter(self, new: RunEntry, entered: list[RunEntry]) -> None:
         assert self._session.frame
@@ -148,6 +154,7 @@ class SavedRuns:
         self.tick(new, is_shown=True)
 
     def _start_race(self) -> None:
+        self.stop_preparing()
         self._last_seen = None
         self._drop_oldest()
         self._session.seek(0)

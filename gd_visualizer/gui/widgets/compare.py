@@ -47,13 +47,22 @@ class CompareBar(QWidget):
             buttons.append(button(text, tip, partial(saved_runs.compare, comparison), "link"))
             buttons[-1].setAccessibleName(name)
         self.optimizers, self.alphas, self.degrees = buttons
-        self._parts = (label(gettext("Compare"), "muted"), *buttons)
-        self.setLayout(row(*self._parts, None, spacing=_GAP))
+        tip = gettext("Keep the runs that are ready, and start no more.")
+        self.cancel = button(gettext("Cancel"), tip, saved_runs.stop_preparing, "link")
+        self._offering = (label(gettext("Compare"), "muted"), *buttons)
+        self._waiting = label(gettext("Preparing runs…"), "muted"), self.cancel
+        self.setLayout(row(*self._offering, *self._waiting, None, spacing=_GAP))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        saved_runs.preparing.connect(self._show_parts)
+        self._show_parts(is_preparing=False)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """What does not fit is left out whole. The Run menu has it all."""
-        room = self.width() + _GAP
-        for part in self._parts:
-            room -= part.sizeHint().width() + _GAP
-            part.setVisible(room >= 0 or part is self._parts[0])
+        self._show_parts(self._is_preparing)
+
+    def _show_parts(self, is_preparing: bool) -> None:
+        """What does not fit is left out whole. The Run menu has every comparison."""
+        self._is_preparing, room = is_preparing, self.width() + _GAP
+        shown = self._waiting if is_preparing else self._offering
+        for part in (*self._offering, *self._waiting):
+            room -= (part.sizeHint().width() + _GAP) * (part in shown)
+            part.setVisible(part in shown and (room >= 0 or part is shown[0]))

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 
 from gd_visualizer.gui.state.phases import Phase
 from gd_visualizer.gui.state.saved_runs import SavedRuns
+from gd_visualizer.gui.state.sweep import other_alphas
 from tests.gui.state.test_session import looped
 
 
@@ -113,3 +114,12 @@ def test_many_runs_keep_distinct_colours_and_other_data_holds_no_table(harness, 
         assert len({each.run.colour for each in frame.race}) == len(frame.race) > 1
     assert not do(harness, harness.session.open, harness.request()).rivals
     assert not any(run.snapshot for run in saved.runs)
+
+
+def test_a_comparison_can_be_cancelled_and_leaves_the_ticks_as_they_were(harness, saved):
+    states = []
+    saved.preparing.connect(states.append)
+    do(harness, harness.session.change, "descent", alpha=0.05)
+    saved.compare(other_alphas)
+    frame = do(harness, saved.stop_preparing)
+    assert (states, labels(frame)) == ([True, False], ["α 0.05", "α 0.01"])

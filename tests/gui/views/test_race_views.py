@@ -75,3 +75,21 @@ def test_a_comparison_races_once_however_often_it_is_asked_for(user, command, co
         assert len({each.run.label for each in user.frame.race}) == count
         assert len(user.window.saved_runs.runs) == count
     assert user.session.settings == settings
+
+
+@pytest.mark.parametrize("view", ["predicted", "residuals"])
+def test_a_rival_s_rows_and_the_next_batch_are_drawn_where_they_are_predicted(user, view):
+    def place(frame, at):
+        true, predicted = frame.run.data.training.target[at], frame.predictions[0][at]
+        return (true, predicted) if view == "predicted" else (predicted, true - predicted)
+
+    plot = user.window.workspace.show_view(view)
+    run_with(user, alpha=0.5, iterations=300)
+    user.session.change("descent", batch_size=1, alpha=0.0001)
+    user.settle()
+    user.session.seek(8)
+    user.settle()
+    plot.view.setRange(xRange=(-1, 7), yRange=(-2, 7))
+    (rival,), (row,) = user.frame.rivals, user.frame.batch_rows
+    assert is_drawn_at(plot, user.colours.warning, *place(user.frame, row), slack=20)
+    assert all(is_drawn_at(plot, rival.run.colour, *place(rival, at)) for at in range(5))
