@@ -99,8 +99,8 @@ class Finding(Catalog):
         "θ is at the optimum after {count:,} iterations of momentum",
     )
     ROUND_BOWL = (
-        "{finding}. The bowl is round and α = {alpha} is 1 over its curvature, so the first step "
-        "lands at the bottom"
+        "{finding}. The bowl is round and α = {alpha} is the reciprocal of its curvature, so the "
+        "first step lands at the bottom"
     )
     OVERFLOWS = (
         "{finding}. In a plain loop the cost is inf from iteration {inf:,}, and θ is nan from "

@@ -105,7 +105,7 @@ def test_a_run_that_lands_at_once_says_why_and_offers_a_smaller_alpha(given):
     run = run_of(X, y, settings := DescentSettings(**given))
     verdict = judge(run, run.last, settings)
     assert verdict.tone is Tone.GOOD
-    assert "The bowl is round and α = 1 is 1 over its curvature" in verdict.sentence
+    assert "The bowl is round and α = 1 is the reciprocal of its curvature" in verdict.sentence
     assert replace(verdict.remedy.settings, momentum="auto") == replace(settings, alpha=0.1)
     slower = run_of(X, y, verdict.remedy.settings)
     watched = judge(slower, slower.last, slower.settings)

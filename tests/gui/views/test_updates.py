@@ -1,5 +1,7 @@
 """Single updates and overflow, as the window shows them."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -48,10 +50,12 @@ def test_every_view_draws_a_run_that_overflows(user, sales, descent, features):
     user.run_to_end()
     last = user.frame.iteration
     assert np.isnan(user.frame.theta).all()
-    for view in VIEWS:
-        shown = user.window.workspace.show_view(view.id)
+    workspace = user.window.workspace
+    surface = partial(workspace.show_ready_layout, "surface")
+    for show in (*(partial(workspace.show_view, view.id) for view in VIEWS), surface):
+        show()
         for moment in (last // 3, last // 2 + 2, last - 2, last - 1, last):
             user.session.seek(moment)
             user.settle()
-            shown.grab()
+            workspace.grab()
     assert user.window.workspace.show_view("step").update_table.text(0, 1) == "nan"
