@@ -130,6 +130,8 @@ class CostPlot(HistoryPlot):
         is_in_view = not self.log_y.isChecked() or level > low - max(3, high - low)
         low = min(low, level) if is_in_view else low
         bottom, top = padded(low, high)
+        if low < (ceiling := 0.98 * float(self._y(_HUGE))):
+            top = min(top, ceiling)  # a cost that overflows leaves by the top, and never levels off
         room = min(max(0.08, 1.5 * self.fontMetrics().height() / (self.view.height() or 1)), 0.3)
         self.set_home(self.x_span(run), (bottom - room * (top - bottom), top))
 
