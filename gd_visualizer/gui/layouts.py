@@ -57,4 +57,8 @@ READY_LAYOUTS = {  # the label and the layout of each id
         Layout((_SURFACE, _COST, _CONTOURS), arrangement="one_beside_two", splits=(0.6,)),
     ),
     "four": (gettext("Four views"), Layout((_FIT, _CONTOURS, _COST, _SURFACE))),
+    "step": (
+        gettext("The parts of one step"),
+        Layout((_CONTOURS, _pane("slope"), _pane("step")), splits=(0.7,)),
+    ),
 }

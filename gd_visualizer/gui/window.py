@@ -198,7 +198,7 @@ class Window(QMainWindow):
     def _copy(self, places: figures.Places) -> None:
         if frame := self.session.frame:
             footer = figures.provenance(frame, self.saved_runs.name_of(frame))
-            size = figures.PAGE if len(places) == 1 else figures.SIZES["1920x1080"]
+            size = figures.PAGE if len(places) == 1 else figures.SLIDE
             QGuiApplication.clipboard().setImage(figures.image_of(places, footer, size))
             self.banner.toast.present(gettext("Copied as a picture."))
 

@@ -1,5 +1,7 @@
 """Panes, layouts, presenting, text size, and a window that fits a small screen."""
 
+import math
+
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from gd_visualizer.gui.layouts import ARRANGEMENTS, READY_LAYOUTS
 from gd_visualizer.gui.plots.painting import pen
+from gd_visualizer.gui.state.sweep import other_optimizers
 from gd_visualizer.gui.widgets.basics import fitted
 from gd_visualizer.gui.workspace import VIEWS
 from gd_visualizer.model.layout import Layout, Pane
@@ -273,3 +276,23 @@ def test_the_timeline_names_single_updates_and_fits_a_small_presentation(user):
     assert (user.frame.iteration, user.frame.updates > 2) == (0, True)
     assert transport.position.width() >= transport.position.sizeHint().width()
     assert window.body.minimumSizeHint().width() <= 819
+
+
+def test_an_animation_shows_each_run_of_a_race_in_its_colour(user, tmp_path):
+    user.press("Ctrl+4")
+    user.type(user.window.descent.iterations, "6")
+    user.session.set_speed(math.inf)
+    user.window.saved_runs.compare(other_optimizers)
+    user.settle()
+    user.press("Alt+5")
+    user.export(tmp_path / "race.gif")
+    user.wait_until(lambda: "Saved" in user.good_news)
+    with Image.open(tmp_path / "race.gif") as animation:
+        first, *_, last = (
+            np.asarray(each.convert("RGB"), int) for each in ImageSequence.Iterator(animation)
+        )
+    moved = last[(first != last).any(axis=-1)]  # which leaves the legend out
+    assert len(user.frame.race) == 6
+    for frame in user.frame.race:
+        colour = list(bytes.fromhex(frame.run.colour[1:]))
+        assert (np.abs(moved - colour).max(axis=-1) < 25).sum() > 20

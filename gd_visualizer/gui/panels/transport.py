@@ -77,6 +77,7 @@ class Transport(QFrame):
             _swap(control, stand_in)
         self._alpha.setVisible(is_presenting)
         self._extras.setVisible(is_presenting)
+        self.run.setFocus()
         for part in (self.stop, self.speed):
             part.setVisible(not is_presenting)
 

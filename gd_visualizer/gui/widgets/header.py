@@ -3,6 +3,8 @@
 from PySide6.QtCore import QEvent, QSize
 from PySide6.QtWidgets import QWidget
 
+from gd_visualizer.gui.widgets.basics import Choice
+
 _GAP = 2
 _CAPTION_LETTERS = 34  # a caption with less room than this gets a line of its own
 _NARROW_LETTERS = 38  # and in a pane narrower than this, two lines
@@ -64,8 +66,11 @@ class Header(QWidget):
         spare = right - left - sum(each.sizeHint().width() + _GAP for each in controls)
         letter = self.fontMetrics().horizontalAdvance("0")
         while self._is_slim and controls and spare < _CAPTION_LETTERS * letter:
-            spare += (left_out := controls.pop(0)).sizeHint().width() + _GAP
-            left_out.move(0, -2 * height)  # its view decides whether it is hidden
+            # Lists go first, and together: one axis without the other would mislead.
+            for left_out in [each for each in controls if isinstance(each, Choice)] or controls[:1]:
+                controls.remove(left_out)
+                spare += left_out.sizeHint().width() + _GAP
+                left_out.move(0, -2 * height)  # its view decides whether it is hidden
         at, line = (left + spare, 0) if spare >= 0 else (0, 1)
         for control in controls:
             if line and at and at + control.sizeHint().width() > self.width():

@@ -80,7 +80,7 @@ def test_a_validation_row_too_far_to_show_is_marked_named_and_exported(user, tmp
 
     image = QImage.fromData(figures.png([(plot, figures.WHOLE)], "", figures.PAGE))
     picture = QLabel()
-    picture.setPixmap(picture.pixmap().fromImage(image.scaled(figures.PAGE.points)))
+    picture.setPixmap(picture.pixmap().fromImage(image.scaled(figures.PAGE / 3)))
     xs, ys = where(picture, user.colours.second)
     assert ys[xs > 60].min() < 77  # the top of the plot, clear of the key on the left
 

@@ -88,10 +88,10 @@ class ExportDialog(QDialog):
         )
         plots = [(gettext("The panes in sight"), ""), *((kind.title, kind.id) for kind in VIEWS)]
         self.plot = described(Choice(plots, 16), gettext("Plot"), gettext("The plot to save."))
-        sizes = (("{} × {}".format(*s.pixels.toTuple()), s) for s in figures.SIZES.values())
+        sizes = (("{} × {}".format(*size.toTuple()), size) for size in figures.SIZES)
         tip = gettext("The size in pixels. 1280 × 720 and 1920 × 1080 fill a slide.")
         self.size_choice = described(Choice(sizes, 10), gettext("Size"), tip)
-        self.size_choice.show_value(figures.SIZES["1280x720"])
+        self.size_choice.show_value(figures.SMALL_SLIDE)
         self.text = described(
             QPlainTextEdit(readOnly=True, tabChangesFocus=True),
             gettext("Preview"),

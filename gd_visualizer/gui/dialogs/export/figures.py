@@ -4,7 +4,6 @@ import io
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, QSize, Qt
@@ -25,24 +24,8 @@ from gd_visualizer.gui.widgets.basics import fitted
 
 Places = Sequence[tuple[View, QRectF]]  # each view's part of a square of side 1
 WHOLE = QRectF(0, 0, 1, 1)
-
-
-@dataclass(frozen=True)
-class Size:
-    points: QSize  # what text and lines are measured against
-    scale: float
-
-    @property
-    def pixels(self) -> QSize:
-        return self.points * self.scale
-
-
-PAGE = Size(QSize(720, 450), 3)
-SIZES = {
-    "2160x1350": PAGE,
-    "1280x720": Size(QSize(1024, 576), 1.25),
-    "1920x1080": Size(QSize(1024, 576), 1.875),
-}
+PAGE, SMALL_SLIDE, SLIDE = SIZES = QSize(2160, 1350), QSize(1280, 720), QSize(1920, 1080)
+_WIDTHS = 720, 1024, 1280, 1280  # that one to four panes are laid out in, whatever the pixels
 _MARGIN = 10
 _FRAME_MS, _LAST_FRAME_MS = 90, 1800
 
@@ -65,32 +48,38 @@ def provenance(frame: Frame, name: str) -> str:
     return "; ".join(parts)
 
 
-def image_of(places: Places, footer: str, size: Size) -> QImage:
-    image = QImage(size.pixels, QImage.Format.Format_RGB888)
-    image.setDevicePixelRatio(size.scale)
+def _points(places: Places, size: QSize) -> QSize:
+    return size * (_WIDTHS[len(places) - 1] / size.width())
+
+
+def image_of(places: Places, footer: str, size: QSize) -> QImage:
+    image = QImage(size, QImage.Format.Format_RGB888)
+    points = _points(places, size)
+    image.setDevicePixelRatio(size.width() / points.width())
     with QPainter(image) as painter:
-        _paint(painter, places, footer, size.points)
+        _paint(painter, places, footer, points)
     image.setDevicePixelRatio(1)
     return image
 
 
-def png(places: Places, footer: str, size: Size) -> bytes:
+def png(places: Places, footer: str, size: QSize) -> bytes:
     buffer = QBuffer()
     image_of(places, footer, size).save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
 
-def svg(places: Places, footer: str, size: Size) -> bytes:
+def svg(places: Places, footer: str, size: QSize) -> bytes:
     # pyqtgraph's own SVG exporter fails on this Qt. Version 1.1 is the one that can clip.
     buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    points = _points(places, size)
     generator.setOutputDevice(buffer)
     generator.setResolution(places[0][0].logicalDpiX())
-    generator.setSize(size.points)
-    generator.setViewBox(QRect(QPoint(), size.points))
+    generator.setSize(points)
+    generator.setViewBox(QRect(QPoint(), points))
     generator.setTitle(", ".join(view.title for view, _ in places))
     generator.setDescription(gettext("Made with GD Visualizer"))
     with QPainter(generator) as painter:
-        _paint(painter, places, footer, size.points)
+        _paint(painter, places, footer, points)
     return bytes(buffer.data().data())
 
 
@@ -99,7 +88,7 @@ _FRAMES = 50
 
 def record(
     places: Places,
-    size: Size,
+    size: QSize,
     end: Frame,
     name: str,
     done: Callable[[list[QImage]], object],
