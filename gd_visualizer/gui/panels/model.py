@@ -29,7 +29,7 @@ from gd_visualizer.model.dataset import Dataset
 from gd_visualizer.model.exports import INTERCEPT
 
 _NAME_LETTERS = 9
-
+_PASSING, _LONGEST = "-0.008888", "-888,888,888,888"  # values that a run may go through
 
 _TERM, _LEARNED, _EXACT, _TRUE, _STANDARD = range(5)
 _HEADINGS = {
@@ -57,6 +57,7 @@ class CoefficientTable(TableModel):
         super().__init__()
         self._terms: list[str] = []
         self._columns: dict[int, Floats] = {}
+        self.is_far_off = False  # a diverged run's values need more room than the exact ones
 
     def show_dataset(self, dataset: Dataset) -> None:
         self.beginResetModel()
@@ -74,6 +75,9 @@ class CoefficientTable(TableModel):
         self.endResetModel()
 
     def show_learned(self, learned: Floats, standardized: Floats) -> None:
+        largest, exact = abs(np.append(learned, standardized)).max(), self._columns[_EXACT]
+        room = max(len(_PASSING), len(number(-abs(exact).max())))
+        self.is_far_off = len(number(-largest)) > room
         for key, values in ((_LEARNED, learned), (_STANDARD, standardized)):
             if key in self._columns:
                 self._columns[key] = values
@@ -87,7 +91,8 @@ class CoefficientTable(TableModel):
         is_true = self._order[section] == _TRUE
         values = self._columns[_TRUE if is_true else _EXACT]
         moves = self._order[section] in (_LEARNED, _STANDARD)
-        return [*map(number, values[:100]), number(values.min()), *["-0.008888"] * moves]
+        passing = _LONGEST if self.is_far_off else _PASSING
+        return [*map(number, values[:100]), number(values.min()), *[passing] * moves]
 
     def text(self, row: int, column: int) -> str:
         return number(self._columns[self._order[column]][row]) if column else self._terms[row]
@@ -200,7 +205,9 @@ class ModelPanel(QFrame):
         frame = self._session.frame
         assert frame
         dataset, theta = frame.dataset, frame.theta
-        learned = dataset.coefficients(theta)
+        learned, was_far_off = dataset.coefficients(theta), self.coefficients.is_far_off
         self.coefficients.show_learned(learned, dataset.problem.to_standard_units(theta))
+        if self.coefficients.is_far_off != was_far_off:
+            self._measure_columns()
         target, names = dataset.roles.target.name, dataset.problem.names
         self.equation.show_terms(target, names, learned.tolist())

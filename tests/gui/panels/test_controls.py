@@ -131,3 +131,15 @@ def test_no_line_of_the_equation_is_cut(user, width):
     equation.show_terms("the long name of a target", names, [-1.2345e-10] * 31)
     assert max(map(equation.fontMetrics().horizontalAdvance, equation.text().split("\n"))) <= width
     assert equation.text().endswith(f"+ {30 - equation.text().count('·')} more")
+
+
+def test_a_diverged_runs_weights_are_not_cut(user):
+    user.window.session.change("descent", alpha=1e40)
+    user.settle()
+    model = user.window.model
+    for _ in range(3):
+        user.press("Ctrl+]")
+        texts = [model.coefficients.text(row, 1) for row in range(model.coefficients.rows)]
+        widest = max(map(model.table.fontMetrics().horizontalAdvance, texts))
+        assert widest + 6 <= model.table.columnWidth(1)
+    assert abs(user.frame.theta).max() > 1e100
