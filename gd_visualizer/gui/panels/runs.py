@@ -49,6 +49,7 @@ class RunList(QWidget):
         self._session, self._saved_runs = session, saved_runs
         self._items: dict[RunEntry, QTreeWidgetItem] = {}
         self._is_unfolded = False
+        self._race: object = None
         tip = gettext("Finished runs. Ticked ones race the current run, in every view.")
         self.list = described(QTreeWidget(columnCount=len(_HEADINGS)), gettext("Runs"), tip)
         self.list.setObjectName("bare")
@@ -104,8 +105,7 @@ class RunList(QWidget):
         self.setLayout(column(self.compare, self._hint, (self.list, 1), buttons, spacing=4))
         self.setContentsMargins(0, 5, 0, 0)
         saved_runs.changed.connect(self._show_runs)
-        session.data_changed.connect(self._show_runs)
-        session.run_changed.connect(self._follow_labels)
+        session.run_changed.connect(self._follow_race)
         self._show_runs()
 
     @property
@@ -116,14 +116,14 @@ class RunList(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_columns()
 
-    def _follow_labels(self) -> None:
-        """They say what differs from the current run, too."""
-        if self._labels != self._labels_now():
+    def _follow_race(self) -> None:
+        """The current run decides which runs are on other data, and what their labels say."""
+        assert self._session.frame
+        run = self._session.frame.run
+        race = self._saved_runs.listed_with(run), [rival.label for rival in run.rivals]
+        if race != self._race:
+            self._race = race
             self._show_runs()
-
-    def _labels_now(self) -> dict[RunEntry, str]:
-        frame = self._session.frame
-        return labelled(frame.run, self._saved_runs.listed_with(frame.run))[1] if frame else {}
 
     def _show_runs(self) -> None:
         if self.list.state() is QTreeWidget.State.EditingState:
@@ -135,7 +135,7 @@ class RunList(QWidget):
         own = next((run for run in here if frame and run.stands_for(frame.run)), None)
         chosen = own if newcomers else self._chosen
         self._split = next((run.split for run in here if run.held_out_rmse is not None), None)
-        self._labels = self._labels_now()
+        self._labels = labelled(frame.run, here)[1] if frame else {}
         self.list.setHeaderHidden(not here)
         with QSignalBlocker(self.list):
             self.list.clear()

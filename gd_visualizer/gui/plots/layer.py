@@ -62,7 +62,8 @@ class Layer(QGraphicsWidget):
 
 def polygon(points: Floats) -> QPolygonF:
     made: QPolygonF = create_qpolygonf(len(points))
-    ndarray_from_qpolygonf(made)[:] = points
+    if len(points):  # an empty one has no memory to write to
+        ndarray_from_qpolygonf(made)[:] = points
     return made
 
 

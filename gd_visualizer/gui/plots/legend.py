@@ -112,6 +112,8 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
 
 def _fitted(text: str, room: float, metrics: QFontMetricsF) -> str:
     """Whole parts go first, because half a number would mislead."""
-    while metrics.horizontalAdvance(text) > room and ", " in text:
+    while metrics.horizontalAdvance(text) > room:
+        if ", " not in text:
+            return metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
         text = text.rpartition(", ")[0] + "…"
-    return metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+    return text

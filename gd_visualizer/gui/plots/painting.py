@@ -36,6 +36,11 @@ class Curve(pg.PlotCurveItem):  # type: ignore[misc]
         super().__init__(antialias=True, skipFiniteCheck=True)
         self._is_wide = is_wide
 
+    def boundingRect(self) -> QRectF:
+        """The whole view, since measuring the points takes as long as drawing them."""
+        view = self.getViewBox()
+        return view.viewRect() if isinstance(view, pg.ViewBox) else QRectF()
+
     def paint(self, *arguments: Any) -> None:
         line = self.opts["pen"]  # dashes would start afresh in each segment
         is_slow = line is not None and line.widthF() > 1 and line.style() == Qt.PenStyle.SolidLine

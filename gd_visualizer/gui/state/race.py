@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from weakref import WeakSet
 
 from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Progress
-from gd_visualizer.gui.state.loading import data_for
+from gd_visualizer.gui.state.loading import LineUp, data_for
 from gd_visualizer.gui.state.request import Request, pinned
 from gd_visualizer.gui.state.run_entry import SERIES, RunEntry
 from gd_visualizer.gui.state.run_labels import labels_of
@@ -55,6 +56,18 @@ def line_up(listed: Sequence[RunEntry], run: RunSnapshot) -> RunSnapshot:
     )
     new = replace(run, colour=_colour_of(run, here), label=label, rivals=rivals)
     return run if _looks(new) == _looks(run) else new
+
+
+def line_up_among(listed: Sequence[RunEntry]) -> LineUp:
+    """`line_up` for the list as it is now, which any thread may call."""
+    copies, done = [replace(each) for each in listed], WeakSet[RunSnapshot]()
+
+    def among_copies(run: RunSnapshot) -> RunSnapshot:
+        if run not in done:
+            done.add(run := line_up(copies, run))
+        return run
+
+    return among_copies
 
 
 def _looks(run: RunSnapshot) -> list[object]:

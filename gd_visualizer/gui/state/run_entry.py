@@ -94,7 +94,8 @@ class RunEntry:
     def is_comparable_with(self, run: RunSnapshot) -> bool:
         """Costs can share an axis only if they are for the same table and target."""
         ours, theirs = self.request, run.request
-        is_same_table = ours.rows_key == theirs.rows_key and ours.edits == theirs.edits
+        has_same_rows = ours.table_key == theirs.table_key or ours.rows_key == theirs.rows_key
+        is_same_table = has_same_rows and ours.edits == theirs.edits
         return is_same_table and self.target == run.data.dataset.roles.target.original_name
 
     @property

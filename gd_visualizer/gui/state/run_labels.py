@@ -1,10 +1,12 @@
 """Names for runs: a summary of one run's settings, and labels that tell several runs apart."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+from gd_visualizer.common import wording
 from gd_visualizer.common.messages import for_window, gettext, ngettext
-from gd_visualizer.common.wording import number, shortened
+from gd_visualizer.common.wording import shortened
 from gd_visualizer.engine.descent.plan import Plan
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.settings import ADAM_BETAS, AUTO, DesignSettings
@@ -16,6 +18,8 @@ _SCHEDULE_NAMES = {
     "cosine": gettext("cosine"),
 }
 _ALPHA, _OPTIMIZER, _DEGREE = 0, 1, 4  # their places among the traits
+
+number = lru_cache(256)(wording.number)  # each move of a slider labels all the runs again
 
 
 class _Trait(NamedTuple):

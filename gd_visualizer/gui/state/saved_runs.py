@@ -8,7 +8,7 @@ from gd_visualizer.common.errors import InputError
 from gd_visualizer.common.types import Progress
 from gd_visualizer.gui.state.events import Command, Event
 from gd_visualizer.gui.state.phases import Phase
-from gd_visualizer.gui.state.race import free_colour, line_up, load_rivals, rivals_of
+from gd_visualizer.gui.state.race import free_colour, line_up_among, load_rivals, rivals_of
 from gd_visualizer.gui.state.request import Request
 from gd_visualizer.gui.state.run_entry import SERIES, RunEntry
 from gd_visualizer.gui.state.run_labels import summary_of
@@ -168,8 +168,7 @@ class SavedRuns:
             if not run.is_shown:
                 run.snapshot = None
         self._load_rivals()
-        # Copies, because the loader reads them on its own thread.
-        self._session.set_line_up(partial(line_up, [replace(run) for run in self.runs]))
+        self._session.set_line_up(line_up_among(self.runs))
 
     def _follow_names(self) -> None:
         """A column has one name in all the runs on its table."""
