@@ -29,28 +29,27 @@ def step_parts(frame: Frame, colours: Colours) -> list[tuple[str, str, Floats]]:
     return parts
 
 
-def paint_arrows(sketch: Sketch, plane: Plane, frame: Frame) -> str:
-    """All share one scale, which is the plot's own where that is legible. Returns a note if not."""
+def paint_arrows(sketch: Sketch, plane: Plane, frame: Frame) -> list[tuple[str, str]]:
+    """All share one scale, which is the plot's own where that is legible. Returns their notes."""
     tail, parts = sketch.pixels(plane.coordinates(frame.theta)), step_parts(frame, sketch.colours)
     offsets = plane.coordinates(np.array([part[2] for part in parts])) * sketch.pixels_per_unit
     longest, room = float(np.hypot(*offsets.T).max()), float(sketch.size.min())
     has_arrived = np.hypot(*(tail - sketch.pixels(plane.optimum))) < 4 and longest < 4
     if has_arrived or not (sketch.holds(tail) and 1e-200 < longest < 1e200):
-        return ""
+        return []
     is_legible = 18 * sketch.scale <= longest <= 1.5 * room
-    factor = 1.0 if is_legible else round_below(70 * sketch.scale / longest)
-    taken = [tail]
-    for (name, colour, _), offset in zip(parts, factor * offsets, strict=True):
+    factor = 1.0 if is_legible else round_below(90 * sketch.scale / longest)
+    notes = []
+    if factor != 1:
+        text = gettext("Arrows are drawn at {factor} × their length.")
+        notes.append((text.format(factor=number(factor)), sketch.colours.muted))
+    for (_, colour, _), offset in zip(parts, factor * offsets, strict=True):
         sketch.arrow(tail, offset, colour)
-        if (length := np.hypot(*offset)) > 8:
-            size, along = sketch.text_size(name), offset / length
-            beside = np.array([along[1], -along[0]]) * (-1 if along[0] < 0 else 1)
-            # Beside the tip, as the path goes on beyond it; and clear of the other names.
-            places = tail + offset + np.array([beside, -beside, along]) * (size / 2 + 7)
-            places = np.clip(places, size / 2, sketch.size - size / 2)
-            gaps = np.abs((places[:, None] - taken) / size).max(axis=2).min(axis=1)
-            taken.append(places[np.argmax(np.minimum(gaps, 1))])
-            sketch.text(taken[-1], name, colour, translucent(sketch.colours.surface, 0.7))
-    if factor == 1:
-        return ""
-    return gettext("Arrows are drawn at {factor} × their length.").format(factor=number(factor))
+    if len(parts) > 1:  # several names would crowd the arrows
+        return notes + [(f"→ {name}", colour) for name, colour, _ in parts[::-1]]
+    (name, colour, _), (x, y) = parts[0], offsets[0] / longest
+    size = sketch.text_size(name)  # beside the tip, as the path goes on beyond it
+    place = tail + factor * offsets[0] + np.copysign(1, x) * np.array([y, -x]) * (size / 2 + 7)
+    place = np.clip(place, size / 2, sketch.size - size / 2)
+    sketch.text(place, name, colour, translucent(sketch.colours.surface, 0.7))
+    return notes

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
 from gd_visualizer.engine.objective.landscape import Plane
-from gd_visualizer.gui.plots.layer import Sketch, polygon
+from gd_visualizer.gui.plots.layer import Sketch
 from gd_visualizer.gui.plots.painting import translucent
 from gd_visualizer.gui.theme import Colours
 
@@ -38,15 +38,14 @@ def fill_bands(sketch: Sketch, outline: Floats, rings: Floats) -> list[QColor]:
         sketch.fill(shape, fill)
     painter.setRenderHint(painter.RenderHint.Antialiasing)
     sketch.set_pen(sketch.colours.text, 1, 0.2)
-    painter.setBrush(Qt.BrushStyle.NoBrush)
     for ring in rings:
-        painter.drawPolygon(polygon(ring))
+        sketch.polyline(np.vstack((ring, ring[0])))
     return fills
 
 
 def paint_contours(sketch: Sketch, plane: Plane) -> None:
     levels, rings = plane.contours(sketch.centre, sketch.reach)
-    outline = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * sketch.size
+    outline = np.array([[-1, -1], [2, -1], [2, 2], [-1, 2]]) * sketch.size
     fills = fill_bands(sketch, outline, rings := sketch.pixels(rings))
     costs = plane.least_cost + levels
     gaps = np.diff(levels, prepend=0.0)

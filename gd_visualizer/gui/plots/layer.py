@@ -68,19 +68,21 @@ def polygon(points: Floats) -> QPolygonF:
 
 
 def clipped(firsts: Floats, lasts: Floats, size: Floats) -> Floats:
-    """The parts of segments that are in or near a box from 0 to `size`, of shape (k, 2, 2)."""
+    """The parts of segments that are in a box from 0 to `size`, of shape (k, 2, 2)."""
     ends = np.stack((firsts, lasts), axis=1)
-    is_out = ~((ends >= -20) & (ends <= size + 20)).all(axis=(1, 2))
+    is_out = ~np.asarray(((ends >= 0) & (ends <= size)).all(axis=(1, 2)))
     if not is_out.any():
         return ends
     sizes = np.abs(ends).max(axis=2)
     is_swapped = (sizes[:, 0] > sizes[:, 1])[:, None]
     near, far = np.where(is_swapped, lasts, firsts), np.where(is_swapped, firsts, lasts)
-    shares = (np.array([[[-20, -20]], [size + 20]]) - near) / (far - near)
+    shares = (np.array([[[0, 0]], [size]]) - near) / (far - near)
     enters, leaves = shares.min(axis=0).max(axis=1), shares.max(axis=0).min(axis=1)
     span = np.column_stack((np.maximum(enters, 0), np.minimum(leaves, 1)))
     is_seen = (span[:, 0] < span[:, 1]) & (sizes.min(axis=1) < _FARTHEST)
-    return np.asarray((near[:, None] + span[..., None] * (far - near)[:, None])[is_seen])
+    parts = near[:, None] + span[..., None] * (far - near)[:, None]
+    parts = np.where(is_swapped[..., None], parts[:, ::-1], parts)
+    return np.asarray(np.where(is_out[:, None, None], parts, ends)[is_seen | ~is_out])
 
 
 class Sketch:
@@ -112,7 +114,10 @@ class Sketch:
 
     def fill(self, pixels: Floats, colour: QColor) -> None:
         self.painter.setBrush(colour)
-        self.painter.drawPolygon(polygon(pixels))
+        shape = polygon(pixels)
+        if self._is_export and not self.holds(pixels).all():  # Qt's SVG does not clip
+            shape = shape.intersected(QPolygonF(QRectF(0, 0, *self.size)))
+        self.painter.drawPolygon(shape)
 
     def segments(self, firsts: Floats, lasts: Floats) -> None:
         ends = clipped(firsts, lasts, self.size).reshape(-1, 2)
@@ -121,8 +126,8 @@ class Sketch:
 
     def line(self, pixels: Floats) -> None:
         # Qt strokes a wide path in quadratic time, and separate segments in linear time.
-        if self.painter.pen().widthF() <= 1 and self.holds(pixels).all():
-            self.painter.drawPolyline(polygon(pixels))
+        if self.painter.pen().widthF() <= 1:
+            self.polyline(pixels)
         else:
             self.segments(pixels[:-1], pixels[1:])
 
@@ -130,9 +135,12 @@ class Sketch:
         dashed = self.set_pen(colour, 1, opacity)
         dashed.setDashPattern([4, 4])
         self.painter.setPen(dashed)
+        self.polyline(pixels)
+
+    def polyline(self, pixels: Floats) -> None:
+        """Its segments stay joined, so that dashes run on and translucent ends do not overlap."""
         ends = clipped(pixels[:-1], pixels[1:], self.size)
-        # Joined up again, or each short segment would begin with a dash and none have a gap.
-        gaps = np.flatnonzero((ends[1:, 0] != ends[:-1, 1]).any(axis=1)) + 1
+        gaps = np.flatnonzero((np.abs(ends[1:, 0] - ends[:-1, 1]) > 0.01).any(axis=1)) + 1
         for part in np.split(ends, gaps) if len(ends) else ():
             self.painter.drawPolyline(polygon(np.vstack((part[:, 0], part[-1, 1]))))
 

@@ -11,6 +11,7 @@ from gd_visualizer.common.wording import shortened
 from gd_visualizer.data.terms import numeric
 from gd_visualizer.engine.objective.landscape import converted
 from gd_visualizer.engine.objective.problem import Problem
+from gd_visualizer.engine.runs.run import Trajectory
 from gd_visualizer.gui.plots.layer import Sketch
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.plots.thinning import thinned_path
@@ -30,6 +31,11 @@ def axis_name(problem: Problem, at: int) -> str:
     return gettext("w of {feature}").format(feature=problem.names[at - 1]) if at else "b"
 
 
+def in_steps(sizes: Floats | float, ratio: float) -> Floats:
+    """Rounded up to powers of `ratio`."""
+    return np.asarray(ratio ** np.ceil(np.log(sizes) / np.log(ratio)))
+
+
 def _parameters_key(run: RunSnapshot) -> object:
     centres = [each.centre for each in numeric(run.data.dataset.variables)]
     return run.problem.names, centres, run.problem.intercept, run.data.dataset.roles.target.name
@@ -42,7 +48,7 @@ def comparable(frame: Frame) -> list[Frame]:
 
 
 def labels_of(runs: list[RunSnapshot]) -> str:
-    return shortened(", ".join(run.label for run in runs), 60)
+    return shortened("; ".join(run.label for run in runs), 60)
 
 
 def rival_notes(frame: Frame) -> list[str]:
@@ -82,8 +88,8 @@ class Paths:
 
     def __init__(self, plot: Plot) -> None:
         self._plot = plot
-        self._placed: dict[RunSnapshot, Floats] = {}
-        self._thinned: dict[RunSnapshot, tuple[Floats, Floats, int, bool]] = {}
+        self._placed: dict[Trajectory, Floats] = {}
+        self._thinned: dict[Trajectory, tuple[Floats, Floats, int, bool]] = {}
         self._subject: object = None
         self._box: object = None
 
@@ -91,11 +97,12 @@ class Paths:
         """`locate` gives the points of a stack of θ. It must stay the same for a `subject`."""
         known = self._placed if subject == self._subject else {}
         self._subject, self._locate, self._problem = subject, locate, frame.run.problem
-        runs = [each.run for each in comparable(frame)]
-        self._placed = {run: known[run] if run in known else self._points(run) for run in runs}
-        self._thinned = {r: t for r, t in self._thinned.items() if r in known and r in runs}
+        runs = {each.run.path: each.run for each in comparable(frame)}
+        self._placed = {p: known[p] if p in known else self._points(r) for p, r in runs.items()}
+        self._thinned = {p: t for p, t in self._thinned.items() if p in known and p in runs}
 
     def clear(self) -> None:
+        """A hidden plot must not keep an old table in memory."""
         self._placed, self._thinned, self._subject = {}, {}, None
 
     def _points(self, run: RunSnapshot) -> Floats:
@@ -103,8 +110,9 @@ class Paths:
         return self._locate(converted(thetas, run.problem, self._problem))
 
     @property
-    def points(self) -> dict[RunSnapshot, Floats]:
-        return self._placed
+    def points(self) -> list[Floats]:
+        """Of each run, the current one first."""
+        return [*self._placed.values()]
 
     @np.errstate(all="ignore")
     def at(self, frame: Frame, centre: Floats, reach: Floats) -> list[Path]:
@@ -112,21 +120,21 @@ class Paths:
         if (box := (*centre, *reach)) != self._box:
             self._box, self._thinned = box, {}
         paths = []
-        for each in (each for each in (*frame.rivals, frame) if each.run in self._placed):
+        for each in (each for each in (*frame.rivals, frame) if each.run.path in self._placed):
             run = each.run
-            if run not in self._thinned:
-                self._thinned[run] = self._thin(run, centre, reach)
-            moments, points, apart, is_dense = self._thinned[run]
+            if run.path not in self._thinned:
+                self._thinned[run.path] = self._thin(run, centre, reach)
+            moments, points, apart, is_dense = self._thinned[run.path]
             head = self._locate(converted(each.theta[None], run.problem, self._problem))
             so_far = np.vstack((points[: np.searchsorted(moments, each.moment)], head))
-            steps = self._placed[run][:apart][run.path.iterations[:apart] < each.moment]
+            steps = self._placed[run.path][:apart][run.path.iterations[:apart] < each.moment]
             paths.append(Path(self._plot.colour_of(run), points, so_far, steps, is_dense))
         return paths
 
     def _thin(
         self, run: RunSnapshot, centre: Floats, reach: Floats
     ) -> tuple[Floats, Floats, int, bool]:
-        points = self._placed[run]
+        points = self._placed[run.path]
         shares = np.clip(np.nan_to_num((points - centre) / reach), -3, 3)
         is_jagged = bool(run.plan.batch_size)
         kept = thinned_path(shares, *((0.004, 2000) if is_jagged else (0.015, 300)))
@@ -141,7 +149,7 @@ def paint_paths(sketch: Sketch, paths: list[Path]) -> None:
     """The last is the current run's, which alone has its forecast and its single steps shown."""
     own = paths[-1]
     ahead = np.vstack((own.so_far[-1], own.whole[len(own.so_far) - 1 :]))
-    sketch.dashes(sketch.pixels(ahead[:300]), sketch.colours.muted, 0.45 if own.is_dense else 0.9)
+    sketch.dashes(sketch.pixels(ahead[:300]), sketch.colours.muted, 0.35 if own.is_dense else 0.9)
     for path in paths:
         paint_line(sketch, path, sketch.pixels(path.so_far))
     sketch.dots(sketch.pixels(own.steps), own.colour, 2.8)

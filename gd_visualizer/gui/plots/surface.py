@@ -13,9 +13,9 @@ from gd_visualizer.common.wording import number, shortened
 from gd_visualizer.engine.objective.landscape import Plane
 from gd_visualizer.gui.plots.contours import fill_bands, shades
 from gd_visualizer.gui.plots.layer import Sketch
-from gd_visualizer.gui.plots.paths import Path, paint_line
+from gd_visualizer.gui.plots.paths import Path, in_steps, paint_line
 
-_HEIGHT, _FLOOR = 0.68, -0.4
+_HEIGHT, _FLOOR = 0.66, -0.6
 _CORNERS = np.array([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]])
 _BANDS, _RAYS = 10, 56
 
@@ -24,12 +24,14 @@ class Camera:
     """It looks at a space where the floor runs from −1 to 1 each way."""
 
     def __init__(self) -> None:
-        self.bearing, self.tilt = 0.0, 0.74
+        self.bearing, self.tilt = 0.0, 0.68
         self.is_turning = self._is_turned = False
+        self._faced: Plane | None = None
 
-    def face(self, lengthwise: Floats, start: Floats) -> None:
+    def face(self, plane: Plane, lengthwise: Floats, start: Floats) -> None:
         """Until the user turns it, look nearly along the bowl, with the start at the back."""
-        if not self._is_turned:
+        if not self._is_turned and plane is not self._faced:
+            self._faced = plane
             along = math.atan2(*(lengthwise if lengthwise @ start >= 0 else -lengthwise))
             side = round(along / (math.pi / 2)) * math.pi / 2
             self.bearing = side + math.copysign(0.32, math.sin(math.atan2(*start) - side))
@@ -62,8 +64,10 @@ class Surface:
         self._plane, self.reach, self._camera = plane, reach, camera
         sides = plane.heights(plane.optimum + np.vstack((np.diag(reach), -np.diag(reach))))
         rim = float(plane.heights(lowest := plane.lowest_on_edge(plane.optimum, reach)))
-        self.top = float(max(rim, 1.2 * float(plane.heights(start)), 0.25 * sides.max())) or 1.0
-        camera.face((lowest - plane.optimum) / reach, (start - plane.optimum) / reach)
+        self.top = float(max(rim, 0.25 * sides.max())) or 1.0
+        # In steps, so that the surface is seldom painted again as the start is dragged.
+        self.top *= float(in_steps(max(1.15 * float(plane.heights(start)) / self.top, 1), 1.4))
+        camera.face(plane, (lowest - plane.optimum) / reach, (start - plane.optimum) / reach)
         if self.top < 2 * rim:  # a nearly round bowl is shown whole
             self.reach = reach * math.sqrt(self.top / rim)
 
@@ -140,16 +144,15 @@ class Surface:
             sketch.text(place, text, sketch.colours.muted)
 
     def _paint_scale(self, sketch: Sketch) -> None:
-        """An upright axis for J, at the floor's leftmost corner."""
-        corner = _CORNERS[np.argmin(self._on_floor(sketch, _CORNERS)[:, 0])]
-        post = np.array([[*corner, height] for height in (_FLOOR, 0, _HEIGHT)])
+        """An upright axis for J, as far from the eye as the optimum, so that the two line up."""
+        post = -1.45 * self._camera.axes[0] + [[0, 0, 0], [0, 0, _HEIGHT]]
         pixels, least = self._camera.pixels(post, sketch.size), self._plane.least_cost
-        if pixels[1, 1] - pixels[2, 1] < 1.5 * sketch.text_size("J")[1]:
+        if pixels[0, 1] - pixels[1, 1] < 1.5 * sketch.text_size("J")[1]:
             return
         sketch.set_pen(sketch.colours.faint)
         sketch.line(pixels)
-        sketch.segments(pixels[1:], pixels[1:] - [4, 0])
-        for pixel, cost in zip(pixels[1:], (least, least + self.top), strict=True):
+        sketch.segments(pixels, pixels - [4, 0])
+        for pixel, cost in zip(pixels, (least, least + self.top), strict=True):
             text = f"J = {number(cost, 3, grouped=cost < 1e6)}"
             half = sketch.text_size(text)[0] / 2
             place = np.array([max(pixel[0] - half - 4, half), pixel[1]])

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent
 
 from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Floats
@@ -20,6 +21,7 @@ from gd_visualizer.gui.plots.paths import (
     Paths,
     axis_name,
     comparable,
+    in_steps,
     paint_heads,
     paint_paths,
     parameters_of,
@@ -70,6 +72,10 @@ class LandscapePlot(Plot):
         self._names: list[str] = []
         self._plane: Plane | None = None
         self._surface: Surface | None = None
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._paths.clear()
+        super().hideEvent(event)
 
     def _choose(self, axis: int, key: str) -> None:
         if len(self._axes) < 2:  # a project's view is restored even to hidden controls
@@ -123,7 +129,7 @@ class LandscapePlot(Plot):
         assert plane
         self._paths.place(frame, subject, plane.coordinates)
         self._legend.show_runs(comparable(frame))
-        start = self._paths.points[frame.run][0]
+        start = self._paths.points[0][0]
         is_in_home = (np.abs(start - plane.optimum) <= np.diff(self.home).ravel() / 2).all()
         is_held = self._dragged_in == self._framing(frame) and (self._drag.token or is_in_home)
         if is_solid or not is_held:
@@ -143,14 +149,13 @@ class LandscapePlot(Plot):
     @np.errstate(all="ignore")
     def _frame_paths(self, plane: Plane, start: Floats) -> None:
         """Make room for zero, the starts, and as much of the paths as stays near."""
-        offsets = [np.abs(points - plane.optimum) for points in self._paths.points.values()]
+        offsets = [np.abs(points - plane.optimum) for points in self._paths.points]
         ends = np.fmax.reduce([np.abs(plane.optimum), *(each[0] for each in offsets)])
         ends = np.maximum(ends, 1e-9 * ends.max() or 1.0)
         stretch = plane.legible_stretch(ends)
         ends = np.maximum(ends, (ends * stretch).max() / 3 / stretch)
         swing = np.clip(np.fmax.reduce(np.vstack(offsets)) / ends, 1, 2.4)
-        # In steps, so that the view does not tremble as α is moved.
-        reach = 1.25 * ends * 1.25 ** np.ceil(np.log(swing) / np.log(1.25) - 0.5)
+        reach = in_steps(1.17 * ends * swing, 1.15)  # so that it does not tremble as α is moved
         self.view.setAspectLocked(True, stretch[0] / stretch[1])
         self.set_home(*zip(plane.optimum - reach, plane.optimum + reach, strict=True))
         side = (reach * stretch).max() / stretch
@@ -168,7 +173,13 @@ class LandscapePlot(Plot):
 
     def _depict(self) -> None:
         surface, camera = self._surface, self._camera
-        shape = surface and (surface.top, *surface.reach, *vars(camera).values())
+        shape = surface and (
+            surface.top,
+            *surface.reach,
+            camera.bearing,
+            camera.tilt,
+            camera.is_turning,
+        )
         self._ground.depict(self._plane, shape)
 
     def _paint_ground(self, sketch: Sketch) -> None:
@@ -182,19 +193,17 @@ class LandscapePlot(Plot):
             return
         if surface := self._surface:
             surface.paint_paths(sketch, self._paths.at(frame, plane.optimum, surface.reach))
-            notes = [self._stretch_note(1 / surface.reach)]
+            stretch, arrow_notes = self._stretch_note(1 / surface.reach), []
         else:
             paths = self._paths.at(frame, sketch.centre, sketch.reach)
             paint_paths(sketch, paths)
             sketch.star(sketch.pixels(plane.optimum))
-            arrows_note = paint_arrows(sketch, plane, frame)
+            arrow_notes = paint_arrows(sketch, plane, frame)
             paint_heads(sketch, paths)
-            notes = [self._stretch_note(np.abs(sketch.pixels_per_unit)), arrows_note]
-        if self._axes[0] == _EXTREMES:
-            text = gettext("Moving θ the flattest way changes J least; the steepest way, most.")
-            notes.insert(0, text)
-        notes[-1:-1] = rival_notes(frame)
-        sketch.notes([(note, self.colours.muted) for note in notes if note])
+            stretch = self._stretch_note(np.abs(sketch.pixels_per_unit))
+        meaning = gettext("Moving θ the flattest way changes J least; the steepest way, most.")
+        notes = [meaning * (self._axes[0] == _EXTREMES), stretch, *rival_notes(frame)]
+        sketch.notes([(note, self.colours.muted) for note in notes if note] + arrow_notes)
 
     def _stretch_note(self, pixels_per_unit: Floats) -> str:
         if (factor := pixels_per_unit.max() / pixels_per_unit.min()) < 1.05:

@@ -1,6 +1,7 @@
 """J against one parameter: the curve through θ, its tangent, and the hops that led there."""
 
 import numpy as np
+from PySide6.QtGui import QHideEvent
 
 from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Floats
@@ -42,6 +43,10 @@ class SlopePlot(Plot):
         self._chosen, self._at = "", 0
         self._offered: object = None
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._paths.clear()
+        super().hideEvent(event)
+
     def _choose(self, key: str) -> None:
         self._chosen = key
         self.redraw()
@@ -71,9 +76,9 @@ class SlopePlot(Plot):
 
         self._paths.place(frame, (problem, at, self.others_best.isChecked()), locate)
         self._legend.show_runs(comparable(frame))
-        best, paths = problem.optimum[at], self._paths.points.values()
+        best, paths = problem.optimum[at], self._paths.points
         first = max(abs(points[0, 0] - best) for points in paths) or abs(best) or 1.0
-        swing = np.fmax.reduce(np.abs(np.vstack([*paths])[:, 0] - best))
+        swing = np.fmax.reduce(np.abs(np.vstack(paths)[:, 0] - best))
         reach = 1.2 * float(np.clip(swing, first, 2.5 * first))
         ends = self._curve(problem, problem.optimum, np.array([best - reach, best + reach]))
         top = max(ends[:, 1].max(), *(points[0, 1] for points in paths))

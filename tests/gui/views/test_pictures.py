@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
 
 from gd_visualizer.gui.plots.arrows import step_parts
@@ -155,4 +157,16 @@ def test_slope_shows_the_cost_and_its_derivative(user, tmp_path, notes):
 def test_a_segment_from_far_away_is_clipped_without_bending():
     firsts, lasts = np.array([[50.0, 50], [np.nan, 0]]), np.array([[2e200, 1e200], [5, 5]])
     with np.errstate(all="ignore"):
-        assert_allclose(clipped(firsts, lasts, np.array([100, 100])), [[[50, 50], [120, 85]]])
+        assert_allclose(clipped(firsts, lasts, np.array([100, 100])), [[[50, 50], [100, 75]]])
+
+
+def test_contours_stay_inside_the_axes_of_an_svg(user, tmp_path):
+    dialog = user.offer(".svg")
+    user.choose(dialog.plot, "Landscape")
+    user.click(dialog.confirm)
+    user.answer_file_dialog(tmp_path / "plot.svg")
+    image = QImage(720, 450, QImage.Format.Format_RGB888)
+    with QPainter(image) as painter:
+        QSvgRenderer(str(tmp_path / "plot.svg")).render(painter)
+    corners = {image.pixelColor(x, y).name() for x in (1, 718) for y in (1, 448)}
+    assert corners == {"#ffffff"} != {image.pixelColor(600, 100).name()}
