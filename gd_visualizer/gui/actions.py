@@ -124,7 +124,7 @@ class Actions(QObject):
         self.stop = add_action(
             run, gettext("&Stop"), "Ctrl+.", gettext("End the run here."), session.stop
         )
-        self.reset = add_action(run, gettext("R&eset"), "Ctrl+Shift+R", "", self._reset)
+        self.reset = add_action(run, gettext("R&eset"), "Ctrl+0", "", self._reset)
         run.addSeparator()
         self._speeds = one_of(run.addMenu(gettext("S&peed")), SPEEDS, session.set_speed)
 
@@ -150,7 +150,7 @@ class Actions(QObject):
         larger = add_action(menu, gettext("&Larger text"), "", tip, partial(theme.step_scale, 1))
         larger.setShortcuts([QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")])
         add_action(menu, gettext("&Smaller text"), "Ctrl+-", tip, partial(theme.step_scale, -1))
-        add_action(menu, gettext("&Normal text"), "Ctrl+0", tip, partial(theme.set_scale, 1.0))
+        add_action(menu, gettext("&Normal text"), "", tip, partial(theme.set_scale, 1.0))
         menu.addSeparator()
         tip = gettext("Fill the screen with the panes. Escape leaves.")
         self.present = add_action(menu, gettext("&Present"), "F11", tip)

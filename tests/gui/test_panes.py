@@ -159,8 +159,8 @@ def test_text_and_lines_scale_up_to_double_and_are_remembered(open_window):
     user.close()
     again = open_window()
     assert again.window.theme.scale == 1.75
-    again.press("Ctrl+0")
-    again.press("Ctrl+-")
+    for _ in range(4):
+        again.press("Ctrl+-")
     assert pen("red").widthF() == 1
 
 
