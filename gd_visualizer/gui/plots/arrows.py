@@ -50,6 +50,5 @@ def paint_arrows(sketch: Sketch, plane: Plane, frame: Frame) -> list[tuple[str, 
     (name, colour, _), (x, y) = parts[0], offsets[0] / longest
     size = sketch.text_size(name)  # beside the tip, as the path goes on beyond it
     place = tail + factor * offsets[0] + np.copysign(1, x) * np.array([y, -x]) * (size / 2 + 7)
-    place = np.clip(place, size / 2, sketch.size - size / 2)
     sketch.text(place, name, colour, translucent(sketch.colours.surface, 0.7))
     return notes

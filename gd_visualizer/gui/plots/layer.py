@@ -55,7 +55,9 @@ class Layer(QGraphicsWidget):
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
         if min(self.size().width(), self.size().height()) > 1:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(font())
+            small = font()  # text on the picture gives way to the picture
+            small.setPointSizeF(0.9 * small.pointSizeF())
+            painter.setFont(small)
             with np.errstate(all="ignore"):  # a diverged θ may overflow
                 self._paint(Sketch(self._plot, painter, self._is_export))
 
@@ -192,6 +194,7 @@ class Sketch:
         self, centre: Floats, text: str, colour: str | QColor, ground: QColor | None = None
     ) -> None:
         size = self.text_size(text)
+        centre = np.clip(centre, size / 2, self.size - size / 2)
         self._write(QRectF(*(centre - size / 2), *size), text, colour, ground)
 
     def notes(self, notes: Sequence[tuple[str, str]]) -> None:

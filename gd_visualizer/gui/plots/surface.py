@@ -154,9 +154,7 @@ class Surface:
         sketch.segments(pixels, pixels - [4, 0])
         for pixel, cost in zip(pixels, (least, least + self.top), strict=True):
             text = f"J = {number(cost, 3, grouped=cost < 1e6)}"
-            half = sketch.text_size(text)[0] / 2
-            place = np.array([max(pixel[0] - half - 4, half), pixel[1]])
-            sketch.text(place, text, sketch.colours.muted)
+            sketch.text(pixel - [sketch.text_size(text)[0] / 2 + 4, 0], text, sketch.colours.muted)
 
     def paint_paths(self, sketch: Sketch, paths: list[Path]) -> None:
         """What the near wall hides is faint, and what leaves the surface is left out."""

@@ -202,7 +202,12 @@ class LandscapePlot(Plot):
             paint_heads(sketch, paths)
             stretch = self._stretch_note(np.abs(sketch.pixels_per_unit))
         meaning = gettext("Moving θ the flattest way changes J least; the steepest way, most.")
-        notes = [meaning * (self._axes[0] == _EXTREMES), stretch, *rival_notes(frame)]
+        has_room = sketch.text_size(meaning)[0] + 20 < sketch.size[0]
+        notes = [
+            meaning if has_room and self._axes[0] == _EXTREMES else "",
+            stretch,
+            *rival_notes(frame),
+        ]
         sketch.notes([(note, self.colours.muted) for note in notes if note] + arrow_notes)
 
     def _stretch_note(self, pixels_per_unit: Floats) -> str:

@@ -84,7 +84,8 @@ class SlopePlot(Plot):
         top = max(ends[:, 1].max(), *(points[0, 1] for points in paths))
         if frame.run.is_unstable:  # room to see it climb
             top += top - problem.optimum_cost
-        self.set_home((best - reach, best + reach), padded(problem.optimum_cost, top, 0.1))
+        low, high = padded(problem.optimum_cost, top, 0.08)
+        self.set_home((best - reach, best + reach), (low - 0.08 * (high - low), high))  # for notes
 
     def _curve(self, problem: Problem, theta: Floats, values: Floats) -> Floats:
         """J as the parameter alone takes `values`. Its smooth part is a parabola."""
