@@ -102,7 +102,8 @@ class RunList(QWidget):
             gettext("Finished runs stay here, and race the next one."), "muted", wrap=True
         )
         self.compare, buttons = CompareBar(saved_runs), row(*self._buttons, spacing=0)
-        self.setLayout(column(self.compare, self._hint, (self.list, 1), buttons, spacing=4))
+        self.list.viewport().setLayout(column(self._hint, None))  # so that it moves nothing
+        self.setLayout(column(self.compare, (self.list, 1), buttons, spacing=4))
         self.setContentsMargins(0, 5, 0, 0)
         saved_runs.changed.connect(self._show_runs)
         session.run_changed.connect(self._follow_race)
@@ -198,7 +199,9 @@ class RunList(QWidget):
             item.setTextAlignment(section, _RIGHT)
         swatch = QPixmap(12, 4)
         swatch.fill(translucent(run.colour, 1 if run.is_shown else 0.25))
-        item.setIcon(0, QIcon(swatch))
+        icon = QIcon(swatch)
+        icon.addPixmap(swatch, QIcon.Mode.Selected)  # or Qt would tint it
+        item.setIcon(0, icon)
         steps, data = int(run.iterations[-1]), run.request.source.name
         tip = ngettext(
             "{run}: {status} after {count:,} iteration with J = {cost}, on {data}.",

@@ -47,7 +47,7 @@ class RacePoints:
     def _paint_rivals(self, sketch: Sketch) -> None:
         for points, colour in self._rivals:
             pixels = sketch.pixels(points)
-            sketch.set_pen(colour, 7 if len(points) < 20 else 4, opacity=0.7)
+            sketch.set_pen(colour, 7 if len(points) < 20 else 4)  # opaque, as a blend is no run's
             sketch.painter.drawPointsNp(*pixels[sketch.holds(pixels)].T.copy())
 
     def _paint_batch(self, sketch: Sketch) -> None:

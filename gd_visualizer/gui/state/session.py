@@ -384,7 +384,7 @@ class Session:
     def _on_frame(self, frame: Frame) -> None:
         phase, run = self.phase, self.frame.run if self.frame else None
         self._present(frame)
-        if run is not frame.run:
+        if frame.verdict or (run and run.rivals is not frame.run.rivals):
             self.set_line_up(self._line_up)  # it may have changed since the job began
         if (
             frame.verdict
