@@ -6,7 +6,7 @@ from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
 from gd_visualizer.engine.objective.landscape import Plane, round_below, with_lasso
-from gd_visualizer.gui.plots.layer import Sketch
+from gd_visualizer.gui.plots.layer import PlotPainter
 from gd_visualizer.gui.plots.painting import translucent
 from gd_visualizer.gui.state.snapshots import Frame
 from gd_visualizer.gui.theme import Colours
@@ -29,26 +29,26 @@ def step_parts(frame: Frame, colours: Colours) -> list[tuple[str, str, Floats]]:
     return parts
 
 
-def paint_arrows(sketch: Sketch, plane: Plane, frame: Frame) -> list[tuple[str, str]]:
+def paint_arrows(painter: PlotPainter, plane: Plane, frame: Frame) -> list[tuple[str, str]]:
     """All share one scale, which is the plot's own where that is legible. Returns their notes."""
-    tail, parts = sketch.pixels(plane.coordinates(frame.theta)), step_parts(frame, sketch.colours)
-    offsets = plane.coordinates(np.array([part[2] for part in parts])) * sketch.pixels_per_unit
-    longest, room = float(np.hypot(*offsets.T).max()), float(sketch.size.min())
-    has_arrived = np.hypot(*(tail - sketch.pixels(plane.optimum))) < 4 and longest < 4
-    if has_arrived or not (sketch.holds(tail) and 1e-200 < longest < 1e200):
+    tail, parts = painter.pixels(plane.coordinates(frame.theta)), step_parts(frame, painter.colours)
+    offsets = plane.coordinates(np.array([part[2] for part in parts])) * painter.pixels_per_unit
+    longest, room = float(np.hypot(*offsets.T).max()), float(painter.size.min())
+    has_arrived = np.hypot(*(tail - painter.pixels(plane.optimum))) < 4 and longest < 4
+    if has_arrived or not (painter.holds(tail) and 1e-200 < longest < 1e200):
         return []
-    is_legible = 18 * sketch.scale <= longest <= 1.5 * room
-    factor = 1.0 if is_legible else round_below(90 * sketch.scale / longest)
+    is_legible = 18 * painter.scale <= longest <= 1.5 * room
+    factor = 1.0 if is_legible else round_below(90 * painter.scale / longest)
     notes = []
     if factor != 1:
         text = gettext("Arrows are drawn at {factor} × their length.")
-        notes.append((text.format(factor=number(factor)), sketch.colours.muted))
+        notes.append((text.format(factor=number(factor)), painter.colours.muted))
     for (_, colour, _), offset in zip(parts, factor * offsets, strict=True):
-        sketch.arrow(tail, offset, colour)
+        painter.arrow(tail, offset, colour)
     if len(parts) > 1:  # several names would crowd the arrows
         return notes + [(f"→ {name}", colour) for name, colour, _ in parts[::-1]]
     (name, colour, _), (x, y) = parts[0], offsets[0] / longest
-    size = sketch.text_size(name)  # beside the tip, as the path goes on beyond it
+    size = painter.text_size(name)  # beside the tip, as the path goes on beyond it
     place = tail + factor * offsets[0] + np.copysign(1, x) * np.array([y, -x]) * (size / 2 + 7)
-    sketch.text(place, name, colour, translucent(sketch.colours.surface, 0.7))
+    painter.text(place, name, colour, translucent(painter.colours.surface, 0.7))
     return notes

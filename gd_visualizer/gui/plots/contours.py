@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
 from gd_visualizer.engine.objective.landscape import Plane
-from gd_visualizer.gui.plots.layer import Sketch
+from gd_visualizer.gui.plots.layer import PlotPainter
 from gd_visualizer.gui.plots.painting import translucent
 from gd_visualizer.gui.theme import Colours
 
@@ -26,44 +26,45 @@ def shades(colours: Colours, shares: Floats) -> Floats:
     return np.stack([np.interp(shares, places, channel) for channel in stops.T], axis=-1)
 
 
-def fill_bands(sketch: Sketch, outline: Floats, rings: Floats) -> list[QColor]:
+def fill_bands(painter: PlotPainter, outline: Floats, rings: Floats) -> list[QColor]:
     """Fill `outline` and the rings within it, all in pixels. Returns the colours, lowest first."""
-    ramp = shades(sketch.colours, np.linspace(0, 1, len(rings) + 1))
+    ramp = shades(painter.colours, np.linspace(0, 1, len(rings) + 1))
     fills = [QColor.fromRgbF(*shade) for shade in ramp.tolist()]
-    painter = sketch.painter
-    painter.setPen(Qt.PenStyle.NoPen)
+    painter.qt.setPen(Qt.PenStyle.NoPen)
     # Smoothing large shapes is slow, and the lines cover their edges.
-    painter.setRenderHint(painter.RenderHint.Antialiasing, False)
+    painter.qt.setRenderHint(painter.qt.RenderHint.Antialiasing, False)
     for shape, fill in zip([outline, *rings[::-1]], fills[::-1], strict=True):
-        sketch.fill(shape, fill)
-    painter.setRenderHint(painter.RenderHint.Antialiasing)
-    sketch.set_pen(sketch.colours.text, 1, 0.2)
+        painter.fill(shape, fill)
+    painter.qt.setRenderHint(painter.qt.RenderHint.Antialiasing)
+    painter.set_pen(painter.colours.text, 1, 0.2)
     for ring in rings:
-        sketch.polyline(np.vstack((ring, ring[0])))
+        painter.polyline(np.vstack((ring, ring[0])))
     return fills
 
 
-def paint_contours(sketch: Sketch, plane: Plane) -> None:
-    levels, rings = plane.contours(sketch.centre, sketch.reach)
-    outline = np.array([[-1, -1], [2, -1], [2, 2], [-1, 2]]) * sketch.size
-    fills = fill_bands(sketch, outline, rings := sketch.pixels(rings))
+def paint_contours(painter: PlotPainter, plane: Plane) -> None:
+    levels, rings = plane.contours(painter.centre, painter.reach)
+    outline = np.array([[-1, -1], [2, -1], [2, 2], [-1, 2]]) * painter.size
+    fills = fill_bands(painter, outline, rings := painter.pixels(rings))
     costs = plane.least_cost + levels
     gaps = np.diff(levels, prepend=0.0)
-    taken = [sketch.pixels(plane.optimum)]
+    taken = [painter.pixels(plane.optimum)]
     for cost, gap, ring, fill in zip(costs, gaps, rings, fills, strict=False):
         digits = math.ceil(math.log10(max(cost / max(gap, 1e-300), 1))) + 2
         text = number(cost, min(max(digits, 3), 15), grouped=1e3 <= cost < 1e6)
-        if (place := _label_place(sketch, ring, sketch.text_size(text), taken)) is not None:
+        if (place := _label_place(painter, ring, painter.text_size(text), taken)) is not None:
             taken.append(place)
-            sketch.text(place, text, translucent(sketch.colours.text, 0.75), fill)
+            painter.text(place, text, translucent(painter.colours.text, 0.75), fill)
 
 
-def _label_place(sketch: Sketch, ring: Floats, size: Floats, taken: list[Floats]) -> Floats | None:
+def _label_place(
+    painter: PlotPainter, ring: Floats, size: Floats, taken: list[Floats]
+) -> Floats | None:
     """The free place on a ring that is nearest to a line from the centre to the top left."""
     points = np.linspace(ring, np.roll(ring, -1, axis=0), 4, endpoint=False).reshape(-1, 2)
-    is_free = ((points > size * 0.7) & (points < sketch.size - size * [0.7, 2.5])).all(axis=1)
+    is_free = ((points > size * 0.7) & (points < painter.size - size * [0.7, 2.5])).all(axis=1)
     is_free &= (np.abs(points[:, None] - taken) / size).max(axis=2).min(axis=1) > 1.2
     if not is_free.any():
         return None
-    across, down = (points[is_free] / sketch.size - 0.5).T
+    across, down = (points[is_free] / painter.size - 0.5).T
     return np.asarray(points[is_free][np.argmin(np.abs(down - 0.6 * across) + 0.1 * across)])

@@ -1,17 +1,19 @@
 """Painting on a plot in pixels, for pictures that are too many small parts to be items."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QGraphicsWidget
 
 from gd_visualizer.common.types import Floats
 from gd_visualizer.gui.plots.painting import font, pen, translucent
 from gd_visualizer.gui.plots.plot import Plot
+from gd_visualizer.gui.state.events import logged
 
 _FARTHEST = 1e13  # pixels; between two points beyond this, rounding would misplace the line
 
@@ -20,11 +22,12 @@ class Layer(QGraphicsWidget):
     """Lies under the plot's items if `z` is negative. A cached one is painted once for a view."""
 
     def __init__(
-        self, plot: Plot, paint: Callable[["Sketch"], None], z: int, *, cached: bool = False
+        self, plot: Plot, paint: Callable[["PlotPainter"], None], z: int, *, cached: bool = False
     ) -> None:
         super().__init__(plot.view)
         self._plot, self._paint, self._is_cached = plot, paint, cached
         self._subject: object = None
+        self._has_failed = False
         self.setZValue(z)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
         self.setExportMode(False)
@@ -58,8 +61,13 @@ class Layer(QGraphicsWidget):
             small = font()  # text on the picture gives way to the picture
             small.setPointSizeF(0.9 * small.pointSizeF())
             painter.setFont(small)
-            with np.errstate(all="ignore"):  # a diverged θ may overflow
-                self._paint(Sketch(self._plot, painter, self._is_export))
+            try:
+                with np.errstate(all="ignore"):  # a diverged θ may overflow
+                    self._paint(PlotPainter(self._plot, painter, self._is_export))
+            except Exception as error:  # one that reached Qt in mid-paint would end the process
+                if not self._has_failed:  # the message repaints the plot, which would fail again
+                    self._has_failed = True
+                    QTimer.singleShot(0, self, partial(self._plot.session.complain, logged(error)))
 
 
 def polygon(points: Floats) -> QPolygonF:
@@ -87,11 +95,11 @@ def clipped(firsts: Floats, lasts: Floats, size: Floats) -> Floats:
     return np.asarray(np.where(is_out[:, None, None], parts, ends)[is_seen | ~is_out])
 
 
-class Sketch:
+class PlotPainter:
     """A painter for one plot. Places are in pixels, and sizes grow with the theme's scale."""
 
     def __init__(self, plot: Plot, painter: QPainter, is_export: bool) -> None:
-        self.painter, self.colours, self.scale = painter, plot.colours, plot.theme.scale
+        self.qt, self.colours, self.scale = painter, plot.colours, plot.theme.scale
         self._is_export = is_export
         self.size = np.array([plot.view.width(), plot.view.height()])
         (left, right), (bottom, top) = plot.view.viewRange()
@@ -111,24 +119,24 @@ class Sketch:
         if width <= 1 and not self._is_export:  # Qt draws hairlines much faster
             made = pen(colour)
             made.setColor(translucent(colour, opacity))
-        self.painter.setPen(made)
+        self.qt.setPen(made)
         return made
 
     def fill(self, pixels: Floats, colour: QColor) -> None:
-        self.painter.setBrush(colour)
+        self.qt.setBrush(colour)
         shape = polygon(pixels)
         if self._is_export and not self.holds(pixels).all():  # Qt's SVG does not clip
             shape = shape.intersected(QPolygonF(QRectF(0, 0, *self.size)))
-        self.painter.drawPolygon(shape)
+        self.qt.drawPolygon(shape)
 
     def segments(self, firsts: Floats, lasts: Floats) -> None:
         ends = clipped(firsts, lasts, self.size).reshape(-1, 2)
         if len(ends):
-            self.painter.drawLines([QPointF(x, y) for x, y in ends.tolist()])
+            self.qt.drawLines([QPointF(x, y) for x, y in ends.tolist()])
 
     def line(self, pixels: Floats) -> None:
         # Qt strokes a wide path in quadratic time, and separate segments in linear time.
-        if self.painter.pen().widthF() <= 1:
+        if self.qt.pen().widthF() <= 1:
             self.polyline(pixels)
         else:
             self.segments(pixels[:-1], pixels[1:])
@@ -136,7 +144,7 @@ class Sketch:
     def dashes(self, pixels: Floats, colour: str, opacity: float = 1.0) -> None:
         dashed = self.set_pen(colour, 1, opacity)
         dashed.setDashPattern([4, 4])
-        self.painter.setPen(dashed)
+        self.qt.setPen(dashed)
         self.polyline(pixels)
 
     def polyline(self, pixels: Floats) -> None:
@@ -144,15 +152,15 @@ class Sketch:
         ends = clipped(pixels[:-1], pixels[1:], self.size)
         gaps = np.flatnonzero((np.abs(ends[1:, 0] - ends[:-1, 1]) > 0.01).any(axis=1)) + 1
         for part in np.split(ends, gaps) if len(ends) else ():
-            self.painter.drawPolyline(polygon(np.vstack((part[:, 0], part[-1, 1]))))
+            self.qt.drawPolyline(polygon(np.vstack((part[:, 0], part[-1, 1]))))
 
     def dots(self, pixels: Floats, colour: str, radius: float, *, ringed: bool = False) -> None:
-        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.qt.setPen(Qt.PenStyle.NoPen)
         if ringed:
             self.set_pen(self.colours.surface, 1.5)
-        self.painter.setBrush(QColor(colour))
+        self.qt.setBrush(QColor(colour))
         for x, y in pixels[self.holds(pixels)].tolist():
-            self.painter.drawEllipse(QPointF(x, y), radius * self.scale, radius * self.scale)
+            self.qt.drawEllipse(QPointF(x, y), radius * self.scale, radius * self.scale)
 
     def marker(self, pixel: Floats, colour: str, radius: float, origin: Floats) -> None:
         """A dot; or, if it is out of view, an arrowhead at the edge on the way from `origin`."""
@@ -174,7 +182,7 @@ class Sketch:
 
     def arrowhead(self, tip: Floats, direction: Floats, colour: str, length: float = 10) -> None:
         x, y = direction / np.hypot(*direction) * length * self.scale
-        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.qt.setPen(Qt.PenStyle.NoPen)
         shape = np.array([[0, 0], [-1, 0.42], [-0.75, 0], [-1, -0.42]])
         self.fill(tip + shape @ [[x, y], [-y, x]], QColor(colour))
 
@@ -187,7 +195,7 @@ class Sketch:
             self.arrowhead(tail + offset, offset, colour, head)
 
     def text_size(self, text: str) -> Floats:
-        metrics = self.painter.fontMetrics()
+        metrics = self.qt.fontMetrics()
         return np.array([metrics.horizontalAdvance(text) + 6.0, metrics.height()])
 
     def text(
@@ -200,7 +208,7 @@ class Sketch:
     def notes(self, notes: Sequence[tuple[str, str]]) -> None:
         """Texts and their colours, from the bottom right corner up. Long ones are wrapped."""
         bottom, ground = self.size[1] - 4, translucent(self.colours.surface, 0.82)
-        metrics, wrap = self.painter.fontMetrics(), Qt.TextFlag.TextWordWrap
+        metrics, wrap = self.qt.fontMetrics(), Qt.TextFlag.TextWordWrap
         for text, colour in notes:
             box = metrics.boundingRect(0, 0, int(self.size[0]) - 18, 0, wrap, text)
             bottom -= box.height() + 1
@@ -209,8 +217,8 @@ class Sketch:
 
     def _write(self, box: QRectF, text: str, colour: str | QColor, ground: QColor | None) -> None:
         if ground:
-            self.painter.setPen(Qt.PenStyle.NoPen)
-            self.painter.setBrush(ground)
-            self.painter.drawRoundedRect(box, 3, 3)
-        self.painter.setPen(QColor(colour))
-        self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
+            self.qt.setPen(Qt.PenStyle.NoPen)
+            self.qt.setBrush(ground)
+            self.qt.drawRoundedRect(box, 3, 3)
+        self.qt.setPen(QColor(colour))
+        self.qt.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)

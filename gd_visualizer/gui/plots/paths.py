@@ -12,7 +12,7 @@ from gd_visualizer.data.terms import numeric
 from gd_visualizer.engine.objective.landscape import converted
 from gd_visualizer.engine.objective.problem import Problem
 from gd_visualizer.engine.runs.run import Trajectory
-from gd_visualizer.gui.plots.layer import Sketch
+from gd_visualizer.gui.plots.layer import PlotPainter
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.plots.thinning import thinned_path
 from gd_visualizer.gui.state.snapshots import Frame, RunSnapshot
@@ -145,26 +145,28 @@ class Paths:
         return run.path.iterations[kept], points[kept], apart, length > 16 or len(kept) > 320
 
 
-def paint_paths(sketch: Sketch, paths: list[Path]) -> None:
+def paint_paths(painter: PlotPainter, paths: list[Path]) -> None:
     """The last is the current run's, which alone has its forecast and its single steps shown."""
     own = paths[-1]
     ahead = np.vstack((own.so_far[-1], own.whole[len(own.so_far) - 1 :]))
-    sketch.dashes(sketch.pixels(ahead[:300]), sketch.colours.muted, 0.35 if own.is_dense else 0.9)
+    painter.dashes(
+        painter.pixels(ahead[:300]), painter.colours.muted, 0.35 if own.is_dense else 0.9
+    )
     for path in paths:
-        paint_line(sketch, path, sketch.pixels(path.so_far))
-    sketch.dots(sketch.pixels(own.steps), own.colour, 2.8)
+        paint_line(painter, path, painter.pixels(path.so_far))
+    painter.dots(painter.pixels(own.steps), own.colour, 2.8)
 
 
-def paint_line(sketch: Sketch, path: Path, pixels: Floats) -> None:
+def paint_line(painter: PlotPainter, path: Path, pixels: Floats) -> None:
     if path.is_dense:
-        sketch.set_pen(path.colour)
-        sketch.line(pixels)
+        painter.set_pen(path.colour)
+        painter.line(pixels)
         pixels = pixels[-4:]
-    sketch.set_pen(path.colour, 2)
-    sketch.line(pixels)
+    painter.set_pen(path.colour, 2)
+    painter.line(pixels)
 
 
-def paint_heads(sketch: Sketch, paths: list[Path]) -> None:
+def paint_heads(painter: PlotPainter, paths: list[Path]) -> None:
     for path in paths:
-        start, head = sketch.pixels(path.so_far[[0, -1]])
-        sketch.marker(head, path.colour, 7 if path is paths[-1] else 5.5, start)
+        start, head = painter.pixels(path.so_far[[0, -1]])
+        painter.marker(head, path.colour, 7 if path is paths[-1] else 5.5, start)

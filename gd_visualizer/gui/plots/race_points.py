@@ -6,7 +6,7 @@ import numpy as np
 
 from gd_visualizer.common.messages import gettext, ngettext
 from gd_visualizer.common.types import Floats
-from gd_visualizer.gui.plots.layer import Layer, Sketch
+from gd_visualizer.gui.plots.layer import Layer, PlotPainter
 from gd_visualizer.gui.plots.legend import Legend
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.plotted_rows import PlottedRows
@@ -44,15 +44,15 @@ class RacePoints:
     def _points(self, rows: PlottedRows, frame: Frame) -> Floats:
         return np.column_stack(self._place(rows.target, rows.predict(frame.theta)))
 
-    def _paint_rivals(self, sketch: Sketch) -> None:
+    def _paint_rivals(self, painter: PlotPainter) -> None:
         for points, colour in self._rivals:
-            pixels = sketch.pixels(points)
-            sketch.set_pen(colour, 7 if len(points) < 20 else 4)  # opaque, as a blend is no run's
-            sketch.painter.drawPointsNp(*pixels[sketch.holds(pixels)].T.copy())
+            pixels = painter.pixels(points)
+            painter.set_pen(colour, 7 if len(points) < 20 else 4)  # opaque, as a blend is no run's
+            painter.qt.drawPointsNp(*pixels[painter.holds(pixels)].T.copy())
 
-    def _paint_batch(self, sketch: Sketch) -> None:
+    def _paint_batch(self, painter: PlotPainter) -> None:
         if count := self._batch_size:
-            colour = sketch.colours.warning
-            sketch.dots(sketch.pixels(self._batch), colour, 6 if count < 40 else 3.5, ringed=True)
+            colour = painter.colours.warning
+            painter.dots(painter.pixels(self._batch), colour, 6 if count < 40 else 3.5, ringed=True)
             text = ngettext("Next batch: {count:,} row", "Next batch: {count:,} rows", count)
-            sketch.notes([(text.format(count=count), colour)])
+            painter.notes([(text.format(count=count), colour)])

@@ -12,7 +12,7 @@ from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number, shortened
 from gd_visualizer.engine.objective.landscape import Plane
 from gd_visualizer.gui.plots.contours import fill_bands, shades
-from gd_visualizer.gui.plots.layer import Sketch
+from gd_visualizer.gui.plots.layer import PlotPainter
 from gd_visualizer.gui.plots.paths import Path, in_steps, paint_line
 
 _HEIGHT, _FLOOR = 0.66, -0.6
@@ -84,9 +84,9 @@ class Surface:
         below = self._lifted(self._plane.optimum + ends[..., :2] * self.reach)
         return below[..., 2] <= ends[..., 2] + 2e-3
 
-    def paint(self, sketch: Sketch, names: Sequence[str]) -> None:
+    def paint(self, painter: PlotPainter, names: Sequence[str]) -> None:
         plane, camera = self._plane, self._camera
-        self._paint_floor(sketch, names)
+        self._paint_floor(painter, names)
         levels = self.top * np.linspace(0, 1, 2 * _BANDS + 1)[1:] ** 2
         rings = plane.crossings(plane.optimum, plane.rays(self.reach, _RAYS)[None], levels)
         rings = np.concatenate((np.broadcast_to(plane.optimum, rings[:1].shape), rings))
@@ -96,91 +96,93 @@ class Surface:
         areas = np.linalg.norm(normals, axis=-1)
         right, up, eye = np.moveaxis(normals / areas[..., None] @ camera.axes.T, -1, 0)
         light = np.sign(eye) * (0.45 * right + 0.55 * up + 0.7 * eye)
-        is_dark = QColor(sketch.colours.surface).lightnessF() < 0.5
+        is_dark = QColor(painter.colours.surface).lightnessF() < 0.5
         brightness = (1.35 + 0.5 * light if is_dark else 0.85 + 0.16 * light)[..., None]
-        ramp = shades(sketch.colours, np.linspace(0, 1, 2 * _BANDS))[:, None]
+        ramp = shades(painter.colours, np.linspace(0, 1, 2 * _BANDS))[:, None]
         fills = np.clip(ramp * brightness, 0, 1)
-        pixels, lines = camera.pixels(quads, sketch.size), camera.pixels(mesh, sketch.size)
+        pixels, lines = camera.pixels(quads, painter.size), camera.pixels(mesh, painter.size)
         is_level = mesh[1:, 1:, 2] > 0.99 * _HEIGHT * levels[:, None] / self.top
         # Of a convex bowl, only the outside can hide anything, so it is painted last.
         for side in (eye >= 0, eye < 0):
             is_drawn = side & (areas > 1e-9)
-            self._paint_faces(sketch, pixels[is_drawn], fills[is_drawn])
-            sketch.set_pen(sketch.colours.text, 1, 0.22)
+            self._paint_faces(painter, pixels[is_drawn], fills[is_drawn])
+            painter.set_pen(painter.colours.text, 1, 0.22)
             is_ring = is_drawn[1::2] & is_level[1::2]
-            sketch.segments(lines[2::2, :-1][is_ring], lines[2::2, 1:][is_ring])
-            sketch.set_pen(sketch.colours.muted, 1.3)
+            painter.segments(lines[2::2, :-1][is_ring], lines[2::2, 1:][is_ring])
+            painter.set_pen(painter.colours.muted, 1.3)
             is_rim = self._is_in_sight(mesh[-1, 1:]) | (side[-1] & (eye[-1] >= 0))
-            sketch.segments(lines[-1, :-1][is_rim], lines[-1, 1:][is_rim])
-        self._paint_scale(sketch)
+            painter.segments(lines[-1, :-1][is_rim], lines[-1, 1:][is_rim])
+        self._paint_scale(painter)
 
-    def _paint_faces(self, sketch: Sketch, quads: Floats, fills: Floats) -> None:
-        painter, is_smooth = sketch.painter, not self._camera.is_turning
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_smooth)
-        painter.setPen(Qt.PenStyle.NoPen)
+    def _paint_faces(self, painter: PlotPainter, quads: Floats, fills: Floats) -> None:
+        is_smooth = not self._camera.is_turning
+        painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing, is_smooth)
+        painter.qt.setPen(Qt.PenStyle.NoPen)
         for quad, shade in zip(quads, fills.tolist(), strict=True):
             fill = QColor.fromRgbF(*shade)
             if is_smooth:  # an outline closes the seams that smoothing leaves
-                painter.setPen(QPen(fill, 1))
-            sketch.fill(quad, fill)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.qt.setPen(QPen(fill, 1))
+            painter.fill(quad, fill)
+        painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    def _on_floor(self, sketch: Sketch, flat: Floats) -> Floats:
+    def _on_floor(self, painter: PlotPainter, flat: Floats) -> Floats:
         level = np.full((*flat.shape[:-1], 1), _FLOOR)
-        return self._camera.pixels(np.concatenate((flat, level), axis=-1), sketch.size)
+        return self._camera.pixels(np.concatenate((flat, level), axis=-1), painter.size)
 
-    def _paint_floor(self, sketch: Sketch, names: Sequence[str]) -> None:
-        plane, outline = self._plane, self._on_floor(sketch, _CORNERS)
+    def _paint_floor(self, painter: PlotPainter, names: Sequence[str]) -> None:
+        plane, outline = self._plane, self._on_floor(painter, _CORNERS)
         levels = self.top * (np.arange(1, 1.5 * _BANDS) / _BANDS) ** 2
         rings = plane.crossings(plane.optimum, plane.rays(self.reach, 2 * _RAYS)[None], levels)
-        fill_bands(sketch, outline, self._on_floor(sketch, (rings - plane.optimum) / self.reach))
-        sketch.set_pen(sketch.colours.faint)
-        sketch.segments(outline, np.roll(outline, 1, axis=0))
+        fill_bands(painter, outline, self._on_floor(painter, (rings - plane.optimum) / self.reach))
+        painter.set_pen(painter.colours.faint)
+        painter.segments(outline, np.roll(outline, 1, axis=0))
         for name, side in zip(names, np.eye(2)[::-1], strict=True):
-            middle, *ends = self._on_floor(sketch, np.array([0 * side, side, -side]))
+            middle, *ends = self._on_floor(painter, np.array([0 * side, side, -side]))
             near, text = max(ends, key=lambda end: end[1]), shortened(name, 24)
             outward = (near - middle) / (np.hypot(*(near - middle)) or 1.0)
-            place = near + np.sign(outward.round(1)) * sketch.text_size(text) * [0.5, 0.7]
-            sketch.text(place, text, sketch.colours.muted)
+            place = near + np.sign(outward.round(1)) * painter.text_size(text) * [0.5, 0.7]
+            painter.text(place, text, painter.colours.muted)
 
-    def _paint_scale(self, sketch: Sketch) -> None:
+    def _paint_scale(self, painter: PlotPainter) -> None:
         """An upright axis for J, as far from the eye as the optimum, so that the two line up."""
         post = -1.45 * self._camera.axes[0] + [[0, 0, 0], [0, 0, _HEIGHT]]
-        pixels, least = self._camera.pixels(post, sketch.size), self._plane.least_cost
-        if pixels[0, 1] - pixels[1, 1] < 1.5 * sketch.text_size("J")[1]:
+        pixels, least = self._camera.pixels(post, painter.size), self._plane.least_cost
+        if pixels[0, 1] - pixels[1, 1] < 1.5 * painter.text_size("J")[1]:
             return
-        sketch.set_pen(sketch.colours.faint)
-        sketch.line(pixels)
-        sketch.segments(pixels, pixels - [4, 0])
+        painter.set_pen(painter.colours.faint)
+        painter.line(pixels)
+        painter.segments(pixels, pixels - [4, 0])
         for pixel, cost in zip(pixels, (least, least + self.top), strict=True):
             text = f"J = {number(cost, 3, grouped=cost < 1e6)}"
-            sketch.text(pixel - [sketch.text_size(text)[0] / 2 + 4, 0], text, sketch.colours.muted)
+            painter.text(
+                pixel - [painter.text_size(text)[0] / 2 + 4, 0], text, painter.colours.muted
+            )
 
-    def paint_paths(self, sketch: Sketch, paths: list[Path]) -> None:
+    def paint_paths(self, painter: PlotPainter, paths: list[Path]) -> None:
         """What the near wall hides is faint, and what leaves the surface is left out."""
-        sketch.star(self._camera.pixels(np.zeros(3), sketch.size))
+        painter.star(self._camera.pixels(np.zeros(3), painter.size))
         own, heads = paths[-1], []
-        sketch.dashes(self._traced(sketch, own.whole[:300])[0], sketch.colours.muted, 0.7)
+        painter.dashes(self._traced(painter, own.whole[:300])[0], painter.colours.muted, 0.7)
         for path in paths:
-            pixels, is_seen = self._traced(sketch, path.so_far)
+            pixels, is_seen = self._traced(painter, path.so_far)
             if not is_seen.all():
-                sketch.set_pen(path.colour, 1, 0.55)
-                sketch.line(pixels)
-            paint_line(sketch, path, np.where(is_seen[:, None], pixels, np.nan))
+                painter.set_pen(path.colour, 1, 0.55)
+                painter.line(pixels)
+            paint_line(painter, path, np.where(is_seen[:, None], pixels, np.nan))
             heads.append(pixels[-1:])
-        sketch.dots(self._on_surface(sketch, self._lifted(own.steps)), own.colour, 2.8)
+        painter.dots(self._on_surface(painter, self._lifted(own.steps)), own.colour, 2.8)
         for path, head in zip(paths, heads, strict=True):
-            sketch.dots(head, path.colour, 7 if path is own else 5.5, ringed=True)
+            painter.dots(head, path.colour, 7 if path is own else 5.5, ringed=True)
 
-    def _traced(self, sketch: Sketch, points: Floats) -> tuple[Floats, Any]:
+    def _traced(self, painter: PlotPainter, points: Floats) -> tuple[Floats, Any]:
         """A path's pixels, and which are in sight. A step is divided, as part may be hidden."""
         lengths = np.nan_to_num(np.abs(np.diff(points, axis=0) / self.reach).max(axis=1))
         parts = np.clip(np.ceil(lengths / max(0.06, np.minimum(lengths, 2).sum() / 400)), 1, 40)
         marks = np.append(0, np.cumsum(parts))
         places = np.arange(marks[-1] + 1)
         lifted = np.column_stack([np.interp(places, marks, c) for c in self._lifted(points).T])
-        return self._on_surface(sketch, lifted), self._is_in_sight(lifted)
+        return self._on_surface(painter, lifted), self._is_in_sight(lifted)
 
-    def _on_surface(self, sketch: Sketch, lifted: Floats) -> Floats:
+    def _on_surface(self, painter: PlotPainter, lifted: Floats) -> Floats:
         is_on = (np.abs(lifted) <= [1.001, 1.001, 1.001 * _HEIGHT]).all(axis=1, keepdims=True)
-        return np.where(is_on, self._camera.pixels(lifted, sketch.size), np.nan)
+        return np.where(is_on, self._camera.pixels(lifted, painter.size), np.nan)

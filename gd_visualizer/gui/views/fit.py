@@ -10,7 +10,7 @@ from gd_visualizer.common.wording import number
 from gd_visualizer.data.table import NumberColumn
 from gd_visualizer.data.terms import NumericVariable, numeric
 from gd_visualizer.gui.plots.cloud import Clouds
-from gd_visualizer.gui.plots.layer import Layer, Sketch
+from gd_visualizer.gui.plots.layer import Layer, PlotPainter
 from gd_visualizer.gui.plots.legend import Legend
 from gd_visualizer.gui.plots.painting import pen
 from gd_visualizer.gui.plots.paths import labels_of
@@ -144,30 +144,32 @@ class FitPlot(Plot):
         shares = np.minimum(moves / np.ptp(self.home[1]) / _TRAIL_GAP, 1)
         return np.flatnonzero(np.diff(np.append(0, np.cumsum(shares) + 1e-9) // 1, prepend=-1))
 
-    def _paint_mechanics(self, sketch: Sketch) -> None:
+    def _paint_mechanics(self, painter: PlotPainter) -> None:
         if not ((frame := self._drawn) and self._feature):
             return
         run, colour = frame.run, self.colour_of(frame.run)
         passed = self._trail[run.path.iterations[self._trail] < frame.moment][-_TRAIL_LENGTH:]
         for age, at in enumerate(passed[::-1]):
-            sketch.set_pen(colour, 1, 0.5 * (1 - age / _TRAIL_LENGTH))
-            sketch.line(sketch.pixels(self._curve_of(run.data, run.path.thetas[at])))
-        sketch.set_pen(self.colours.muted, 1, 0.45)
-        self._paint_residuals(sketch, *self._rows[0], frame.predictions[0])
+            painter.set_pen(colour, 1, 0.5 * (1 - age / _TRAIL_LENGTH))
+            painter.line(painter.pixels(self._curve_of(run.data, run.path.thetas[at])))
+        painter.set_pen(self.colours.muted, 1, 0.45)
+        self._paint_residuals(painter, *self._rows[0], frame.predictions[0])
 
-    def _paint_residuals(self, sketch: Sketch, x: Floats, y: Floats, predicted: Floats) -> None:
+    def _paint_residuals(
+        self, painter: PlotPainter, x: Floats, y: Floats, predicted: Floats
+    ) -> None:
         if self._has_residuals and self.residuals.isChecked():
-            sketch.segments(*(sketch.pixels(np.column_stack((x, end))) for end in (y, predicted)))
+            painter.segments(*(painter.pixels(np.column_stack((x, end))) for end in (y, predicted)))
 
-    def _paint_batch_and_notes(self, sketch: Sketch) -> None:
+    def _paint_batch_and_notes(self, painter: PlotPainter) -> None:
         if not ((frame := self._drawn) and self._feature):
             return
         if batch := frame.batch_sample:
             x, y = _values(frame.run.data, batch, self._feature), batch.target
-            sketch.set_pen(self.colours.warning, 2)
-            self._paint_residuals(sketch, x, y, batch.predict(frame.theta))
-            lit = sketch.pixels(np.column_stack((x, y)))
-            sketch.dots(lit, self.colours.warning, 6 if len(lit) < 40 else 3.5)
+            painter.set_pen(self.colours.warning, 2)
+            self._paint_residuals(painter, x, y, batch.predict(frame.theta))
+            lit = painter.pixels(np.column_stack((x, y)))
+            painter.dots(lit, self.colours.warning, 6 if len(lit) < 40 else 3.5)
         notes = []
         if frame.batch_rows is not None:
             count = len(frame.batch_rows)
@@ -176,7 +178,7 @@ class FitPlot(Plot):
         if absent := [each.run for each in frame.rivals if not self._own_feature(each.run.data)]:
             text = gettext("Not drawn, lacking this feature: {runs}")
             notes.append((text.format(runs=labels_of(absent)), self.colours.muted))
-        sketch.notes(notes)
+        painter.notes(notes)
 
     def draw_frame(self, frame: Frame) -> str:
         data = frame.run.data

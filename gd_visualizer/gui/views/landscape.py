@@ -15,7 +15,7 @@ from gd_visualizer.engine.objective.problem import Problem
 from gd_visualizer.gui.plots.arrows import paint_arrows
 from gd_visualizer.gui.plots.contours import paint_contours
 from gd_visualizer.gui.plots.gestures import PointDrag, Turning
-from gd_visualizer.gui.plots.layer import Layer, Sketch
+from gd_visualizer.gui.plots.layer import Layer, PlotPainter
 from gd_visualizer.gui.plots.legend import Legend
 from gd_visualizer.gui.plots.paths import (
     Paths,
@@ -182,33 +182,33 @@ class LandscapePlot(Plot):
         )
         self._ground.depict(self._plane, shape)
 
-    def _paint_ground(self, sketch: Sketch) -> None:
+    def _paint_ground(self, painter: PlotPainter) -> None:
         if self._plane and self._surface:
-            self._surface.paint(sketch, self._names)
+            self._surface.paint(painter, self._names)
         elif self._plane:
-            paint_contours(sketch, self._plane)
+            paint_contours(painter, self._plane)
 
-    def _paint_moving(self, sketch: Sketch) -> None:
+    def _paint_moving(self, painter: PlotPainter) -> None:
         if not ((frame := self._drawn) and (plane := self._plane)):
             return
         if surface := self._surface:
-            surface.paint_paths(sketch, self._paths.at(frame, plane.optimum, surface.reach))
+            surface.paint_paths(painter, self._paths.at(frame, plane.optimum, surface.reach))
             stretch, arrow_notes = self._stretch_note(1 / surface.reach), []
         else:
-            paths = self._paths.at(frame, sketch.centre, sketch.reach)
-            paint_paths(sketch, paths)
-            sketch.star(sketch.pixels(plane.optimum))
-            arrow_notes = paint_arrows(sketch, plane, frame)
-            paint_heads(sketch, paths)
-            stretch = self._stretch_note(np.abs(sketch.pixels_per_unit))
+            paths = self._paths.at(frame, painter.centre, painter.reach)
+            paint_paths(painter, paths)
+            painter.star(painter.pixels(plane.optimum))
+            arrow_notes = paint_arrows(painter, plane, frame)
+            paint_heads(painter, paths)
+            stretch = self._stretch_note(np.abs(painter.pixels_per_unit))
         meaning = gettext("Moving θ the flattest way changes J least; the steepest way, most.")
-        has_room = sketch.text_size(meaning)[0] + 20 < sketch.size[0]
+        has_room = painter.text_size(meaning)[0] + 20 < painter.size[0]
         notes = [
             meaning if has_room and self._axes[0] == _EXTREMES else "",
             stretch,
             *rival_notes(frame),
         ]
-        sketch.notes([(note, self.colours.muted) for note in notes if note] + arrow_notes)
+        painter.notes([(note, self.colours.muted) for note in notes if note] + arrow_notes)
 
     def _stretch_note(self, pixels_per_unit: Floats) -> str:
         if (factor := pixels_per_unit.max() / pixels_per_unit.min()) < 1.05:

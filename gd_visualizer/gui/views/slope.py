@@ -8,7 +8,7 @@ from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number
 from gd_visualizer.engine.objective.landscape import with_lasso
 from gd_visualizer.engine.objective.problem import Problem
-from gd_visualizer.gui.plots.layer import Layer, Sketch
+from gd_visualizer.gui.plots.layer import Layer, PlotPainter
 from gd_visualizer.gui.plots.legend import Legend
 from gd_visualizer.gui.plots.paths import (
     Paths,
@@ -107,33 +107,33 @@ class SlopePlot(Plot):
             return gettext("Any other parameters are held at their best values.")
         return gettext("The curve moves as the other parameters do.")
 
-    def _paint(self, sketch: Sketch) -> None:
+    def _paint(self, painter: PlotPainter) -> None:
         if not (frame := self._drawn):
             return
         run, problem, colours = frame.run, frame.run.problem, self.colours
-        values = sketch.centre[0] + sketch.reach[0] * np.linspace(-1, 1, 121)
+        values = painter.centre[0] + painter.reach[0] * np.linspace(-1, 1, 121)
         if not self.others_best.isChecked():
             earlier = run.path.thetas[run.path.iterations < frame.moment][-_EARLIER_CURVES:]
             for age, theta in enumerate(earlier[::-1]):
-                sketch.set_pen(colours.muted, 1, 0.4 * (1 - age / _EARLIER_CURVES))
-                sketch.line(sketch.pixels(self._curve(problem, theta, values)))
-        sketch.set_pen(colours.muted, 2)
-        sketch.line(sketch.pixels(self._curve(problem, self._held(problem, frame.theta), values)))
-        paths = self._paths.at(frame, sketch.centre, sketch.reach)
-        head, slope = sketch.pixels(paths[-1].so_far[-1]), self._slope(frame)
-        along = np.array([1, slope]) * sketch.pixels_per_unit
-        along *= 0.3 * sketch.size.min() / np.hypot(*along)
-        sketch.set_pen(colours.warning, 2)
-        sketch.line(np.array([head - along, head + along]))
-        paint_paths(sketch, paths)
-        hops = sketch.pixels(paths[-1].so_far[:30])
+                painter.set_pen(colours.muted, 1, 0.4 * (1 - age / _EARLIER_CURVES))
+                painter.line(painter.pixels(self._curve(problem, theta, values)))
+        painter.set_pen(colours.muted, 2)
+        painter.line(painter.pixels(self._curve(problem, self._held(problem, frame.theta), values)))
+        paths = self._paths.at(frame, painter.centre, painter.reach)
+        head, slope = painter.pixels(paths[-1].so_far[-1]), self._slope(frame)
+        along = np.array([1, slope]) * painter.pixels_per_unit
+        along *= 0.3 * painter.size.min() / np.hypot(*along)
+        painter.set_pen(colours.warning, 2)
+        painter.line(np.array([head - along, head + along]))
+        paint_paths(painter, paths)
+        hops = painter.pixels(paths[-1].so_far[:30])
         for tail, hop in zip(hops, np.diff(hops, axis=0), strict=False):
-            if np.hypot(*hop) > 30 * sketch.scale and sketch.holds(tip := tail + 0.6 * hop):
-                sketch.arrowhead(tip, hop, paths[-1].colour)
-        sketch.star(sketch.pixels(np.array([problem.optimum[self._at], problem.optimum_cost])))
-        paint_heads(sketch, paths)
+            if np.hypot(*hop) > 30 * painter.scale and painter.holds(tip := tail + 0.6 * hop):
+                painter.arrowhead(tip, hop, paths[-1].colour)
+        painter.star(painter.pixels(np.array([problem.optimum[self._at], problem.optimum_cost])))
+        paint_heads(painter, paths)
         text = gettext("Slope of the tangent: {slope}").format(slope=number(slope, 3))
-        sketch.notes([(text, colours.warning), *((n, colours.muted) for n in rival_notes(frame))])
+        painter.notes([(text, colours.warning), *((n, colours.muted) for n in rival_notes(frame))])
 
     def read_out(self, frame: Frame, x: float, y: float) -> str:
         problem = frame.run.problem

@@ -11,7 +11,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
 
 from gd_visualizer.gui.plots.arrows import step_parts
-from gd_visualizer.gui.plots.layer import Sketch, clipped
+from gd_visualizer.gui.plots.layer import PlotPainter, clipped
 from tests.gui.driver import LEFT, is_drawn_at, pixels_of, point_on, where
 from tests.gui.mouse import scroll
 
@@ -23,7 +23,7 @@ Y = np.array([6.0, 5, 11, 9, 17, 16])
 def notes(monkeypatch):
     """The notes that a plot has on it."""
     written = []
-    monkeypatch.setattr(Sketch, "notes", lambda _, notes: written.extend(n for n, _ in notes))
+    monkeypatch.setattr(PlotPainter, "notes", lambda _, notes: written.extend(n for n, _ in notes))
 
     def read(plot):
         written.clear()
@@ -170,3 +170,11 @@ def test_contours_stay_inside_the_axes_of_an_svg(user, tmp_path):
         QSvgRenderer(str(tmp_path / "plot.svg")).render(painter)
     corners = {image.pixelColor(x, y).name() for x in (1, 718) for y in (1, 448)}
     assert corners == {"#ffffff"} != {image.pixelColor(600, 100).name()}
+
+
+def test_a_fault_while_painting_is_reported_once_and_the_window_lives(user, monkeypatch):
+    monkeypatch.setattr(PlotPainter, "star", lambda *_: 1 / 0)
+    user.expected_faults = 1
+    user.run_to_end()
+    user.wait_until(lambda: "ZeroDivisionError" in user.message)
+    assert user.frame.is_final
