@@ -28,7 +28,9 @@ def parameters_of(problem: Problem) -> dict[str, tuple[int, str]]:
 
 
 def axis_name(problem: Problem, at: int) -> str:
-    return gettext("w of {feature}").format(feature=problem.names[at - 1]) if at else "b"
+    name = gettext("w of {feature}").format(feature=problem.names[at - 1]) if at else "b"
+    # These are the numbers that descent sees, and so they differ from the equation's.
+    return gettext("{name}, standardized").format(name=name) if problem.standardize else name
 
 
 def in_steps(sizes: Floats | float, ratio: float) -> Floats:
