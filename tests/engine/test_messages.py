@@ -31,5 +31,5 @@ def test_a_verdict_and_its_remedy_carry_codes_and_values():
 def test_an_error_names_a_flag_or_a_control():
     with pytest.raises(InputError, match="--momentum") as caught:
         verdict_of(optimizer="adam", momentum=0.5)
-    assert caught.value.message.settings == [Setting.MOMENTUM]
+    assert caught.value.message.settings == [Setting.MOMENTUM, Setting.BETA1]
     assert "“Momentum β”" in for_window(caught.value.message)
