@@ -9,6 +9,7 @@ from gd_visualizer.engine.objective.problem import Problem
 
 _SQUARE = np.array([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0]])
 _BANDS = 12
+_MOST_ROUNDS = 12
 _LONGEST = 8.0  # in half-sizes of the box: a contour is cut off here, far out of sight
 
 
@@ -24,6 +25,7 @@ class Plane:
         self.least_cost = problem.optimum_cost
         self._factor = np.linalg.qr(problem.matrix @ directions.T)[1]
         self._slope = directions @ problem.gradient(problem.optimum)
+        self._involved = np.flatnonzero(directions[:, 1:].any(axis=0)) + 1  # the weights that move
 
     @classmethod
     def of_parameters(cls, problem: Problem, first: int, second: int) -> "Plane":
@@ -49,11 +51,10 @@ class Plane:
     def heights(self, points: Floats) -> Floats:
         """J − J* at points of the plane, of shape (…, 2)."""
         problem, offsets = self._problem, points - self.optimum
-        heights = 0.5 * np.square(offsets @ self._factor.T).sum(axis=-1)
+        heights = 0.5 * np.vecdot(errors := offsets @ self._factor.T, errors)
         if problem.l1:
-            involved = np.flatnonzero(self.directions[:, 1:].any(axis=0)) + 1
-            best = problem.optimum[involved]
-            sizes = np.abs(best + offsets @ self.directions[:, involved]) - np.abs(best)
+            best = problem.optimum[self._involved]
+            sizes = np.abs(best + offsets @ self.directions[:, self._involved]) - np.abs(best)
             heights += offsets @ self._slope + problem.l1 * sizes.sum(axis=-1)
         return np.asarray(np.maximum(heights, 0.0))
 
@@ -130,14 +131,27 @@ class Plane:
         along, base = rays @ self._factor.T, self._factor @ (origin - self.optimum)
         square, slope = np.vecdot(along, along), along @ base
         room = 2 * levels[:, None] - base @ base
-        root = np.sqrt(slope**2 + square * room)
-        shares = np.fmin(np.where(slope < 0, (root - slope) / square, room / (root + slope)), 1)
-        if self._problem.l1:  # it only adds to the height, so the crossing is nearer
-            step = shares = shares / 2
-            for _ in range(13):
-                is_low = self.heights(origin + shares[..., None] * rays) < levels[:, None]
-                shares = shares + np.where(is_low, 1, -1) * (step := step / 2)
+        shares = _rise(square, slope, room)
+        if l1 := self._problem.l1:
+            # With the weights' signs fixed, the height is quadratic, and no more than the true one.
+            # So each crossing with the signs of the last is nearer, until they stay the same.
+            best, offset = self._problem.optimum[self._involved], origin - self.optimum
+            directions = self.directions[:, self._involved]
+            weights, moves = best + offset @ directions, rays @ directions
+            slope = slope + rays @ self._slope
+            room = room - 2 * (offset @ self._slope - l1 * np.abs(best).sum())
+            for _ in range(_MOST_ROUNDS):
+                pulls, last = np.copysign(l1, weights + shares[..., None] * moves), shares
+                shares = _rise(square, slope + np.vecdot(pulls, moves), room - 2 * pulls @ weights)
+                if (shares >= 0.999 * last).all():
+                    break
         return np.asarray(origin + shares[..., None] * rays)
+
+
+def _rise(square: Floats, slope: Floats, room: Floats) -> Floats:
+    """The s, up to 1, at which square·s² + 2·slope·s rises through `room`."""
+    root = np.sqrt(slope**2 + square * room)
+    return np.fmin(np.where(slope < 0, (root - slope) / square, room / (root + slope)), 1)
 
 
 def round_below(value: float) -> float:

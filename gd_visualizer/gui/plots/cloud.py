@@ -23,8 +23,13 @@ class Cloud(Markers):
     def __init__(self, plot: Plot, symbol: str) -> None:
         self._image = plot.add(pg.ImageItem(axisOrder="row-major"))
         super().__init__(plot, symbol=symbol)
+        self._style: object = None
 
     def style(self, rows: int, colour: str) -> None:
+        style = rows, colour, self._plot.colours, self._plot.theme.scale
+        if style == self._style:
+            return
+        self._style = style
         self.clear()
         self.set_colour(colour)
         self._points.setSize((9 if rows < 20 else 7 if rows < 300 else 5) * self._plot.theme.scale)

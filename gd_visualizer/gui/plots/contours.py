@@ -16,6 +16,7 @@ from gd_visualizer.gui.theme import Colours
 # From low to high. Lighter is lower in both, and both are quiet, so that any run's colour shows.
 _ON_LIGHT = ("#fffdf0", "#e2f3e4", "#bde0e4", "#a5c3e6", "#a3aedb")
 _ON_DARK = ("#3c6b6c", "#2d5465", "#253f59", "#202d48", "#1a1e33")
+_QUARTERS = np.arange(4)[:, None] / 4
 
 
 def shades(colours: Colours, shares: Floats) -> Floats:
@@ -61,10 +62,14 @@ def _label_place(
     painter: PlotPainter, ring: Floats, size: Floats, taken: list[Floats]
 ) -> Floats | None:
     """The free place on a ring that is nearest to a line from the centre to the top left."""
-    points = np.linspace(ring, np.roll(ring, -1, axis=0), 4, endpoint=False).reshape(-1, 2)
-    is_free = ((points > size * 0.7) & (points < painter.size - size * [0.7, 2.5])).all(axis=1)
-    is_free &= (np.abs(points[:, None] - taken) / size).max(axis=2).min(axis=1) > 1.2
-    if not is_free.any():
+    ends = ring.T[:, None]
+    x, y = (ends + _QUARTERS * (np.roll(ends, -1, axis=2) - ends)).reshape(2, -1)
+    (width, height), (right, bottom) = size, painter.size - size * [0.7, 2.5]
+    is_inside = (x > 0.7 * width) & (x < right) & (y > 0.7 * height) & (y < bottom)
+    x, y, (taken_x, taken_y) = x[is_inside], y[is_inside], np.array(taken).T[..., None]
+    is_taken = (np.abs(x - taken_x) <= 1.2 * width) & (np.abs(y - taken_y) <= 1.2 * height)
+    if not (is_free := ~is_taken.any(axis=0)).any():
         return None
-    across, down = (points[is_free] / painter.size - 0.5).T
-    return np.asarray(points[is_free][np.argmin(np.abs(down - 0.6 * across) + 0.1 * across)])
+    across, down = x / painter.size[0] - 0.5, y / painter.size[1] - 0.5
+    at = np.argmin(np.where(is_free, np.abs(down - 0.6 * across) + 0.1 * across, np.inf))
+    return np.array([x[at], y[at]])

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QGraphicsWidget
 
@@ -100,7 +101,7 @@ class PlotPainter:
 
     def __init__(self, plot: Plot, painter: QPainter, is_export: bool) -> None:
         self.qt, self.colours, self.scale = painter, plot.colours, plot.theme.scale
-        self._is_export = is_export
+        self.is_export = is_export
         self.size = np.array([plot.view.width(), plot.view.height()])
         (left, right), (bottom, top) = plot.view.viewRange()
         self.centre = np.array([left + right, bottom + top]) / 2
@@ -116,7 +117,7 @@ class PlotPainter:
     def set_pen(self, colour: str, width: float = 1.0, opacity: float = 1.0) -> QPen:
         made = QPen(translucent(colour, opacity), width * self.scale, c=Qt.PenCapStyle.RoundCap)
         made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        if width <= 1 and not self._is_export:  # Qt draws hairlines much faster
+        if width <= 1 and not self.is_export:  # Qt draws hairlines much faster
             made = pen(colour)
             made.setColor(translucent(colour, opacity))
         self.qt.setPen(made)
@@ -125,14 +126,16 @@ class PlotPainter:
     def fill(self, pixels: Floats, colour: QColor) -> None:
         self.qt.setBrush(colour)
         shape = polygon(pixels)
-        if self._is_export and not self.holds(pixels).all():  # Qt's SVG does not clip
+        if self.is_export and not self.holds(pixels).all():  # Qt's SVG does not clip
             shape = shape.intersected(QPolygonF(QRectF(0, 0, *self.size)))
         self.qt.drawPolygon(shape)
 
     def segments(self, firsts: Floats, lasts: Floats) -> None:
-        ends = clipped(firsts, lasts, self.size).reshape(-1, 2)
-        if len(ends):
-            self.qt.drawLines([QPointF(x, y) for x, y in ends.tolist()])
+        if len(firsts) and len(ends := clipped(firsts, lasts, self.size)):
+            lines = PrimitiveArray(QLineF, 4)
+            lines.resize(len(ends))
+            lines.ndarray()[:] = ends.reshape(-1, 4)
+            self.qt.drawLines(*lines.drawargs())
 
     def line(self, pixels: Floats) -> None:
         # Qt strokes a wide path in quadratic time, and separate segments in linear time.
@@ -149,6 +152,11 @@ class PlotPainter:
 
     def polyline(self, pixels: Floats) -> None:
         """Its segments stay joined, so that dashes run on and translucent ends do not overlap."""
+        if len(pixels) < 2:
+            return
+        if ((pixels >= 0) & (pixels <= self.size)).all():
+            self.qt.drawPolyline(polygon(pixels))
+            return
         ends = clipped(pixels[:-1], pixels[1:], self.size)
         gaps = np.flatnonzero((np.abs(ends[1:, 0] - ends[:-1, 1]) > 0.01).any(axis=1)) + 1
         for part in np.split(ends, gaps) if len(ends) else ():

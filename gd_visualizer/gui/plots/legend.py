@@ -50,7 +50,7 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
     def keep_clear_of(self, curves: Sequence[ThinnedCurve]) -> None:
         """Move to the corner that hides the least of them. Call this once the axes are set."""
         self._curves = curves
-        self._lay_out()
+        self._place()
 
     def _box_in(self, corner: tuple[float, float], width: float, height: float) -> QRectF:
         view = self._plot.view
@@ -58,17 +58,22 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         y = _MARGIN + corner[1] * (view.height() - height - 2 * _MARGIN)
         return QRectF(round(x), round(y), width, height)
 
-    def _points_under(self, box: QRectF) -> int:
+    def _clearest(self, boxes: list[QRectF]) -> QRectF:
         if not self._curves:
-            return 0
+            return boxes[0]
         view = self._plot.view
         (left, right), (bottom, top) = view.viewRange()
         x = (np.concatenate([each.x for each in self._curves]) - left) / (right - left)
         y = (top - np.concatenate([each.y for each in self._curves])) / (top - bottom)
-        across = np.abs(x * view.width() - box.center().x()) < box.width() / 2
-        return int(
-            np.sum(across & (np.abs(y * view.height() - box.center().y()) < box.height() / 2))
-        )
+        across, down = np.array([box.center().toTuple() for box in boxes]).T[..., None]
+        is_under = np.abs(x * view.width() - across) < boxes[0].width() / 2
+        is_under &= np.abs(y * view.height() - down) < boxes[0].height() / 2
+        return boxes[int(is_under.sum(axis=1).argmin())]
+
+    def _place(self) -> None:
+        if self.entries:
+            boxes = [self._box_in(corner, *self._size) for corner in (self._corner, *_CORNERS)]
+            self.setGeometry(self._clearest(boxes))
 
     def _lay_out(self) -> None:
         if not self.entries:
@@ -85,9 +90,8 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
             for (text, _), note in zip(self.entries, self._notes, strict=True)
         ]
         self._column = max(map(metrics.horizontalAdvance, self._texts)) + 2 * line
-        width, height = columns * self._column, (self._rows + 0.5) * line
-        boxes = [self._box_in(corner, width, height) for corner in (self._corner, *_CORNERS)]
-        self.setGeometry(min(boxes, key=self._points_under))
+        self._size = columns * self._column, (self._rows + 0.5) * line
+        self._place()
         self.update()
 
     def setExportMode(self, is_exporting: bool, options: Any = None) -> None:

@@ -5,19 +5,20 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from pyqtgraph.functions import ndarray_from_qpolygonf
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
 from gd_visualizer.common.types import Floats
 from gd_visualizer.common.wording import number, shortened
 from gd_visualizer.engine.objective.landscape import Plane
 from gd_visualizer.gui.plots.contours import fill_bands, shades
-from gd_visualizer.gui.plots.layer import PlotPainter
+from gd_visualizer.gui.plots.layer import PlotPainter, polygon
 from gd_visualizer.gui.plots.paths import Path, in_steps, paint_line
 
 _HEIGHT, _FLOOR = 0.66, -0.6
 _CORNERS = np.array([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]])
-_BANDS, _RAYS = 10, 56
+_BANDS, _RAYS, _ROUGH_RAYS = 10, 56, 22
 
 
 class Camera:
@@ -84,11 +85,13 @@ class Surface:
         below = self._lifted(self._plane.optimum + ends[..., :2] * self.reach)
         return below[..., 2] <= ends[..., 2] + 2e-3
 
-    def paint(self, painter: PlotPainter, names: Sequence[str]) -> None:
+    def paint(self, painter: PlotPainter, names: Sequence[str], *, is_rough: bool) -> None:
+        """A rough surface has fewer faces and no smoothing, so that it keeps up with a drag."""
         plane, camera = self._plane, self._camera
-        self._paint_floor(painter, names)
-        levels = self.top * np.linspace(0, 1, 2 * _BANDS + 1)[1:] ** 2
-        rings = plane.crossings(plane.optimum, plane.rays(self.reach, _RAYS)[None], levels)
+        per_band, rays = (1, _ROUGH_RAYS) if is_rough else (2, _RAYS)
+        self._paint_floor(painter, names, 2 * rays)
+        levels = self.top * np.linspace(0, 1, per_band * _BANDS + 1)[1:] ** 2
+        rings = plane.crossings(plane.optimum, plane.rays(self.reach, rays)[None], levels)
         rings = np.concatenate((np.broadcast_to(plane.optimum, rings[:1].shape), rings))
         mesh = self._lifted(np.concatenate((rings, rings[:, :1]), axis=1))
         quads = np.stack((mesh[:-1, :-1], mesh[1:, :-1], mesh[1:, 1:], mesh[:-1, 1:]), axis=2)
@@ -98,41 +101,46 @@ class Surface:
         light = np.sign(eye) * (0.45 * right + 0.55 * up + 0.7 * eye)
         is_dark = QColor(painter.colours.surface).lightnessF() < 0.5
         brightness = (1.35 + 0.5 * light if is_dark else 0.85 + 0.16 * light)[..., None]
-        ramp = shades(painter.colours, np.linspace(0, 1, 2 * _BANDS))[:, None]
+        ramp = shades(painter.colours, np.linspace(0, 1, len(levels)))[:, None]
         fills = np.clip(ramp * brightness, 0, 1)
         pixels, lines = camera.pixels(quads, painter.size), camera.pixels(mesh, painter.size)
         is_level = mesh[1:, 1:, 2] > 0.99 * _HEIGHT * levels[:, None] / self.top
+        is_level &= (np.arange(1, len(levels) + 1) % per_band == 0)[:, None]
         # Of a convex bowl, only the outside can hide anything, so it is painted last.
         for side in (eye >= 0, eye < 0):
             is_drawn = side & (areas > 1e-9)
-            self._paint_faces(painter, pixels[is_drawn], fills[is_drawn])
+            self._paint_faces(painter, pixels[is_drawn], fills[is_drawn], is_smooth=not is_rough)
             painter.set_pen(painter.colours.text, 1, 0.22)
-            is_ring = is_drawn[1::2] & is_level[1::2]
-            painter.segments(lines[2::2, :-1][is_ring], lines[2::2, 1:][is_ring])
+            is_ring = is_drawn & is_level
+            painter.segments(lines[1:, :-1][is_ring], lines[1:, 1:][is_ring])
             painter.set_pen(painter.colours.muted, 1.3)
             is_rim = self._is_in_sight(mesh[-1, 1:]) | (side[-1] & (eye[-1] >= 0))
             painter.segments(lines[-1, :-1][is_rim], lines[-1, 1:][is_rim])
         self._paint_scale(painter)
 
-    def _paint_faces(self, painter: PlotPainter, quads: Floats, fills: Floats) -> None:
-        is_smooth = not self._camera.is_turning
+    def _paint_faces(
+        self, painter: PlotPainter, quads: Floats, fills: Floats, *, is_smooth: bool
+    ) -> None:
         painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing, is_smooth)
         painter.qt.setPen(Qt.PenStyle.NoPen)
+        corners = ndarray_from_qpolygonf(face := polygon(np.zeros((4, 2))))
         for quad, shade in zip(quads, fills.tolist(), strict=True):
             fill = QColor.fromRgbF(*shade)
             if is_smooth:  # an outline closes the seams that smoothing leaves
                 painter.qt.setPen(QPen(fill, 1))
-            painter.fill(quad, fill)
+            painter.qt.setBrush(QBrush(fill))
+            corners[:] = quad
+            painter.qt.drawPolygon(face)
         painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def _on_floor(self, painter: PlotPainter, flat: Floats) -> Floats:
         level = np.full((*flat.shape[:-1], 1), _FLOOR)
         return self._camera.pixels(np.concatenate((flat, level), axis=-1), painter.size)
 
-    def _paint_floor(self, painter: PlotPainter, names: Sequence[str]) -> None:
+    def _paint_floor(self, painter: PlotPainter, names: Sequence[str], rays: int) -> None:
         plane, outline = self._plane, self._on_floor(painter, _CORNERS)
         levels = self.top * (np.arange(1, 1.5 * _BANDS) / _BANDS) ** 2
-        rings = plane.crossings(plane.optimum, plane.rays(self.reach, 2 * _RAYS)[None], levels)
+        rings = plane.crossings(plane.optimum, plane.rays(self.reach, rays)[None], levels)
         fill_bands(painter, outline, self._on_floor(painter, (rings - plane.optimum) / self.reach))
         painter.set_pen(painter.colours.faint)
         painter.segments(outline, np.roll(outline, 1, axis=0))

@@ -42,6 +42,8 @@ def show(run: RunSnapshot, moment: float, progress: Progress) -> Iterator[Frame]
 
 def look_ahead(frame: Frame, progress: Progress) -> Iterator[Frame]:
     """The job that extends the forecast of a run with no closed form, for a little while."""
+    if not frame.run.outlook:
+        yield frame  # the window paints it first, with the GIL to itself
     deadline = time.monotonic() + _LOOKING_SECONDS
     while not frame.run.outlook and time.monotonic() < deadline:
         yield (frame := replace(frame, run=frame.run.grown(0.1, progress)))

@@ -382,6 +382,8 @@ class Session:
             self.state_changed.emit()
 
     def _on_frame(self, frame: Frame) -> None:
+        if frame is self.frame:
+            return
         phase, run = self.phase, self.frame.run if self.frame else None
         self._present(frame)
         if frame.verdict or (run and run.rivals is not frame.run.rivals):

@@ -41,6 +41,7 @@ from gd_visualizer.settings import DescentSettings
 
 _SLICE_SECONDS = 0.004
 _HEAD_START_SECONDS = 0.012  # a short run then arrives whole, and its forecast does not flicker
+_TRIAL_SECONDS = 0.003  # of the head start, which tell whether the run is a short one
 _MOST_BATCH_ROWS = 100  # that are listed
 
 Sweep = Callable[[Run, DescentSettings], list[DescentSettings]]
@@ -89,9 +90,9 @@ class _LiveRun:
             with self.locked() as run:
                 if self.is_complete or time.monotonic() >= deadline:
                     return self.extent
-                seconds = _SLICE_SECONDS if self.updates.is_complete else _SLICE_SECONDS / 2
-                run.advance(seconds)
-                self.updates.advance(seconds)
+                share = min(seconds, _SLICE_SECONDS) / (1 if self.updates.is_complete else 2)
+                run.advance(share)
+                self.updates.advance(share)
                 done = run.reached / max(run.last, 1)
             progress(done)  # waits for the window, and so must not hold the lock
 
@@ -134,7 +135,9 @@ class RunSnapshot:
         problem, rows, goes_on = dataset.problem, dataset.training, request.until_overflow
         run = start_run(problem, descent, rows, progress, earlier, until_overflow=goes_on)
         live = _LiveRun(run)
-        live.advance(_HEAD_START_SECONDS, lambda _: progress(1.0))
+        reached, *_ = live.advance(_TRIAL_SECONDS, no_progress)
+        if reached * _HEAD_START_SECONDS >= run.last * _TRIAL_SECONDS or run.plan.cap:
+            live.advance(_HEAD_START_SECONDS - _TRIAL_SECONDS, lambda _: progress(1.0))
         return _snapshot_run(request, data, live)
 
     def grown(self, seconds: float, progress: Progress) -> "RunSnapshot":

@@ -71,8 +71,12 @@ class FitPlot(Plot):
     def draw_run(self, frame: Frame) -> None:
         self._curve.setPen(pen(self.colour_of(frame.run), 2.5))
         if frame.run.data is not self._data:
-            self._data = frame.run.data
-            self._draw_data(frame.run.data, frame.run.request.source)
+            old, self._data = self._data, frame.run.data
+            if not (old and old.samples == self._data.samples):
+                self._draw_data(self._data, frame.run.request.source)
+            if self._feature:
+                exact = self._curve_of(self._data, frame.run.problem.optimum)
+                self._exact.setData(*exact.T, pen=pen(self.colours.good, dashed=True))
         self._trail = self._trail_of(frame.run)
 
     def _draw_data(self, data: DataSnapshot, source: object) -> None:
@@ -106,8 +110,6 @@ class FitPlot(Plot):
         self._clouds.style(data, colours.muted)
         self._rows = [(values, sample.target) for values, sample in zip(xs, samples, strict=True)]
         self._grid = np.linspace(*self.home[0], 200)
-        exact = self._curve_of(data, dataset.problem.optimum)
-        self._exact.setData(*exact.T, pen=pen(colours.good, dashed=True))
         # With other features, a row's error is not its distance from this curve.
         self._has_residuals = len(dataset.variables) == 1 and len(xs[0]) <= _MOST_RESIDUALS
         self.residuals.setVisible(self._has_residuals)

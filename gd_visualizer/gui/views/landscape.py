@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
 
 from gd_visualizer.common.messages import gettext
@@ -34,6 +34,7 @@ from gd_visualizer.gui.views.base import ViewContext
 from gd_visualizer.gui.widgets.basics import button
 
 _EXTREMES = "extreme"  # the id of the flattest and the steepest direction
+_REST_MS = 300  # a surface that has not changed for so long is painted in full detail
 
 
 class LandscapePlot(Plot):
@@ -72,6 +73,8 @@ class LandscapePlot(Plot):
         self._names: list[str] = []
         self._plane: Plane | None = None
         self._surface: Surface | None = None
+        self._changing = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._changing.timeout.connect(self._depict)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._paths.clear()
@@ -122,6 +125,8 @@ class LandscapePlot(Plot):
         self.across.show_value(self._axes[0])
         self.up.show_value(self._axes[1])
         if (subject := (problem, *self._axes)) != self._subject:
+            if self._surface:
+                self._changing.start()
             self._subject = subject
             self._plane, self._names = self._plane_of(problem)
             self.label_axes(*self._names)
@@ -171,6 +176,10 @@ class LandscapePlot(Plot):
             return gettext("The whole cost surface.")
         return gettext("Slice at the optimum; path projected.")
 
+    @property
+    def _is_rough(self) -> bool:
+        return self._camera.is_turning or self._changing.isActive()
+
     def _depict(self) -> None:
         surface, camera = self._surface, self._camera
         shape = surface and (
@@ -178,13 +187,14 @@ class LandscapePlot(Plot):
             *surface.reach,
             camera.bearing,
             camera.tilt,
-            camera.is_turning,
+            self._is_rough,
         )
         self._ground.depict(self._plane, shape)
 
     def _paint_ground(self, painter: PlotPainter) -> None:
         if self._plane and self._surface:
-            self._surface.paint(painter, self._names)
+            is_rough = self._is_rough and not painter.is_export
+            self._surface.paint(painter, self._names, is_rough=is_rough)
         elif self._plane:
             paint_contours(painter, self._plane)
 
