@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
@@ -15,13 +16,8 @@ from gd_visualizer.data.reading import EXTENSIONS
 from gd_visualizer.data.sources import FileSource, PastedSource
 from gd_visualizer.gui.actions import Actions
 from gd_visualizer.gui.body import Body
-from gd_visualizer.gui.dialogs.about import show_about
-from gd_visualizer.gui.dialogs.data_view.dialog import DataView
 from gd_visualizer.gui.dialogs.export import figures
-from gd_visualizer.gui.dialogs.export.dialog import ExportDialog
 from gd_visualizer.gui.dialogs.files import Folder, file_in
-from gd_visualizer.gui.dialogs.generate import GenerateDialog
-from gd_visualizer.gui.dialogs.predict.dialog import PredictDialog
 from gd_visualizer.gui.panels.banner import Banner
 from gd_visualizer.gui.panels.data import DataPanel
 from gd_visualizer.gui.panels.descent import DescentPanel
@@ -48,6 +44,12 @@ from gd_visualizer.gui.workspace import Workspace
 from gd_visualizer.model import project
 from gd_visualizer.model.files import is_model_file
 from gd_visualizer.settings import Settings
+
+if TYPE_CHECKING:  # a dialog is imported when it is first opened, which shortens the launch
+    from gd_visualizer.gui.dialogs.data_view.dialog import DataView
+    from gd_visualizer.gui.dialogs.export.dialog import ExportDialog
+    from gd_visualizer.gui.dialogs.generate import GenerateDialog
+    from gd_visualizer.gui.dialogs.predict.dialog import PredictDialog
 
 _SETTINGS_WIDTH = 242  # the least that its controls and a scroll bar need
 
@@ -99,7 +101,7 @@ class Window(QMainWindow):
             (commands.predict, lambda: self.predictor.present()),
             (commands.view_data, lambda: self.data_view.present()),
             (commands.copy, lambda: self._copy(self.workspace.places)),
-            (commands.about, partial(show_about, self)),
+            (commands.about, self._show_about),
         ):
             action.triggered.connect(lambda _=False, command=command: command())
         self.workspace.copy_asked.connect(lambda pane: self._copy([(pane.view, figures.WHOLE)]))
@@ -130,21 +132,29 @@ class Window(QMainWindow):
         self.setStyleSheet(self.theme.style_sheet)
 
     @cached_property
-    def generator(self) -> GenerateDialog:
+    def generator(self) -> "GenerateDialog":
+        from gd_visualizer.gui.dialogs.generate import GenerateDialog
+
         return GenerateDialog(self, self.session, self.theme)
 
     @cached_property
-    def data_view(self) -> DataView:
+    def data_view(self) -> "DataView":
+        from gd_visualizer.gui.dialogs.data_view.dialog import DataView
+
         return DataView(self, self.session, self.theme)
 
     @cached_property
-    def exporter(self) -> ExportDialog:
+    def exporter(self) -> "ExportDialog":
+        from gd_visualizer.gui.dialogs.export.dialog import ExportDialog
+
         return ExportDialog(
             self.session, self.saved_runs, self.file_jobs, self.workspace, self._folder
         )
 
     @cached_property
-    def predictor(self) -> PredictDialog:
+    def predictor(self) -> "PredictDialog":
+        from gd_visualizer.gui.dialogs.predict.dialog import PredictDialog
+
         return PredictDialog(self, self.session, self.theme, self.file_jobs, self._folder)
 
     def open_file(
@@ -170,6 +180,11 @@ class Window(QMainWindow):
         self._folder.ask_to_open(
             gettext("Open"), gettext("Tables, projects and models"), endings, self.open_file
         )
+
+    def _show_about(self) -> None:
+        from gd_visualizer.gui.dialogs.about import show_about
+
+        show_about(self)
 
     def _save(self) -> None:
         if self.commands.commit_typing():

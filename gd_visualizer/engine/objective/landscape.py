@@ -171,7 +171,9 @@ def with_lasso(problem: Problem, theta: Floats, gradient: Floats) -> Floats:
 @np.errstate(all="ignore")
 def converted(thetas: Floats, source: Problem, target: Problem) -> Floats:
     """The θ that predict for `target` what `thetas` do for `source`, which has the same terms."""
-    if source is target:
+    if source is target or (
+        (source.scales == target.scales).all() and (source.centres == target.centres).all()
+    ):
         return thetas
     weights = thetas[..., 1:] / source.scales
     level = thetas[..., 0] + weights @ (target.centres - source.centres)

@@ -1,5 +1,6 @@
 """Painting on a plot in pixels, for pictures that are too many small parts to be items."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPixmap, QPolygonF
 from PySide6.QtWidgets import QGraphicsWidget
 
 from gd_visualizer.common.types import Floats
@@ -78,12 +79,23 @@ def polygon(points: Floats) -> QPolygonF:
     return made
 
 
+def _speck(colour: str, width: float) -> QPixmap:
+    half = math.ceil(width / 2)
+    made = QPixmap(2 * half, 2 * half)
+    made.fill(Qt.GlobalColor.transparent)
+    with QPainter(made) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap))
+        painter.drawPoint(QPointF(half, half))
+    return made
+
+
 def clipped(firsts: Floats, lasts: Floats, size: Floats) -> Floats:
     """The parts of segments that are in a box from 0 to `size`, of shape (k, 2, 2)."""
     ends = np.stack((firsts, lasts), axis=1)
-    is_out = ~np.asarray(((ends >= 0) & (ends <= size)).all(axis=(1, 2)))
-    if not is_out.any():
+    if (is_in := (ends >= 0) & (ends <= size)).all():
         return ends
+    is_out = ~np.asarray(is_in.all(axis=(1, 2)))
     sizes = np.abs(ends).max(axis=2)
     is_swapped = (sizes[:, 0] > sizes[:, 1])[:, None]
     near, far = np.where(is_swapped, lasts, firsts), np.where(is_swapped, firsts, lasts)
@@ -124,7 +136,7 @@ class PlotPainter:
         return made
 
     def fill(self, pixels: Floats, colour: QColor) -> None:
-        self.qt.setBrush(colour)
+        self.qt.setBrush(QBrush(colour))
         shape = polygon(pixels)
         if self.is_export and not self.holds(pixels).all():  # Qt's SVG does not clip
             shape = shape.intersected(QPolygonF(QRectF(0, 0, *self.size)))
@@ -169,6 +181,21 @@ class PlotPainter:
         self.qt.setBrush(QColor(colour))
         for x, y in pixels[self.holds(pixels)].tolist():
             self.qt.drawEllipse(QPointF(x, y), radius * self.scale, radius * self.scale)
+
+    def specks(self, pixels: Floats, colour: str, width: int) -> None:
+        """Hundreds of small dots. On screen each is a copy of one picture, which is faster."""
+        pixels = pixels[self.holds(pixels)]
+        if self.is_export:
+            self.set_pen(colour, width)
+            self.qt.drawPointsNp(*pixels.T.copy())
+        elif len(pixels):
+            ratio = self.qt.device().devicePixelRatioF()
+            speck = _speck(colour, width * self.scale * ratio)
+            copies, side = PrimitiveArray(QPainter.PixmapFragment, 10), speck.width()
+            copies.resize(len(pixels))
+            copies.ndarray()[:] = 0, 0, 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1
+            copies.ndarray()[:, :2] = np.round(pixels * ratio) / ratio
+            self.qt.drawPixmapFragments(*copies.drawargs(), speck)  # type: ignore[call-arg]
 
     def marker(self, pixel: Floats, colour: str, radius: float, origin: Floats) -> None:
         """A dot; or, if it is out of view, an arrowhead at the edge on the way from `origin`."""

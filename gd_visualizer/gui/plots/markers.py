@@ -34,9 +34,13 @@ class Markers:
         self._arrowhead = cache(_arrowhead)  # pyqtgraph redraws a symbol that is a new object
         self._arrows.setZValue(1)
         self._subject: tuple[Floats, Floats, object] | None = None
+        self._look: object = None
         self.clear()
 
     def set_colour(self, colour: str) -> None:
+        if (look := (colour, self._plot.colours, self._plot.theme.scale)) == self._look:
+            return
+        self._look = look
         self._points.setSize(self._size * self._plot.theme.scale)
         self._points.setBrush(colour)
         self._arrows.setBrush(colour)

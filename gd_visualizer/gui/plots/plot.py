@@ -235,6 +235,7 @@ class Plot(View):
             self._scale_text()
         self.hint = ""
         self._caption, self._drawn = self.draw_frame(frame), frame
+        self.view.prepareForPaint()  # a view that moved in mid-paint would be painted twice
         self._show_caption()
 
     def _scale_text(self) -> None:

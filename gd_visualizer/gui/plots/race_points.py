@@ -46,9 +46,8 @@ class RacePoints:
 
     def _paint_rivals(self, painter: PlotPainter) -> None:
         for points, colour in self._rivals:
-            pixels = painter.pixels(points)
-            painter.set_pen(colour, 7 if len(points) < 20 else 4)  # opaque, as a blend is no run's
-            painter.qt.drawPointsNp(*pixels[painter.holds(pixels)].T.copy())
+            width = 7 if len(points) < 20 else 4
+            painter.specks(painter.pixels(points), colour, width)  # opaque, as a blend is no run's
 
     def _paint_batch(self, painter: PlotPainter) -> None:
         if count := self._batch_size:

@@ -4,6 +4,7 @@ A sample always has the rows that the exact solution fits worst.
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -73,7 +74,8 @@ def include_extremes(
     """`sample`, as `problem` sees it, with the extreme rows in place of as many ordinary ones."""
     if len(sample.target) == design.rows:
         return sample
-    rows = _extreme_rows(design, problem, progress)
+    find = partial(_extreme_rows, design, problem, progress)
+    rows = design.cache.get("extreme rows", problem.intercept, find)  # scaling moves no prediction
     table_rows = np.asarray(design.in_table(rows))
     is_drawn = np.isin(table_rows, sample.table_rows, kind="table")
     new = gather(table, design, rows[~is_drawn]).seen_by(problem)

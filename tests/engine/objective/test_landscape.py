@@ -21,7 +21,7 @@ def test_every_point_of_a_contour_has_its_cost(make, l2, l1):
             seen = ring[(np.abs(ring - centre) < 2 * np.array(reach)).all(axis=1)]
             assert len(seen)
             costs = [cost(plane.theta_at(point), l2, l1) for point in seen]
-            assert_allclose(np.array(costs) - problem.optimum_cost, level, rtol=5e-3)
+            assert_allclose(np.array(costs) - problem.optimum_cost, level, rtol=1e-3)
 
 
 def cost(theta, l2, l1):
