@@ -3,8 +3,19 @@
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QGuiApplication,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+    QTransform,
+)
+from PySide6.QtWidgets import QGraphicsTextItem, QStyleOptionGraphicsItem
 
 from gd_visualizer.gui.theme import Theme
 from gd_visualizer.gui.widgets.basics import Line, tooltip
@@ -41,17 +52,49 @@ class Curve(pg.PlotCurveItem):  # type: ignore[misc]
         view = self.getViewBox()
         return view.viewRect() if isinstance(view, pg.ViewBox) else QRectF()
 
-    def paint(self, *arguments: Any) -> None:
+    def paint(self, painter: QPainter, *arguments: Any) -> None:
+        if _is_svg(painter):
+            _stroke_in_pixels(painter, self.getPath(), self.opts["pen"])
+            return
         line = self.opts["pen"]  # dashes would start afresh in each segment
         is_slow = line is not None and line.widthF() > 1 and line.style() == Qt.PenStyle.SolidLine
         self.opts["segmentedLineMode"] = "on" if self._is_wide or is_slow else "off"
-        super().paint(*arguments)
+        super().paint(painter, *arguments)
+
+
+class StraightLine(pg.InfiniteLine):  # type: ignore[misc]
+    def paint(self, painter: QPainter, *arguments: Any) -> None:
+        if _is_svg(painter):
+            path = QPainterPath(QPointF(self._endPoints[0], 0))
+            path.lineTo(self._endPoints[1], 0)
+            _stroke_in_pixels(painter, path, self.currentPen)
+        else:
+            super().paint(painter, *arguments)
+
+
+def _is_svg(painter: QPainter) -> bool:
+    return painter.paintEngine().type() == QPaintEngine.Type.SVG
+
+
+def _stroke_in_pixels(painter: QPainter, path: QPainterPath, line: QPen | None) -> None:
+    """Many SVG viewers stretch a line's width with the axes, although it is marked not to be."""
+    path = painter.worldTransform().map(path)
+    painter.save()
+    painter.setWorldTransform(QTransform())
+    painter.strokePath(path, line or Qt.PenStyle.NoPen)
+    painter.restore()
 
 
 def translucent(colour: str, opacity: float) -> QColor:
     made = QColor(colour)
     made.setAlphaF(opacity)
     return made
+
+
+def _whole(item: QGraphicsTextItem) -> QStyleOptionGraphicsItem:
+    option = QStyleOptionGraphicsItem()
+    option.exposedRect = item.boundingRect()
+    return option
 
 
 def paint_scene(canvas: pg.PlotWidget, painter: QPainter) -> None:
@@ -72,7 +115,17 @@ def paint_scene(canvas: pg.PlotWidget, painter: QPainter) -> None:
         set_pen(scaled)
     box = QRectF(canvas.viewport().rect())
     canvas.scene().prepareForPaint()
+    # In an SVG, Qt goes on clipping to a text's box after drawing it, so the texts come last.
+    texts = [item for item in items if isinstance(item, QGraphicsTextItem) and item.isVisible()]
+    for text in (texts := texts if _is_svg(painter) else []):
+        text.setOpacity(0)
     canvas.scene().render(painter, box, box)
+    for text in texts:
+        text.setOpacity(1)
+        painter.save()
+        painter.setWorldTransform(text.deviceTransform(canvas.viewportTransform()), combine=True)
+        text.paint(painter, _whole(text), canvas)
+        painter.restore()
     for set_pen, old in pens:
         set_pen(old)
     for item in exportable:

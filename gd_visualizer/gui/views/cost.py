@@ -11,7 +11,7 @@ from gd_visualizer.common.wording import number
 from gd_visualizer.gui.plots.history import GrowingCurves, HistoryPlot
 from gd_visualizer.gui.plots.legend import Legend
 from gd_visualizer.gui.plots.markers import Markers
-from gd_visualizer.gui.plots.painting import Key, pen
+from gd_visualizer.gui.plots.painting import Key, StraightLine, pen
 from gd_visualizer.gui.plots.plot import Pool
 from gd_visualizer.gui.state.plotted_rows import padded
 from gd_visualizer.gui.state.snapshots import Frame, RunSnapshot
@@ -50,12 +50,10 @@ class CostPlot(HistoryPlot):
         self.log_y = self.add_switch(
             "log_y", gettext("log y"), gettext("Show the cost's late, small changes."), checked=True
         )
-        self._optimum = self.add(pg.InfiniteLine(angle=0))
+        self._optimum = self.add(StraightLine(angle=0))
         self._optimum_label = pg.InfLineLabel(self._optimum, position=0.01, anchors=[(0, 0)] * 2)
         self._rivals, self._runs = GrowingCurves(self), Legend(self)
-        self._marks = Pool(
-            lambda: self.add(pg.InfiniteLine(label="α", labelOpts={"position": 0.9}))
-        )
+        self._marks = Pool(lambda: self.add(StraightLine(label="α", labelOpts={"position": 0.9})))
         self._forecast = self.add_curve()
         self._live = self.add_curve(wide=True)
         self._training = self.add_curve(wide=True)
@@ -182,6 +180,6 @@ def _describe(costs: dict[int, float]) -> str:
     parts = []
     for which, cost in costs.items():
         value = number(cost, 6 if is_roomy else 4, grouped=is_roomy)
-        value = value if math.isfinite(cost) else gettext("too large to count")
+        value = value if math.isfinite(cost) else f"{cost}"  # inf or nan, as NumPy prints it
         parts.append(_READINGS[which].format(cost=value))
     return ("    " if is_roomy else "  ").join(parts)

@@ -6,7 +6,7 @@ import pyqtgraph as pg
 from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.wording import number
 from gd_visualizer.gui.plots.cloud import Clouds
-from gd_visualizer.gui.plots.painting import pen, translucent
+from gd_visualizer.gui.plots.painting import StraightLine, pen, translucent
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.plots.race_points import RacePoints
 from gd_visualizer.gui.state.plotted_rows import padded, widened
@@ -24,7 +24,7 @@ class ResidualsPlot(Plot):
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
-        self._zero = self.add(pg.InfiniteLine(angle=0))
+        self._zero = self.add(StraightLine(angle=0))
         self._clouds = Clouds(self)
         self._race = RacePoints(self, lambda true, predicted: (predicted, true - predicted))
         self._bars = self.add(pg.BarGraphItem(x0=[0], y0=[0], width=[0], height=1, pen=None))

@@ -1,6 +1,8 @@
 """What Landscape, Slope and Fit show is true, judged from their pixels."""
 
+import re
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -170,6 +172,23 @@ def test_contours_stay_inside_the_axes_of_an_svg(user, tmp_path):
         QSvgRenderer(str(tmp_path / "plot.svg")).render(painter)
     corners = {image.pixelColor(x, y).name() for x in (1, 718) for y in (1, 448)}
     assert corners == {"#ffffff"} != {image.pixelColor(600, 100).name()}
+
+
+def test_no_line_of_an_svg_is_stretched_with_the_axes_or_clipped_away(user, tmp_path):
+    user.run_to_end()
+    user.click(user.offer(".svg").confirm)
+    user.answer_file_dialog(tmp_path / "plot.svg")
+    colours, scales = {user.frame.run.colour, user.colours.good}, []
+    tree = ElementTree.parse(tmp_path / "plot.svg")
+    for group in tree.iter():
+        if group.get("stroke") in colours and len(group):
+            scales += map(float, group.get("transform")[7:-1].split(",")[:4])
+    for group in tree.iter():  # nor is a curve clipped to the box of some label
+        if group.get("clip-path") and any(len(part.get("d", "")) > 1500 for part in group.iter()):
+            outline = tree.find(f".//*[@id='{group.get('clip-path')[5:-1]}']")[0].get("d")
+            assert np.ptp([float(y) for y in re.findall(r",([\d.]+)", outline)]) > 100
+    assert scales
+    assert max(map(abs, scales)) <= 1
 
 
 def test_a_fault_while_painting_is_reported_once_and_the_window_lives(user, monkeypatch):
