@@ -59,6 +59,6 @@ READY_LAYOUTS = {  # the label and the layout of each id
     "four": (gettext("Four views"), Layout((_FIT, _CONTOURS, _COST, _SURFACE))),
     "step": (
         gettext("The parts of one step"),
-        Layout((_CONTOURS, _pane("slope"), _pane("step")), splits=(0.7,)),
+        Layout((_CONTOURS, _pane("slope"), _pane("step")), splits=(0.55,)),
     ),
 }

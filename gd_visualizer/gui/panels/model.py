@@ -28,7 +28,7 @@ from gd_visualizer.gui.widgets.throttle import Throttle
 from gd_visualizer.model.dataset import Dataset
 from gd_visualizer.model.exports import INTERCEPT
 
-_NAME_LETTERS = 9
+_NAME_LETTERS = 13
 _PASSING, _LONGEST = "-0.008888", "-888,888,888,888"  # values that a run may go through
 
 _TERM, _LEARNED, _EXACT, _TRUE, _STANDARD = range(5)

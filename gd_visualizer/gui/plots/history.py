@@ -37,6 +37,9 @@ class HistoryPlot(Plot):
         self._scaled_for: object = None
         self.session.data_changed.connect(self._choose_scale)
         self._choose_scale()
+        self._is_scale_chosen = False  # by the user
+        self.log_x.clicked.connect(lambda: setattr(self, "_is_scale_chosen", True))
+        self.session.run_changed.connect(self._make_room_for_short_runs)
         self._thinned_for: tuple[float, ...] = ()
         self.view.sigXRangeChanged.connect(self._thin_again, Qt.ConnectionType.QueuedConnection)
 
@@ -55,6 +58,13 @@ class HistoryPlot(Plot):
             with np.errstate(invalid="ignore"):
                 has_dropped = early - costs[-1] < 0.01 * (costs[0] - costs[-1])
             self.log_x.setChecked(bool(has_dropped and iterations[-1] > 1000))
+
+    def _make_room_for_short_runs(self) -> None:
+        """On a linear axis, a run of ten iterations is lost beside a rival of a million."""
+        if (frame := self.session.frame) and frame.rivals and not self._is_scale_chosen:
+            shortest = min(each.run.last for each in frame.race)
+            if frame.run.race_last > 100 * max(shortest, 10) and not self.log_x.isChecked():
+                self.log_x.click()
 
     def x_of(self, iterations: Floats | float) -> Floats:
         # Iteration 0 has no logarithm, so it stands just left of the first update.

@@ -42,7 +42,7 @@ def labels_of(runs: Sequence[tuple[Request, Plan, int]]) -> list[str]:
     # What is being compared comes first, and is said of the defaults too.
     has_optimizers = any(request.settings.descent.optimizer != AUTO for request, _, _ in runs)
     leading = [at for at in (_DEGREE, _OPTIMIZER)[: 1 + has_optimizers] if at in differing]
-    rest = [at for at in differing if at not in (_DEGREE, _OPTIMIZER)]
+    rest = [at for at in differing if at not in leading]
 
     def label(own: list[_Trait]) -> str:
         said = leading + [at for at in rest if own[at].is_chosen]

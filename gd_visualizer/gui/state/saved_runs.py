@@ -36,6 +36,7 @@ class SavedRuns:
         session.data_changed.connect(self.stop_preparing)
         session.data_changed.connect(self._follow_names)
         session.state_changed.connect(self._keep_ended_run)
+        session.frame_changed.connect(self._keep_ended_run)
         session.run_changed.connect(self._load_rivals)
         session.data_changed.connect(self._release_other_data)
         self.changed.connect(self._line_up)
@@ -77,7 +78,10 @@ class SavedRuns:
 
     def _keep_ended_run(self) -> None:
         session, frame = self._session, self._session.frame
-        if session.phase is not Phase.ENDED or session.is_busy or not (frame and frame.verdict):
+        if session.is_busy or not frame:
+            return
+        waits_for_rivals = frame.run.outlook and frame.clock > frame.run.last
+        if not (waits_for_rivals or (session.phase is Phase.ENDED and frame.verdict)):
             return
         seen = frame.run.request, frame.iteration
         if seen == self._last_seen or not frame.iteration:

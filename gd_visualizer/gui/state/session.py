@@ -61,6 +61,7 @@ class Session:
         self._follow_ups = FollowUps()
         self._openings = itertools.count(1)
         self._goal = 0.0  # the moment last asked for, which the frame may not have reached yet
+        self._sought = 0.0  # where a seek is heading, while it shows the frames on its way
         self._alpha_changed_at = 0.0
         self._make_worker, self._workers = make_worker, list[Worker]()
         self._loader, self._runner = self.add_worker(), self.add_worker()
@@ -303,8 +304,10 @@ class Session:
             return
         if self.phase is Phase.RUNNING:
             self.play()
+        elif self._is_at_end:
+            self._show(run.race_last)
         else:
-            self._show(run.race_last if self._is_at_end else self._goal)
+            self._show(self._goal if frame.verdict or self._runner.is_idle else self._sought)
 
     @property
     def _is_at_end(self) -> bool:
@@ -375,7 +378,7 @@ class Session:
     def _show(self, moment: float, transition: Transition | None = None) -> None:
         self.intent = None
         if self.frame and not self.is_busy:
-            self._goal = moment
+            self._goal = self._sought = moment
             if transition:
                 self._take(transition)
             self._runner.submit(partial(playback.show, self._line_up(self.frame.run), moment))

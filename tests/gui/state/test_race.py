@@ -1,10 +1,14 @@
 """Ticked runs play on one clock."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from gd_visualizer.gui.state.phases import Phase
+from gd_visualizer.engine.descent.optimizers import OPTIMIZERS
+from gd_visualizer.gui.state.phases import Phase, Seek
+from gd_visualizer.gui.state.run_labels import labels_of
 from gd_visualizer.gui.state.saved_runs import SavedRuns
 from gd_visualizer.gui.state.sweep import other_alphas
 from tests.gui.state.test_session import looped
@@ -123,3 +127,32 @@ def test_a_comparison_can_be_cancelled_and_leaves_the_ticks_as_they_were(harness
     saved.compare(other_alphas)
     frame = do(harness, saved.stop_preparing)
     assert (states, labels(frame)) == ([True, False], ["α 0.05", "α 0.01"])
+
+
+def test_a_run_is_listed_when_it_ends_although_a_rival_goes_on(harness, saved):
+    do(harness, harness.session.change, "descent", alpha=0.05, iterations=8)
+    do(harness, harness.session.seek, 12)
+    assert [run.last for run in saved.runs] == [8, 20]
+
+
+def test_a_rival_that_joins_during_a_long_seek_does_not_cut_it_short(harness, saved):
+    session, (rival,) = harness.session, saved.runs
+    do(harness, saved.tick, rival, False)
+
+    def join_on_the_way():
+        if session.frame.iteration and not rival.is_shown:
+            assert session.frame.iteration < 20_000
+            saved.tick(rival, True)
+
+    session.frame_changed.connect(join_on_the_way)
+    slow = replace(session.settings.descent, optimizer="adam", iterations=20_000)
+    frame = do(harness, session.open, session.request.with_descent(slow), intent=Seek(20_000))
+    assert (frame.iteration, len(frame.rivals)) == (20_000, 1)
+
+
+def test_an_optimizer_that_was_chosen_automatically_is_named_if_it_differs(harness, saved):
+    line = harness.session.frame.run
+    curve = do(harness, harness.session.change, "design", degree=2).run
+    switched = curve.plan.but(optimizer=OPTIMIZERS["momentum"])
+    runs = [(line.request, line.plan, 20), (curve.request, switched, 20)]
+    assert labels_of(runs) == ["degree 1", "degree 2, Momentum"]

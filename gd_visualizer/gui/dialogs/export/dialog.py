@@ -131,6 +131,7 @@ class ExportDialog(QDialog):
         file_jobs.finished.connect(self._release)
         self._recorder = session.add_worker()
         self._recorder.produced.connect(self._draw)
+        self._recorder.progressed.connect(self._show_progress)
         self._recorder.failed.connect(lambda _: self._release())
 
     def reject(self) -> None:
@@ -254,12 +255,15 @@ class ExportDialog(QDialog):
         elif output.kind is Kind.HISTORY:
             write(partial(cost_history, fit))
         elif output.id == ".gif":
-            self.origin.setText(gettext("Drawing the frames…"))
+            self._show_progress(0)
             subject = self._places, self.size_choice.value, self._frame, self._name
             self._recorder.submit(partial(figures.record, *subject, animate))
         else:
             draw = figures.png if output.id == ".png" else figures.svg
             write(partial(bytes, draw(self._places, self._footer, self.size_choice.value)))
+
+    def _show_progress(self, share: float) -> None:
+        self.origin.setText(gettext("Drawing the frames… {share:.0%}").format(share=share))
 
     def _draw(self, command: Command) -> None:
         try:

@@ -109,7 +109,8 @@ def record(
     length = math.ceil(last), end.run.race_per_epoch
     whole = share_of(last, *length)
     moments = {end.run.on_path(moment_at(whole * at / _FRAMES, *length)) for at in range(_FRAMES)}
-    for moment in sorted({*moments, last}):
+    for at, moment in enumerate(ordered := sorted({*moments, last})):
+        progress(at / len(ordered))
         yield partial(draw, end.run.frame_at(moment, judged=False))
     yield from (view.redraw for view, _ in places)
     yield partial(done, images)
