@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 import pyqtgraph as pg
 from PySide6.QtGui import QFont, QFontMetrics
 
+from gd_visualizer.common import wording
 from gd_visualizer.common.messages import gettext
-from gd_visualizer.common.wording import number
 from gd_visualizer.gui.theme import Theme
 
 _LOG_LIMIT = 300
+
+number = lru_cache(256)(wording.number)  # a moving axis keeps most of its ticks
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]

@@ -127,7 +127,10 @@ class PlotPainter:
         return ((pixels >= margin) & (pixels <= self.size - margin)).all(axis=-1)
 
     def set_pen(self, colour: str, width: float = 1.0, opacity: float = 1.0) -> QPen:
-        made = QPen(translucent(colour, opacity), width * self.scale, c=Qt.PenCapStyle.RoundCap)
+        # Qt draws square ends several times faster, and on a thin line they look the same.
+        is_square = width * self.scale <= 2 and not self.is_export
+        cap = Qt.PenCapStyle.SquareCap if is_square else Qt.PenCapStyle.RoundCap
+        made = QPen(translucent(colour, opacity), width * self.scale, c=cap)
         made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         if width <= 1 and not self.is_export:  # Qt draws hairlines much faster
             made = pen(colour)

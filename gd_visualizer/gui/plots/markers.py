@@ -80,6 +80,8 @@ class Markers:
         places = steps[:, self._marked]
         directions = (places == _SLOTS + 1).astype(int) - (places < 1)
         self._tips = np.clip((places - 1) / _SLOTS, 0, 1)
+        self._points.setVisible(len(self._points.data) > 0)  # an empty item takes time to paint
+        self._arrows.setVisible(len(self._marked) > 0)
         if len(self._marked) or len(self._arrows.data):
             symbols = [self._arrowhead(*direction) for direction in directions.T.tolist()]
             self._arrows.setData(*(lows + self._tips * (highs - lows)), symbol=symbols)

@@ -68,6 +68,8 @@ class Plot(View):
         self.canvas.setMinimumSize(100, 40)
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.canvas.hideButtons()
+        # The background is one colour, and filling it once is faster than copying a picture of it.
+        self.canvas.setCacheMode(self.canvas.CacheModeFlag.CacheNone)
         # pyqtgraph makes this menu with no parent, so it would outlive the plot.
         self.destroyed.connect(self.canvas.getPlotItem().ctrlMenu.deleteLater)
         self.canvas.getPlotItem().layout.setContentsMargins(0, 6, 8, 4)  # room for the last labels

@@ -72,6 +72,10 @@ class Surface:
         if self.top < 2 * rim:  # a nearly round bowl is shown whole
             self.reach = reach * math.sqrt(self.top / rim)
 
+    @property
+    def shape(self) -> tuple[object, ...]:
+        return self._plane, self.top, *self.reach
+
     def _lifted(self, points: Floats) -> Floats:
         heights = self._plane.heights(points) * (_HEIGHT / self.top)
         flat = (points - self._plane.optimum) / self.reach
@@ -184,6 +188,8 @@ class Surface:
 
     def _traced(self, painter: PlotPainter, points: Floats) -> tuple[Floats, Any]:
         """A path's pixels, and which are in sight. A step is divided, as part may be hidden."""
+        if len(points) == 1:  # no line, so nothing of it is hidden
+            return self._on_surface(painter, self._lifted(points)), np.ones(1, bool)
         lengths = np.nan_to_num(np.abs(np.diff(points, axis=0) / self.reach).max(axis=1))
         parts = np.clip(np.ceil(lengths / max(0.06, np.minimum(lengths, 2).sum() / 400)), 1, 40)
         marks = np.append(0, np.cumsum(parts))

@@ -125,8 +125,6 @@ class LandscapePlot(Plot):
         self.across.show_value(self._axes[0])
         self.up.show_value(self._axes[1])
         if (subject := (problem, *self._axes)) != self._subject:
-            if self._surface:
-                self._changing.start()
             self._subject = subject
             self._plane, self._names = self._plane_of(problem)
             self.label_axes(*self._names)
@@ -164,7 +162,10 @@ class LandscapePlot(Plot):
         self.view.setAspectLocked(True, stretch[0] / stretch[1])
         self.set_home(*zip(plane.optimum - reach, plane.optimum + reach, strict=True))
         side = (reach * stretch).max() / stretch
+        old = self._surface
         self._surface = Surface(plane, side, start, self._camera) if self._turning.is_on else None
+        if old and self._surface and old.shape != self._surface.shape:
+            self._changing.start()
 
     def draw_frame(self, frame: Frame) -> str:
         if self._plane is None:
@@ -182,13 +183,7 @@ class LandscapePlot(Plot):
 
     def _depict(self) -> None:
         surface, camera = self._surface, self._camera
-        shape = surface and (
-            surface.top,
-            *surface.reach,
-            camera.bearing,
-            camera.tilt,
-            self._is_rough,
-        )
+        shape = surface and (surface.shape, camera.bearing, camera.tilt, self._is_rough)
         self._ground.depict(self._plane, shape)
 
     def _paint_ground(self, painter: PlotPainter) -> None:

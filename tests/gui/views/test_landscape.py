@@ -52,3 +52,17 @@ def test_the_surface_turns(user):
     before = pixels_of(plot.canvas)
     QTest.keyClick(plot.canvas, Qt.Key.Key_Right)
     assert (pixels_of(plot.canvas) != before).any(axis=-1).mean() > 0.03
+
+
+def test_a_changing_surface_is_rough_and_then_rests_in_full_detail(user):
+    plot = user.window.workspace.show_view("landscape")
+    plot.solid.click()
+    old = user.frame
+    user.session.change("descent", l2=0.5)
+    user.wait_until(lambda: user.frame is not old)
+    rough = pixels_of(plot.canvas)
+    user.wait_until(lambda: not plot._is_rough)
+    rested = pixels_of(plot.canvas)
+    assert (rough != rested).any()
+    plot._ground.update()
+    assert (pixels_of(plot.canvas) == rested).all()
