@@ -137,7 +137,8 @@ class Paths:
         self, run: RunSnapshot, centre: Floats, reach: Floats
     ) -> tuple[Floats, Floats, int, bool]:
         points = self._placed[run.path]
-        shares = np.clip(np.nan_to_num((points - centre) / reach), -3, 3)
+        shares = np.clip((points.T.copy() - centre[:, None]) / reach[:, None], -3, 3).T
+        shares[np.isnan(shares)] = 0
         is_jagged = bool(run.plan.batch_size)
         kept = thinned_path(shares, *((0.004, 2000) if is_jagged else (0.015, 300)))
         # The first steps get a dot each, for as long as they stand apart.

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtGui import QHideEvent
 
 from gd_visualizer.common.messages import gettext
 from gd_visualizer.common.types import Floats
@@ -63,6 +64,15 @@ class CostPlot(HistoryPlot):
         self.key.hide()
         self.lines.addWidget(self.key)
         self._floor = 1.0
+        self._planned: object = None  # what the rivals' curves were last thinned for
+
+    def redraw(self) -> None:
+        self._planned = None
+        super().redraw()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._planned = None
+        super().hideEvent(event)
 
     def _y(self, costs: Floats | float) -> Floats:
         costs = np.fmin(costs, _HUGE)
@@ -82,7 +92,10 @@ class CostPlot(HistoryPlot):
         # A rival that blows up leaves by the top, and does not squash the others.
         held = [np.minimum(y, y[0]) for _, y, _ in rivals]
         self._frame_the_optimum(run, np.concatenate(heights + held))
-        self._rivals.plan(rivals)
+        view = self.home, tuple(self.view.viewRange()[0]), self._floor, self.log_x.isChecked()
+        if (planned := ([(e.path, e.colour) for e in run.rivals], view)) != self._planned:
+            self._planned = planned
+            self._rivals.plan(rivals)
         self._runs.show_runs(frame.race)
 
         self._thinned = [*map(self.thin, moments, heights)]

@@ -152,12 +152,13 @@ class LandscapePlot(Plot):
     @np.errstate(all="ignore")
     def _frame_paths(self, plane: Plane, start: Floats) -> None:
         """Make room for zero, the starts, and as much of the paths as stays near."""
-        offsets = [np.abs(points - plane.optimum) for points in self._paths.points]
-        ends = np.fmax.reduce([np.abs(plane.optimum), *(each[0] for each in offsets)])
+        paths = self._paths.points
+        ends = np.fmax.reduce(np.abs([plane.optimum, *(each[0] - plane.optimum for each in paths)]))
         ends = np.maximum(ends, 1e-9 * ends.max() or 1.0)
         stretch = plane.legible_stretch(ends)
         ends = np.maximum(ends, (ends * stretch).max() / 3 / stretch)
-        swing = np.clip(np.fmax.reduce(np.vstack(offsets)) / ends, 1, 2.4)
+        offsets = np.abs(np.vstack(paths).T.copy() - plane.optimum[:, None])  # rows reduce faster
+        swing = np.clip(np.fmax.reduce(offsets, axis=1) / ends, 1, 2.4)
         reach = in_steps(1.17 * ends * swing, 1.15)  # so that it does not tremble as α is moved
         self.view.setAspectLocked(True, stretch[0] / stretch[1])
         self.set_home(*zip(plane.optimum - reach, plane.optimum + reach, strict=True))
