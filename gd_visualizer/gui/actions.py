@@ -200,16 +200,17 @@ class Actions(QObject):
         field = QApplication.focusWidget()
         return not isinstance(field, Field) or field.commit()
 
+    def _set_icon(self, action: QAction, name: str, colour: str) -> None:
+        icon = self._icon(name, colour, self._theme.colours.faint)
+        if action.icon().cacheKey() != icon.cacheKey():  # setting it again repaints its buttons
+            action.setIcon(icon)
+
     def _show_state(self) -> None:
         session, colours, phase = self._session, self._theme.colours, self._session.phase
         text, tip = RUN_TEXTS[Phase.READY if session.would_replay else phase]
         self.run.setText(text)
         self.run.setStatusTip(tip)
-        self.run.setIcon(
-            self._icon(
-                "pause" if phase is Phase.RUNNING else "play", colours.on_accent, colours.faint
-            )
-        )
+        self._set_icon(self.run, "pause" if phase is Phase.RUNNING else "play", colours.on_accent)
         has_begun = phase is not Phase.READY and not session.is_busy
         self.next_epoch.setEnabled(session.can_advance)
         self.previous_epoch.setEnabled(has_begun)
@@ -230,9 +231,9 @@ class Actions(QObject):
             ("reset", self.reset, has_begun or self._would_zero_start),
         ):
             action.setEnabled(is_enabled)
-            action.setIcon(self._icon(name, colours.text, colours.faint))
+            self._set_icon(action, name, colours.text)
         for name, action in self.side_panels.items():
-            action.setIcon(self._icon(name, colours.muted, colours.faint))
+            self._set_icon(action, name, colours.muted)
         for speed, action in self._speeds.items():
             action.setChecked(speed == session.speed)
 

@@ -1,5 +1,6 @@
 """Start Qt, or say what this machine needs for it, where Qt itself would abort."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -17,6 +18,7 @@ _DISPLAY = "Run it on a desktop, or connect with “ssh -X”."
 
 
 def launch(file: Path | None, settings: Settings, *, start: bool) -> int:
+    gc.disable()  # start-up makes little garbage, and the window collects it from then on
     try:
         from PySide6.QtCore import QtMsgType, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication

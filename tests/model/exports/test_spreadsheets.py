@@ -9,9 +9,9 @@ from io import BytesIO
 from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
-import fastexcel
 import numpy as np
 import pytest
+import python_calamine
 import xlsxwriter
 from numpy.testing import assert_allclose
 
@@ -137,9 +137,10 @@ def test_names_and_levels_are_text_and_never_part_of_a_formula():
     trees = [ElementTree.fromstring(text) for text in parts.values()]
     formulas = " ".join(cell.text for tree in trees for cell in tree.findall(".//{*}f"))
     assert not [text for text in (*NAMES, "HYPERLINK", "run") if text in formulas]
-    book = fastexcel.read_excel(FORMATS[".xlsx"].render(awkward_fit(), False))
+    book = python_calamine.load_workbook(BytesIO(FORMATS[".xlsx"].render(awkward_fit(), False)))
     assert book.sheet_names == ["Predict", "Coefficients", "Settings", "Cost history", "Working"]
-    working = book.load_sheet("Working", dtypes="string").to_polars()
+    columns = zip(*book.get_sheet_by_name("Working").to_python(), strict=True)
+    working = {heading: cells for heading, *cells in columns}
     assert set(NAMES) <= set(working["column"])
     assert set(KINDS) - {""} <= set(working["term"])
 
