@@ -13,7 +13,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPixmap, QPolygonF
 from PySide6.QtWidgets import QGraphicsWidget
 
 from gd_visualizer.common.types import Floats
-from gd_visualizer.gui.plots.painting import font, pen, translucent
+from gd_visualizer.gui.plots.painting import pen, small_font, translucent
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.events import logged
 
@@ -60,9 +60,7 @@ class Layer(QGraphicsWidget):
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
         if min(self.size().width(), self.size().height()) > 1:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            small = font()  # text on the picture gives way to the picture
-            small.setPointSizeF(0.9 * small.pointSizeF())
-            painter.setFont(small)
+            painter.setFont(small_font(self.size().height()))
             try:
                 with np.errstate(all="ignore"):  # a diverged θ may overflow
                     self._paint(PlotPainter(self._plot, painter, self._is_export))

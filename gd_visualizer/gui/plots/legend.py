@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from gd_visualizer.gui.plots.history import ThinnedCurve
-from gd_visualizer.gui.plots.painting import font, translucent
+from gd_visualizer.gui.plots.painting import small_font, translucent
 from gd_visualizer.gui.plots.plot import Plot
 from gd_visualizer.gui.state.snapshots import Frame
 
@@ -78,8 +78,7 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
     def _lay_out(self) -> None:
         if not self.entries:
             return
-        view, self._font = self._plot.view, font()
-        self._font.setPointSizeF(0.9 * self._font.pointSizeF())
+        view, self._font = self._plot.view, small_font(self._plot.view.height())
         metrics = QFontMetricsF(self._font)
         self._line = line = metrics.height()
         self._rows = max(min(len(self.entries), int(0.8 * view.height() / line)), 1)

@@ -40,6 +40,13 @@ def font() -> QFont:
     return made
 
 
+def small_font(plot_height: float) -> QFont:
+    """For text that lies on a picture. It grows with the other text only where there is room."""
+    made, scaled = font(), 0.9 * Theme.point_size()
+    made.setPointSizeF(min(scaled, max(scaled / Theme.scale, plot_height / 32)))
+    return made
+
+
 class Curve(pg.PlotCurveItem):  # type: ignore[misc]
     """Qt strokes a wide path in quadratic time, and separate segments in linear time."""
 

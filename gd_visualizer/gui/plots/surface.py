@@ -161,11 +161,12 @@ class Surface:
         pixels, least = self._camera.pixels(post, painter.size), self._plane.least_cost
         if pixels[0, 1] - pixels[1, 1] < 1.5 * painter.text_size("J")[1]:
             return
+        texts = [f"J = {number(cost, 3, grouped=cost < 1e6)}" for cost in (least, least + self.top)]
+        pixels[:, 0] = np.maximum(pixels[:, 0], max(painter.text_size(t)[0] for t in texts) + 4)
         painter.set_pen(painter.colours.faint)
         painter.line(pixels)
         painter.segments(pixels, pixels - [4, 0])
-        for pixel, cost in zip(pixels, (least, least + self.top), strict=True):
-            text = f"J = {number(cost, 3, grouped=cost < 1e6)}"
+        for pixel, text in zip(pixels, texts, strict=True):
             painter.text(
                 pixel - [painter.text_size(text)[0] / 2 + 4, 0], text, painter.colours.muted
             )

@@ -139,7 +139,9 @@ def test_names_and_levels_are_text_and_never_part_of_a_formula():
     assert not [text for text in (*NAMES, "HYPERLINK", "run") if text in formulas]
     book = python_calamine.load_workbook(BytesIO(FORMATS[".xlsx"].render(awkward_fit(), False)))
     assert book.sheet_names == ["Predict", "Coefficients", "Settings", "Cost history", "Working"]
-    columns = zip(*book.get_sheet_by_name("Working").to_python(), strict=True)
+    columns = zip(
+        *book.get_sheet_by_name("Working", load_merged_cells=False).to_python(), strict=True
+    )
     working = {heading: cells for heading, *cells in columns}
     assert set(NAMES) <= set(working["column"])
     assert set(KINDS) - {""} <= set(working["term"])
