@@ -84,7 +84,7 @@ def timings(window: Window) -> Iterator[Timing]:
     by_rule = {
         name: watch(window, replace(LONG_RUN.descent, optimizer=name)) for name in OPTIMIZERS
     }
-    for group, runs in (("each tab", by_tab), ("each optimizer", by_rule)):
+    for group, runs in (("each view", by_tab), ("each optimizer", by_rule)):
         case = f"training, {shape}, eight runs racing, {group}"
         yield worst(f"stall while {case}", {name: run[0] for name, run in runs.items()}, 2.5)
         yield worst(
