@@ -21,8 +21,8 @@ try:
             time.sleep(0.005)
         assert window.data.title.text() == example.text(), window.banner.text.text()
         image = window.workspace.show_view("cost").canvas.grab().toImage()
-        marks = {window.theme.colours.accent, window.theme.colours.bad}  # of the starting point
+        colour = window.session.frame.run.colour  # the starting point is drawn in it
         spots = product(range(image.width() // 2), range(image.height()))
-        assert any(image.pixelColor(*spot).name() in marks for spot in spots), example.text()
+        assert any(image.pixelColor(*spot).name() == colour for spot in spots), example.text()
 finally:
     window.close()
