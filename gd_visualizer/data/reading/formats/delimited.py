@@ -41,24 +41,26 @@ class TextGrid(Grid):
 
         def head_by(separator: str) -> list[Row]:
             if separator not in heads:
-                heads[separator] = take_head(self._first_rows(separator), reading.header_row)
+                rows = self._first_rows(first_block, separator)
+                heads[separator] = take_head(rows, reading.header_row)
             return heads[separator]
 
         self._separator = reading.separator or guess_separator(opening, head_by)
         self.head = head_by(self._separator)
         self.reading = replace(reading, separator=self._separator)
 
-    def _first_rows(self, separator: str) -> Iterator[Row]:
-        pieces, line = (normalized(piece, separator) for piece in self._pieces()), 1
+    def _first_rows(self, first_block: bytes, separator: str) -> Iterator[Row]:
+        pieces, line = (normalized(piece, separator) for piece in self._pieces(first_block)), 1
         for piece in pieces:
             self._progress(0.0)
             for row in split_leniently(piece, pieces, separator, line):
                 line += row.height
                 yield row
 
-    def _pieces(self) -> Iterator[bytes]:
+    def _pieces(self, first_block: bytes) -> Iterator[bytes]:
         """The text in small runs of whole lines, as the head needs only the first few."""
-        for block, _ in self._stream.blocks():
+        later = (block for block, _ in islice(self._stream.blocks(), 1, None))
+        for block in chain([first_block], later):
             start = 0
             while start < len(block):
                 end = block.find(b"\n", start + _OPENING_BYTES) + 1 or len(block)
