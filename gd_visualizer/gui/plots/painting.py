@@ -98,6 +98,11 @@ def translucent(colour: str, opacity: float) -> QColor:
     return made
 
 
+def _visible_texts(canvas: pg.PlotWidget) -> list[QGraphicsTextItem]:
+    items = canvas.scene().items()
+    return [item for item in items if isinstance(item, QGraphicsTextItem) and item.isVisible()]
+
+
 def _whole(item: QGraphicsTextItem) -> QStyleOptionGraphicsItem:
     option = QStyleOptionGraphicsItem()
     option.exposedRect = item.boundingRect()
@@ -123,8 +128,8 @@ def paint_scene(canvas: pg.PlotWidget, painter: QPainter) -> None:
     box = QRectF(canvas.viewport().rect())
     canvas.scene().prepareForPaint()
     # In an SVG, Qt goes on clipping to a text's box after drawing it, so the texts come last.
-    texts = [item for item in items if isinstance(item, QGraphicsTextItem) and item.isVisible()]
-    for text in (texts := texts if _is_svg(painter) else []):
+    texts = _visible_texts(canvas) if _is_svg(painter) else []
+    for text in texts:
         text.setOpacity(0)
     canvas.scene().render(painter, box, box)
     for text in texts:
